@@ -1,0 +1,90 @@
+# brood: see README. This file needs GNU make.
+
+MPICC ?= mpicc
+CFLAGS ?= -O2 -g
+BUILD = build
+BIN = bin
+
+# Results must not depend on the compiler's choice of where to fuse a multiply and an add.
+REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Isrc -I. -ffp-contract=off -fno-math-errno
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+COMPILE = $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lm
+
+PATHS := generic $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+FLAGS_avx2 = -mavx2 -mfma
+FLAGS_avx512 = $(FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+HAVE_MPI := $(shell command -v $(firstword $(MPICC)) 2>/dev/null)
+
+PROBLEMS = $(basename $(notdir $(wildcard problems/*.c)))
+TOOLS = $(basename $(notdir $(wildcard src/tools/*.c)))
+MAINS = ga/seq.c backprop/back.c par/par.c par/exampar.c $(wildcard src/tools/*.c)
+CORE = $(filter-out $(MAINS),$(wildcard src/*/*.c backprop/*.c ga/*.c))
+CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c,$(CORE))) \
+	$(foreach path,$(PATHS),$(patsubst %.simd.c,$(BUILD)/%.$(path).o,$(filter %.simd.c,$(CORE))))
+MPI_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(MAINS),$(wildcard par/*.c)))
+LIBRARY = $(BUILD)/libbrood.a
+
+SERIAL_PROGRAMS = $(PROBLEMS:=seq) $(PROBLEMS:=back) $(TOOLS)
+MPI_PROGRAMS = $(PROBLEMS:=par) exampar
+PROGRAMS = $(SERIAL_PROGRAMS) $(if $(HAVE_MPI),$(MPI_PROGRAMS))
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+
+all: $(PROGRAMS:%=$(BIN)/%)
+ifeq ($(HAVE_MPI),)
+	@echo "$(MPICC) not found: built all but $(MPI_PROGRAMS)" \
+	    "(Debian: apt-get install libopenmpi-dev openmpi-bin)"
+endif
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE) -c -o $@ $<
+
+$(BUILD)/par/%.o: par/%.c
+	@mkdir -p $(@D)
+	OMPI_CC='$(CC)' $(MPICC) $(COMPILE) -c -o $@ $<
+
+define PATH_RULE
+$$(BUILD)/%.$(1).o: %.simd.c
+	@mkdir -p $$(@D)
+	$$(CC) $$(COMPILE) -DSIMD_$(1) $$(FLAGS_$(1)) -c -o $$@ $$<
+endef
+$(foreach path,$(PATHS),$(eval $(call PATH_RULE,$(path))))
+
+$(LIBRARY): $(CORE_OBJECTS)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BIN):
+	mkdir -p $@
+
+$(PROBLEMS:%=$(BIN)/%seq): $(BIN)/%seq: $(BUILD)/problems/%.o $(BUILD)/ga/seq.o $(LIBRARY) | $(BIN)
+	$(CC) $(LINK)
+
+$(PROBLEMS:%=$(BIN)/%back): $(BIN)/%back: $(BUILD)/problems/%.o $(BUILD)/backprop/back.o \
+		$(LIBRARY) | $(BIN)
+	$(CC) $(LINK)
+
+$(PROBLEMS:%=$(BIN)/%par): $(BIN)/%par: $(BUILD)/problems/%.o $(BUILD)/par/par.o $(MPI_OBJECTS) \
+		$(LIBRARY) | $(BIN)
+	OMPI_CC='$(CC)' $(MPICC) $(LINK)
+
+$(BIN)/exampar: $(BUILD)/par/exampar.o $(MPI_OBJECTS) $(LIBRARY) | $(BIN)
+	OMPI_CC='$(CC)' $(MPICC) $(LINK)
+
+$(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/tools/%.o $(LIBRARY) | $(BIN)
+	$(CC) $(LINK)
+
+$(UNIT_TESTS): %: %.o $(LIBRARY)
+	$(CC) $(LINK)
+
+check: all $(UNIT_TESTS)
+	@BIN='$(BIN)' CC='$(CC)' sh tests/run.sh $(UNIT_TESTS) tests/cli/*.sh
+
+clean:
+	rm -rf $(BUILD) $(BIN)
+
+.PHONY: all check clean
+.DELETE_ON_ERROR:
+
+-include $(wildcard tests/*/*.mk $(BUILD)/*/*.d $(BUILD)/*/*/*.d)

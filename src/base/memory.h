@@ -1,0 +1,27 @@
+/* Allocation that never returns NULL. Everything here is released with free. */
+#ifndef BROOD_MEMORY_H
+#define BROOD_MEMORY_H
+
+#include "base/common.h"
+
+#include <stdlib.h>
+
+/* An array of zeros. */
+#define NEW(type, count) ((type *)allocate((size_t)(count), sizeof(type)))
+/* The same, on a boundary that suits every vector path. */
+#define NEW_ALIGNED(type, count) ((type *)allocate_aligned((size_t)(count), sizeof(type)))
+/* Change an array's length; what is added is not cleared. */
+#define RESIZE(array, count) ((array) = reallocate(array, (size_t)(count), sizeof *(array)))
+/* memcpy and memset, counted in elements. */
+#define COPY(to, from, count) __builtin_memcpy(to, from, (size_t)(count) * sizeof *(to))
+#define CLEAR(array, count) __builtin_memset(array, 0, (size_t)(count) * sizeof *(array))
+
+__attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *allocate_aligned(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *reallocate(void *array, size_t count, size_t size);
+__attribute__((returns_nonnull)) char *text_copy(const char *text);
+
+/* Refuse a job now if it cannot fit: the kernel would grant the memory and kill us later. */
+void memory_require(double bytes, const char *purpose);
+
+#endif

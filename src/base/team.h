@@ -1,0 +1,45 @@
+/* What islands, runs and the exam need from a set of processes. Every member makes each call. */
+#ifndef BROOD_TEAM_H
+#define BROOD_TEAM_H
+
+#include "base/bytes.h"
+
+typedef struct Team Team;
+
+/* Fold a higher rank's record into a lower one's. It must be associative; it need not commute. */
+typedef void Merge(void *lower, const void *higher, size_t size);
+
+/* Tasks of uneven length, handed to crews as they fall idle. Rank 0 keeps the books and works too.
+ */
+typedef struct {
+    void *context;
+    int crew_size;
+    /* On rank 0: fill in the next task, or return false. */
+    bool (*next)(void *context, Bytes *task);
+    /* On each member of a crew: do the task, and leave a result on the crew's first member. */
+    void (*work)(void *context, Team *crew, Bytes *task, Bytes *result);
+    /* On rank 0: take a result. */
+    void (*collect)(void *context, Bytes *result);
+} Farm;
+
+struct Team {
+    int rank, size;
+    /* Give everyone rank 0's bytes. */
+    void (*broadcast)(Team *team, Bytes *bytes);
+    /* Append everyone else's bytes to rank 0's, in order of rank. */
+    void (*gather)(Team *team, Bytes *bytes);
+    /* Start sending to the next rank round the ring, and receiving from the one before. */
+    void (*shift_start)(Team *team, const void *sent, void *received, size_t size);
+    /* Start replacing everyone's record by the merge of them all. */
+    void (*merge_start)(Team *team, void *record, size_t size, Merge *merge);
+    /* Let what was started make headway. This call is each member's own. */
+    void (*poll)(Team *team);
+    /* Wait for the shift and the merge, at most one of each, that were started. */
+    void (*finish)(Team *team);
+    void (*farm)(Team *team, const Farm *farm);
+};
+
+/* The team of one process. */
+Team *team_solo(void);
+
+#endif

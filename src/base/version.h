@@ -1,0 +1,6 @@
+#ifndef BROOD_VERSION_H
+#define BROOD_VERSION_H
+
+#define BROOD_VERSION "1.0"
+
+#endif

@@ -1,0 +1,29 @@
+/* What a problem tells the drivers. A problem's source defines the two functions at the end. */
+#ifndef BROOD_PROBLEM_H
+#define BROOD_PROBLEM_H
+
+#include "base/option.h"
+#include "base/team.h"
+#include "net/net.h"
+#include "net/patterns.h"
+
+typedef struct Encoding Encoding;
+
+typedef struct {
+    const char *name;
+    Shape shape;
+    Patterns patterns;
+    /* The rest is optional. */
+    bool noisy;         /* the patterns are a sample: an exact fit is not the aim */
+    int held_back;      /* the last patterns, which judge a network and never train it */
+    Patterns test;      /* scored once, for the report */
+    Encoding *encoding; /* saved with the network */
+    Bytes comments;     /* lines for the report */
+} Problem;
+
+/* Give the command its summary, its operands and the problem's options. */
+void problem_declare(Command *command);
+/* Once they are parsed, describe the problem. Only the team's rank 0 can read files. */
+void problem_define(Problem *problem, const Command *command, Team *team);
+
+#endif
