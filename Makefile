@@ -81,10 +81,13 @@ $(UNIT_TESTS): %: %.o $(LIBRARY)
 check: all $(UNIT_TESTS)
 	@BIN='$(BIN)' CC='$(CC)' sh tests/run.sh $(UNIT_TESTS) tests/cli/*.sh
 
+check-unit: $(UNIT_TESTS)
+	@sh tests/run.sh $(UNIT_TESTS)
+
 clean:
 	rm -rf $(BUILD) $(BIN)
 
-.PHONY: all check clean
+.PHONY: all check check-unit clean
 .DELETE_ON_ERROR:
 
 -include $(wildcard tests/*/*.mk $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
