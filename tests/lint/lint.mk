@@ -1,7 +1,7 @@
 # `make lint` checks every source, script and page. `make lint FILES='a.c b.sh'` checks some.
 
 ifeq ($(origin FILES),undefined)
-FILES = $(shell find .ci src problems ga backprop par tests man -type f ! -path 'tests/*/data/*')
+FILES := $(shell find $(wildcard .ci src problems ga backprop par tests man) -type f)
 endif
 SCRIPTS_AMONG = $(shell awk 'FNR == 1 && /^\043(!.*\/(ba)?sh| shellcheck)/ { print FILENAME }' $(1))
 LINT_C = $(filter %.c %.h %.cc %.hh,$(FILES))
@@ -23,7 +23,7 @@ lint-format:
 lint-shell:
 	@$(if $(LINT_SHELL),shellcheck -x $(LINT_SHELL))
 
-# mandoc's "style" level would ask that the pages referred to be installed already.
+# The pages that ours refer to need not be installed.
 lint-man:
 	@$(if $(LINT_PAGES),! mandoc -Tlint $(LINT_PAGES) | grep -v 'referenced manual not found')
 
