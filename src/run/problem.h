@@ -19,7 +19,16 @@ typedef struct {
     Patterns test;      /* scored once, for the report */
     Encoding *encoding; /* saved with the network */
     Bytes comments;     /* lines for the report */
+    /* What -w gave, or NULL; set before problem_define, which may keep the encoding as its own. */
+    const Net *start;
+    Encoding *start_encoding;
 } Problem;
+
+/* The binary logarithm of a count, rounded up, and at least 1: a usual default size. */
+static inline int bits_for(int count)
+{
+    return count > 2 ? 32 - __builtin_clz((unsigned)count - 1) : 1;
+}
 
 /* Give the command its summary, its operands and the problem's options. */
 void problem_declare(Command *command);

@@ -1,0 +1,112 @@
+#include "run/report.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* Append formatted text, and return its length. */
+__attribute__((format(printf, 2, 0))) static size_t append(Bytes *text, const char *format,
+                                                           va_list arguments)
+{
+    for (size_t room = 128;;) {
+        va_list copy;
+        va_copy(copy, arguments);
+        size_t length = (size_t)vsnprintf(bytes_room(text, room), room + 1, format, copy);
+        va_end(copy);
+        if (length <= room) {
+            bytes_resize(text, text->size + length);
+            return length;
+        }
+        room = length;
+    }
+}
+
+static bool is_control(char c)
+{
+    return (unsigned char)c < ' ' || c == '\x7f';
+}
+
+void report_command(Report *report, const Command *command)
+{
+    bytes_puts(&report->text, "# ");
+    command_spell(command, &report->text);
+    bytes_puts(&report->text, "\n");
+}
+
+void report_comment(Report *report, const char *format, ...)
+{
+    Bytes *text = &report->text;
+    bytes_puts(text, "# ");
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = append(text, format, arguments);
+    va_end(arguments);
+    for (size_t i = text->size - length; i < text->size; i++)
+        if (is_control(text->data[i]))
+            text->data[i] = ' ';
+    bytes_puts(text, "\n");
+}
+
+void report_comments(Report *report, const Bytes *lines)
+{
+    for (size_t at = 0; at < lines->size;) {
+        const char *line = lines->data + at, *end = memchr(line, '\n', lines->size - at);
+        size_t length = end ? (size_t)(end - line) : lines->size - at;
+        report_comment(report, "%.*s", (int)length, line);
+        at += length + 1;
+    }
+}
+
+void report_columns(Report *report, const ReportColumn *columns, int count)
+{
+    COPY(report->columns, columns, count);
+    report->column_count = count;
+    for (int i = 0; i < count; i++) {
+        report->columns[i].width = MAX(columns[i].width, (int)strlen(columns[i].name));
+        report_cell(report, "%s", columns[i].name);
+    }
+}
+
+/* Pad the last bytes of the text to a column's width. */
+static void align(Bytes *text, size_t length, const ReportColumn *column)
+{
+    if (length >= (size_t)column->width)
+        return;
+    size_t gap = (size_t)column->width - length;
+    char *end = bytes_room(text, gap), *cell = end - length;
+    if (!column->left)
+        memmove(cell + gap, cell, length);
+    memset(column->left ? end : cell, ' ', gap);
+    bytes_resize(text, text->size + gap);
+}
+
+void report_cell(Report *report, const char *format, ...)
+{
+    Bytes *text = &report->text;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = append(text, format, arguments);
+    va_end(arguments);
+    for (char *c = text->data + text->size - length; *c; c++)
+        if (is_control(*c) || *c == ' ' || *c == '#')
+            *c = '_';
+    const ReportColumn *column = &report->columns[report->next_column++];
+    report->next_column %= report->column_count;
+    if (report->next_column > 0 || !column->left)
+        align(text, length, column);
+    bytes_puts(text, report->next_column > 0 ? " " : "\n");
+}
+
+void report_send(Report *report, Output *output)
+{
+    if (report->text.size > 0)
+        fwrite(report->text.data, 1, report->text.size, output_stream(output));
+    output_flush(output);
+    bytes_resize(&report->text, 0);
+}
+
+void report_free(Report *report)
+{
+    bytes_free(&report->text);
+}

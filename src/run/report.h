@@ -1,0 +1,37 @@
+/* The one format of reports and traces: comments, a line of column names, and aligned rows. */
+#ifndef BROOD_REPORT_H
+#define BROOD_REPORT_H
+
+#include "base/file.h"
+#include "base/option.h"
+
+typedef struct {
+    const char *name;
+    int width; /* of the widest cell expected; a wider one only shifts the rest of its row */
+    bool left; /* words stand left, numbers right */
+} ReportColumn;
+
+enum { REPORT_COLUMN_LIMIT = 24 };
+
+/* It starts as {0}, and gathers text until that is sent. */
+typedef struct {
+    Bytes text;
+    ReportColumn columns[REPORT_COLUMN_LIMIT];
+    int column_count, next_column;
+} Report;
+
+/* The first comment: the command that repeats the run. */
+void report_command(Report *report, const Command *command);
+/* One comment, which stays one line whatever it quotes. */
+void report_comment(Report *report, const char *format, ...) PRINTF_LIKE(2);
+/* A comment for each line of the text. */
+void report_comments(Report *report, const Bytes *lines);
+/* Set the columns, and write the line that names them. */
+void report_columns(Report *report, const ReportColumn *columns, int count);
+/* The next cell, in which blanks and # become _. The last column's cell ends the row. */
+void report_cell(Report *report, const char *format, ...) PRINTF_LIKE(2);
+/* Write out the text so far, check the write, and forget the text. */
+void report_send(Report *report, Output *output);
+void report_free(Report *report);
+
+#endif
