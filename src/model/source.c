@@ -1,0 +1,56 @@
+#include "model/source.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { FLOATS_A_LINE = 6 };
+
+static void write_constant(FILE *stream, double value, const char *digits, const char *suffix)
+{
+    if (isfinite(value))
+        fprintf(stream, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
+    else
+        fputs(isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY", stream);
+}
+
+void source_float(FILE *stream, float value)
+{
+    char digits[NUMBER_SIZE];
+    float_format(digits, value);
+    write_constant(stream, value, digits, "f");
+}
+
+void source_double(FILE *stream, double value)
+{
+    char digits[NUMBER_SIZE];
+    double_format(digits, value);
+    write_constant(stream, value, digits, "");
+}
+
+void source_text(FILE *stream, const char *text)
+{
+    fputc('"', stream);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (strchr("\"\\?", *c)) /* two question marks could start a trigraph */
+            fprintf(stream, "\\%c", *c);
+        else if (*c < ' ' || *c > '~')
+            fprintf(stream, "\\%03o", *c);
+        else
+            fputc(*c, stream);
+    }
+    fputc('"', stream);
+}
+
+void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,
+                   size_t count)
+{
+    fprintf(stream, "static const float %s_%s[] = {", name, suffix);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i % FLOATS_A_LINE ? " " : "\n    ", stream);
+        source_float(stream, values[i]);
+        fputc(',', stream);
+    }
+    fputs("\n};\n\n", stream);
+}

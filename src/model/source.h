@@ -1,0 +1,18 @@
+/* Pieces of the C99 that brood2c writes. The file includes <math.h> before them. */
+#ifndef BROOD_SOURCE_H
+#define BROOD_SOURCE_H
+
+#include "base/common.h"
+
+#include <stdio.h>
+
+/* Constants that have exactly this value. */
+void source_float(FILE *stream, float value);
+void source_double(FILE *stream, double value);
+/* A string constant that holds exactly these bytes. */
+void source_text(FILE *stream, const char *text);
+/* Define "static const float NAME_SUFFIX[]". */
+void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,
+                   size_t count);
+
+#endif
