@@ -3,6 +3,7 @@
 # an empty folder, with the programs on PATH and the source tree at $ROOT.
 
 ROOT=$(pwd)
+export ROOT
 PATH=$(cd "${BIN:-bin}" && pwd):$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

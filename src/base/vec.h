@@ -40,8 +40,8 @@ enum { PACK_VECS = LANES / VEC_WIDTH };
 typedef float Vec __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef int32_t IntVec __attribute__((vector_size(4 * VEC_WIDTH)));
 typedef uint32_t BitVec __attribute__((vector_size(4 * VEC_WIDTH)));
-typedef float LooseVec __attribute__((vector_size(4 * VEC_WIDTH), aligned(4)));
-typedef int32_t LooseIntVec __attribute__((vector_size(4 * VEC_WIDTH), aligned(4)));
+typedef float LooseVec __attribute__((vector_size(4 * VEC_WIDTH), aligned(4), may_alias));
+typedef int32_t LooseIntVec __attribute__((vector_size(4 * VEC_WIDTH), aligned(4), may_alias));
 
 /* For functions whose constant arguments must fold away, and loops that must leave no array. */
 #define INLINE static inline __attribute__((always_inline))
@@ -136,6 +136,17 @@ INLINE Vec vec_max(Vec a, Vec b)
 #endif
 }
 
+INLINE IntVec ints_max(IntVec a, IntVec b)
+{
+#if defined SIMD_avx512
+    return (IntVec)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif defined SIMD_avx2
+    return (IntVec)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#else
+    return (IntVec)vec_select(a > b, (Vec)a, (Vec)b);
+#endif
+}
+
 INLINE Vec vec_abs(Vec a)
 {
     return (Vec)((IntVec)a & INT32_MAX);
@@ -150,6 +161,14 @@ INLINE Vec vec_sqrt(Vec a)
         a[l] = __builtin_sqrtf(a[l]);
     return a;
 #endif
+}
+
+/* array[indices[l]] in lane l. */
+INLINE Vec vec_gather(const float *array, const int32_t *indices)
+{
+#define LANE_INDEXED(lane, from) (from)[indices[lane]]
+    return (Vec){VEC_EACH(LANE_INDEXED, array)};
+#undef LANE_INDEXED
 }
 
 /* pack[index] in each lane, for indices below LANES. */

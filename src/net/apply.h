@@ -10,10 +10,12 @@ void net_apply(const Net *net, const float *rows, int count, float *outputs);
 /* The same for the second layer's sums: a replicant's state. */
 void net_apply_state(const Net *net, const float *rows, int count, float *states);
 
+bool net_is_finite(const Net *net);
+
 typedef struct {
     double error;  /* the mean squared error over patterns and outputs */
     int wrong;     /* patterns with an output that is not within the tolerance */
-    int misplaced; /* of TARGET_CLASS patterns, those whose greatest output is another class's */
+    int misplaced; /* of rows with classes, those whose greatest output is another class's */
 } Score;
 
 /* Sweep all patterns, with the arithmetic of net_apply. */

@@ -1,0 +1,29 @@
+/* The patterns that a pass has in hand, as its layers and its head both see them. */
+#ifndef BROOD_TILE_H
+#define BROOD_TILE_H
+
+#include "net/pass.h"
+#include "net/product.h"
+
+/* A column is a pack of patterns for one network, or one pattern for a pack of networks. */
+typedef struct {
+    const Pass *pass;
+    bool learning; /* a gradient is wanted */
+    int place, count, columns;
+    Matrix x;
+    const int32_t *numbers, *codes;
+    TargetKind target;
+    Matrix values;
+    Matrix second; /* a chunk of the second layer's sums, which the head turns into their blame */
+    Matrix attractors; /* a row for each output */
+    float *pulls;      /* their gradient, in packs */
+
+    /* The head's findings: the greatest miss of each column, and sums by lane. */
+    Vec misses[TILE_PATTERNS / LANES][PACK_VECS];
+    Vec loss[PACK_VECS], error[PACK_VECS];
+} Tile;
+
+/* Judge the second layer's units from `first` on, which are the rows of tile->second. */
+void SIMD_NAME(judge_chunk)(Tile *tile, int first, int count);
+
+#endif
