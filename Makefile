@@ -2,6 +2,7 @@
 
 MPICC ?= mpicc
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
 BUILD = build
 BIN = bin
 
@@ -25,12 +26,16 @@ CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c,$(CORE))) \
 MPI_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(MAINS),$(wildcard par/*.c)))
 LIBRARY = $(BUILD)/libbrood.a
 
+# A trainer is a problem linked with a driver: a library that holds main.
+DRIVERS = seq back $(if $(HAVE_MPI),par)
+DRIVER_LIBRARIES = $(DRIVERS:%=$(BUILD)/libbrood-%.a)
+
 SERIAL_PROGRAMS = $(PROBLEMS:=seq) $(PROBLEMS:=back) $(TOOLS)
 MPI_PROGRAMS = $(PROBLEMS:=par) exampar
 PROGRAMS = $(SERIAL_PROGRAMS) $(if $(HAVE_MPI),$(MPI_PROGRAMS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-all: $(PROGRAMS:%=$(BIN)/%)
+all: $(PROGRAMS:%=$(BIN)/%) $(DRIVER_LIBRARIES)
 ifeq ($(HAVE_MPI),)
 	@echo "$(MPICC) not found: built all but $(MPI_PROGRAMS)" \
 	    "(Debian: apt-get install libopenmpi-dev openmpi-bin)"
@@ -52,21 +57,23 @@ endef
 $(foreach path,$(PATHS),$(eval $(call PATH_RULE,$(path))))
 
 $(LIBRARY): $(CORE_OBJECTS)
+$(BUILD)/libbrood-seq.a: $(BUILD)/ga/seq.o
+$(BUILD)/libbrood-back.a: $(BUILD)/backprop/back.o
+$(BUILD)/libbrood-par.a: $(BUILD)/par/par.o $(MPI_OBJECTS)
+$(LIBRARY) $(DRIVER_LIBRARIES):
 	rm -f $@
 	$(AR) qcs $@ $^
 
 $(BIN):
 	mkdir -p $@
 
-$(PROBLEMS:%=$(BIN)/%seq): $(BIN)/%seq: $(BUILD)/problems/%.o $(BUILD)/ga/seq.o $(LIBRARY) | $(BIN)
+$(BIN)/%seq: $(BUILD)/problems/%.o $(BUILD)/libbrood-seq.a $(LIBRARY) | $(BIN)
 	$(CC) $(LINK)
 
-$(PROBLEMS:%=$(BIN)/%back): $(BIN)/%back: $(BUILD)/problems/%.o $(BUILD)/backprop/back.o \
-		$(LIBRARY) | $(BIN)
+$(BIN)/%back: $(BUILD)/problems/%.o $(BUILD)/libbrood-back.a $(LIBRARY) | $(BIN)
 	$(CC) $(LINK)
 
-$(PROBLEMS:%=$(BIN)/%par): $(BIN)/%par: $(BUILD)/problems/%.o $(BUILD)/par/par.o $(MPI_OBJECTS) \
-		$(LIBRARY) | $(BIN)
+$(BIN)/%par: $(BUILD)/problems/%.o $(BUILD)/libbrood-par.a $(LIBRARY) | $(BIN)
 	OMPI_CC='$(CC)' $(MPICC) $(LINK)
 
 $(BIN)/exampar: $(BUILD)/par/exampar.o $(MPI_OBJECTS) $(LIBRARY) | $(BIN)
@@ -78,8 +85,12 @@ $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/tools/%.o $(LIBRARY) | $(BIN)
 $(UNIT_TESTS): %: %.o $(LIBRARY)
 	$(CC) $(LINK)
 
+demo: $(addprefix $(BIN)/,cntback cntseq tabback broodrun)
+	@BIN='$(BIN)' sh tests/demo.sh
+
 check: all $(UNIT_TESTS)
-	@BIN='$(BIN)' CC='$(CC)' sh tests/run.sh $(UNIT_TESTS) tests/cli/*.sh
+	@BIN='$(BIN)' BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
+	    sh tests/run.sh $(UNIT_TESTS) tests/cli/*.sh
 
 check-unit: $(UNIT_TESTS)
 	@sh tests/run.sh $(UNIT_TESTS)
@@ -87,7 +98,9 @@ check-unit: $(UNIT_TESTS)
 clean:
 	rm -rf $(BUILD) $(BIN)
 
-.PHONY: all check check-unit clean
+.PHONY: all demo check check-unit clean
+.SECONDARY: $(PROBLEMS:%=$(BUILD)/problems/%.o)
 .DELETE_ON_ERROR:
 
--include $(wildcard tests/*/*.mk $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+include src/install/install.mk $(wildcard tests/*/*.mk)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

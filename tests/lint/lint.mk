@@ -25,7 +25,8 @@ lint-shell:
 
 # The pages that ours refer to need not be installed.
 lint-man:
-	@$(if $(LINT_PAGES),! mandoc -Tlint $(LINT_PAGES) | grep -v 'referenced manual not found')
+	@$(if $(LINT_PAGES),! mandoc -Tlint $(LINT_PAGES) 2>&1 | \
+	    grep -v -e 'referenced manual not found' -e 'outdated mandoc.db')
 
 lint-python:
 	@$(if $(LINT_PYTHON),flake8 $(LINT_PYTHON))
@@ -43,6 +44,6 @@ $(TIDY_SIMD):
 	@$(TIDY) $(@:tidy/$(SIMD)/%=%) -- $(REQUIRED) -DSIMD_$(SIMD) $(FLAGS_$(SIMD))
 
 $(TIDY_CXX): tidy/%:
-	@$(TIDY) $* -- -std=c++17 -Isrc -I.
+	@$(TIDY) $* -- $(PEER_FLAGS)
 
 .PHONY: lint lint-format lint-shell lint-man lint-python lint-tidy $(TIDY_C) $(TIDY_SIMD) $(TIDY_CXX)
