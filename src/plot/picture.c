@@ -1,0 +1,97 @@
+#include "plot/picture.h"
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "classify/network.h"
+#include "plot/subject.h"
+
+static const Net *network_of(const Model *model)
+{
+    return model->kind->archive == network_archive ? model->body : NULL;
+}
+
+bool picture_is_map(const Model *model)
+{
+    const Net *net = network_of(model);
+    return model->kind == &som_kind || (net && net->shape.head == HEAD_ATTRACTOR);
+}
+
+static const char *target_name(const Encoding *encoding)
+{
+    const char *name = NULL;
+    int targets = 0;
+    for (int column = 0; column < encoding->columns; column++)
+        if (encoding->sources[column].role == ROLE_TARGET) {
+            name = encoding->names.texts[column];
+            targets++;
+        }
+    return targets == 1 && encoding->headed ? name : "class";
+}
+
+static bool is_scaled(const Encoding *encoding)
+{
+    for (int i = 0; i < encoding->inputs; i++)
+        if (encoding->input_scales[i].centre != 0 || encoding->input_scales[i].spread != 1)
+            return true;
+    return false;
+}
+
+static void draw_network(Svg *svg, const Net *net, const Encoding *encoding, Subject subject)
+{
+    char **names = NEW(char *, encoding->inputs);
+    for (int i = 0; i < encoding->inputs; i++) {
+        const char *category = encoding_category(encoding, i);
+        Bytes name = {0};
+        bytes_puts(&name, encoding->names.texts[encoding->column_of[i]]);
+        if (category)
+            bytes_printf(&name, " = %s", category);
+        names[i] = name.data;
+    }
+    subject.inputs = names;
+    network_draw(svg, net, &subject);
+    if (is_scaled(encoding))
+        bytes_puts(&svg->caption, "The weights apply to the inputs after scaling.");
+    for (int i = 0; i < encoding->inputs; i++)
+        free(names[i]);
+    free(names);
+}
+
+/* A column's share is that of all its inputs. */
+static void draw_importance(Svg *svg, const Model *model)
+{
+    const Encoding *encoding = model->encoding;
+    double *of_input = NEW(double, encoding->inputs), *shares = NEW(double, encoding->columns);
+    char **names = NEW(char *, encoding->columns);
+    int count = 0;
+    model->kind->importance(model->body, of_input);
+    for (int column = 0; column < encoding->columns; column++) {
+        const Source *source = &encoding->sources[column];
+        if (source->role != ROLE_INPUT)
+            continue;
+        for (int i = 0; i < source->width; i++)
+            shares[count] += of_input[source->first + i];
+        names[count++] = encoding->names.texts[column];
+    }
+    bytes_printf(&svg->title, "Importance of the inputs: %s", model->kind->name);
+    importance_draw(svg, shares, names, count);
+    free(of_input);
+    free(shares);
+    free(names);
+}
+
+void picture_draw(Svg *svg, const Model *model, const Dataset *rows, const char *rows_name)
+{
+    const Encoding *encoding = model->encoding;
+    const Net *net = network_of(model);
+    Subject subject = {NULL, encoding->labels.texts, target_name(encoding), rows, rows_name};
+    if (model->kind == &som_kind)
+        cells_draw(svg, model->body, &subject);
+    else if (net && picture_is_map(model))
+        states_draw(svg, net, &subject);
+    else if (net)
+        draw_network(svg, net, encoding, subject);
+    else if (model->kind->importance)
+        draw_importance(svg, model);
+    else
+        fail("a model of the kind %s has no picture", model->kind->name);
+}

@@ -1,0 +1,145 @@
+/* A replicant's map. A row's class is its nearest attractor, so the regions are exact polygons. */
+#include "base/fail.h"
+#include "base/memory.h"
+#include "classify/model.h"
+#include "net/apply.h"
+#include "plot/axes.h"
+#include "plot/marker.h"
+#include "plot/plane.h"
+#include "plot/regions.h"
+
+#include <math.h>
+
+enum { SIDE = 540, STRIP_HEIGHT = 300 };
+
+static int32_t *answers_of(const Net *net, const Dataset *rows)
+{
+    enum { BATCH = 256 };
+    int classes = net->shape.outputs;
+    int32_t *answers = NEW(int32_t, rows->rows);
+    float *outputs = NEW(float, (size_t)BATCH *(size_t)classes);
+    for (int first = 0; first < rows->rows; first += BATCH) {
+        int count = MIN(BATCH, rows->rows - first);
+        net_apply(net, rows->x + (ptrdiff_t)first * rows->inputs, count, outputs);
+        for (int i = 0; i < count; i++)
+            answers[first + i] = likeliest_class(outputs + (ptrdiff_t)i * classes, classes);
+    }
+    free(outputs);
+    return answers;
+}
+
+/* With one dimension, the row's number takes the place of the second. */
+static Scatter project_rows(const Net *net, const Plane *plane, const Dataset *rows)
+{
+    int32_t *answers = answers_of(net, rows);
+    Scatter scatter = scatter_new(rows, answers);
+    for (Dot *dot = scatter.dots; dot < scatter.dots + scatter.count; dot++) {
+        float state[NET_DIMENSION_LIMIT];
+        net_apply_state(net, rows->x + (ptrdiff_t)dot->row * rows->inputs, 1, state);
+        dot->at = plane_project(plane, state);
+        if (!isfinite(dot->at.x + dot->at.y))
+            fail("row %d is too far from the training rows to have a state", dot->row + 1);
+        if (plane->dimensions == 1)
+            dot->at.y = dot->row + 1;
+    }
+    free(answers);
+    return scatter;
+}
+
+static void include(Frame *frame, Point point)
+{
+    frame->x.low = fmin(frame->x.low, point.x);
+    frame->x.high = fmax(frame->x.high, point.x);
+    frame->y.low = fmin(frame->y.low, point.y);
+    frame->y.high = fmax(frame->y.high, point.y);
+}
+
+static double padded_span(const Axis *axis, double padding)
+{
+    return fmax((axis->high - axis->low) * (1 + 2 * padding), 1e-3 * (1 + fabs(axis->low)));
+}
+
+static void set_span(Axis *axis, double span)
+{
+    axis->low = (axis->low + axis->high - span) / 2;
+    axis->high = axis->low + span;
+}
+
+/* A frame around all sites and dots. In a plane both axes have one scale, as distance decides. */
+static Frame frame_around(const Regions *regions, const Scatter *scatter, int dimensions)
+{
+    static const char *const titles[][2] = {{"state", "row"},
+                                            {"state, first dimension", "state, second dimension"},
+                                            {"projected state, x", "projected state, y"}};
+    const char *const *title = titles[MIN(dimensions, 3) - 1];
+    Frame frame = {{FRAME_LEFT, FRAME_TOP, FRAME_LEFT + SIDE, FRAME_TOP + SIDE},
+                   {title[0], .low = HUGE_VAL, .high = -HUGE_VAL},
+                   {title[1], .low = HUGE_VAL, .high = -HUGE_VAL, .whole = dimensions == 1}};
+    for (int i = 0; i < regions->count; i++)
+        include(&frame, regions->sites[i]);
+    for (int i = 0; i < scatter->count; i++)
+        include(&frame, scatter->dots[i].at);
+    double padding = scatter->count > regions->count ? 0.06 : 0.15;
+    double across = padded_span(&frame.x, padding), down = padded_span(&frame.y, padding);
+    if (dimensions == 1) {
+        frame.box.bottom = FRAME_TOP + STRIP_HEIGHT;
+        frame.y.title = scatter->count > 0 ? frame.y.title : NULL;
+    } else {
+        across = fmax(across, down);
+        down = fmax(down, across * STRIP_HEIGHT / SIDE);
+        frame.box.bottom = FRAME_TOP + SIDE * down / across;
+    }
+    set_span(&frame.x, across);
+    set_span(&frame.y, down);
+    return frame;
+}
+
+static void describe(Svg *svg, const Shape *shape)
+{
+    bytes_printf(&svg->title, "Logic replicant: %d hidden unit%s, %d parameters", shape->hidden,
+                 shape->hidden == 1 ? "" : "s", shape_weights(shape));
+    bytes_puts(&svg->caption, "Large markers are the attractors. ");
+    if (shape->dimensions > 2)
+        bytes_printf(&svg->caption,
+                     "The state has %d dimensions: this is its projection on a plane that keeps "
+                     "the attractors apart. Shading shows the nearest attractor in this plane, "
+                     "which may not be the nearest in all dimensions. ",
+                     shape->dimensions);
+    else
+        bytes_puts(&svg->caption, "Shading shows the class that the model answers there. ");
+    if (shape->dimensions == 1)
+        bytes_puts(&svg->caption, "The state has one dimension: height only spreads the rows. ");
+}
+
+void states_draw(Svg *svg, const Net *net, const Subject *subject)
+{
+    int dimensions = net->shape.dimensions, classes = net->shape.outputs;
+    const float *attractors = net->weights + shape_attractors(&net->shape);
+    Plane plane = plane_choose(attractors, classes, dimensions);
+    Scatter scatter = project_rows(net, &plane, subject->rows);
+    Regions regions = {.sites = NEW(Point, classes), .count = classes};
+    for (int i = 0; i < classes; i++) {
+        regions.sites[i] = plane_project(&plane, attractors + (ptrdiff_t)i * dimensions);
+        if (dimensions == 1)
+            regions.sites[i].y = (subject->rows->rows + 1) / 2.0;
+    }
+    Frame frame = frame_around(&regions, &scatter, dimensions);
+    regions.box = frame.box;
+    for (Point *site = regions.sites; site < regions.sites + classes; site++)
+        *site = frame_point(&frame, site->x, site->y);
+    for (Dot *dot = scatter.dots; dot < scatter.dots + scatter.count; dot++)
+        dot->at = frame_point(&frame, dot->at.x, dot->at.y);
+
+    describe(svg, &net->shape);
+    regions_shade(svg, &regions);
+    frame_draw(svg, &frame);
+    scatter_draw(svg, &scatter, subject, scatter.count > 600 ? 2.4 : 3.2);
+    for (int i = 0; i < classes; i++)
+        marker_draw(svg, regions.sites[i], i, 6.5, MARK_BOLD);
+    regions_name(svg, &regions, subject->outputs, &scatter);
+    legend_draw(svg, (Point){frame.box.right + 20, FRAME_TOP},
+                fmax(frame.box.bottom - FRAME_TOP, 350), subject->target, subject->outputs,
+                classes);
+    free(regions.sites);
+    free(scatter.dots);
+}

@@ -1,0 +1,54 @@
+/* A picture in the making. Lengths are pixels, and y grows downwards. */
+#ifndef BROOD_SVG_H
+#define BROOD_SVG_H
+
+#include "base/bytes.h"
+
+enum { MARGIN = 16, TEXT_SIZE = 12, SMALL_SIZE = 10, LABEL_WIDTH = 240 };
+
+#define INK "#222"
+#define FAINT_INK "#555"
+
+typedef struct {
+    double x, y;
+} Point;
+
+typedef struct {
+    double left, top, right, bottom;
+} Box;
+
+/* It starts as {0}, and grows right and down to hold what is drawn. */
+typedef struct {
+    Bytes body;
+    Bytes title, caption; /* plain text, set above and below the body */
+    double width, height;
+} Svg;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
+
+/* How to set a line of text. Zeros mean TEXT_SIZE, INK and any width. */
+typedef struct {
+    Align align;
+    double size, width;
+    const char *colour;
+    bool upwards, bold;
+} Type;
+
+/* Make the picture reach a point. Text and boxes do this themselves. */
+void svg_reach(Svg *svg, Point point);
+/* Set text with the middle of its height at the point. */
+void svg_text(Svg *svg, Point at, Type type, const char *text);
+/* How wide that text would be. */
+double svg_text_width(Type type, const char *text);
+/* How wide the widest of these would be. */
+double svg_widest(Type type, char *const *texts, int count);
+/* A style is SVG attributes. */
+void svg_line(Svg *svg, Point from, Point to, const char *style);
+void svg_box(Svg *svg, Box box, const char *style);
+/* Append a point to the path that is being written, as its first or a later one. */
+void svg_path_point(Svg *svg, Point point, bool first);
+
+/* Append the whole <svg> element, and free the picture. It has no ids, so a page may hold many. */
+void svg_finish(Svg *svg, Bytes *out);
+
+#endif

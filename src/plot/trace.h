@@ -1,0 +1,44 @@
+/* The runs of a trace, thinned as they are read to what logarithmic axes can show. */
+#ifndef BROOD_TRACE_H
+#define BROOD_TRACE_H
+
+#include "plot/svg.h"
+
+enum { RUN_LIMIT = 100 };
+
+/* The columns that are read, by their meaning. */
+enum { TRACE_SEED, TRACE_STEP, TRACE_WRONG, TRACE_X, TRACE_Y, TRACE_FIELDS };
+
+typedef struct {
+    char *seed;
+    Point *points; /* the first, the last, and the lowest and highest of each stretch of x */
+    int count, capacity;
+    Point low, high, last; /* of the stretch that is being read */
+    double stretch_end, step;
+    bool solved; /* its last row has no wrong pattern */
+} Curve;
+
+typedef struct {
+    const char *name;                  /* of the file */
+    const char *columns[TRACE_FIELDS]; /* their names */
+    int places[TRACE_FIELDS], width;   /* among the file's columns, once they are named */
+    char **cells;
+    long line;
+    Curve curves[RUN_LIMIT];
+    int count;
+    bool more;    /* it has runs beyond RUN_LIMIT */
+    long skipped; /* rows with a value that is not finite */
+} Trace;
+
+/* Start a trace of one column against another. */
+Trace *trace_new(const char *name, const char *x, const char *y);
+/* Take the next line, with its line end if it has one. The line is overwritten. */
+void trace_read(Trace *trace, char *line);
+/* After the last line. */
+void trace_finish(Trace *trace);
+void trace_free(Trace *trace);
+
+/* Draw the runs of finished traces. */
+void curves_draw(Svg *svg, Trace *const *traces, int count);
+
+#endif
