@@ -23,6 +23,18 @@ static void do_nothing(Team *team)
     (void)team;
 }
 
+static void post_to_self(Team *team, const Farm *farm, Bytes *part)
+{
+    (void)team;
+    farm->collect(farm->context, part);
+}
+
+static bool ask_farm(Team *team, const Farm *farm)
+{
+    (void)team;
+    return farm->halts && farm->halts(farm->context);
+}
+
 static void farm_alone(Team *team, const Farm *farm)
 {
     Bytes task = {0}, result = {0};
@@ -31,6 +43,8 @@ static void farm_alone(Team *team, const Farm *farm)
         farm->collect(farm->context, &result);
         bytes_resize(&task, 0);
         bytes_resize(&result, 0);
+        if (ask_farm(team, farm))
+            break;
     }
     bytes_free(&task);
     bytes_free(&result);
@@ -39,12 +53,15 @@ static void farm_alone(Team *team, const Farm *farm)
 Team *team_solo(void)
 {
     static Team solo = {.size = 1,
+                        .housemates = 1,
                         .broadcast = keep_bytes,
                         .gather = keep_bytes,
                         .shift_start = shift_to_self,
                         .merge_start = keep_record,
                         .poll = do_nothing,
                         .finish = do_nothing,
-                        .farm = farm_alone};
+                        .farm = farm_alone,
+                        .post = post_to_self,
+                        .halted = ask_farm};
     return &solo;
 }

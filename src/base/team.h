@@ -9,7 +9,9 @@ typedef struct Team Team;
 /* Fold a higher rank's record into a lower one's. It must be associative; it need not commute. */
 typedef void Merge(void *lower, const void *higher, size_t size);
 
-/* Tasks of uneven length, handed to crews as they fall idle. Rank 0 keeps the books and works too.
+/*
+ * Tasks of uneven length, handed to crews as they fall idle. Rank 0 keeps the books and works too.
+ * A crew is crew_size neighbouring ranks; the last one has what is left.
  */
 typedef struct {
     void *context;
@@ -18,12 +20,19 @@ typedef struct {
     bool (*next)(void *context, Bytes *task);
     /* On each member of a crew: do the task, and leave a result on the crew's first member. */
     void (*work)(void *context, Team *crew, Bytes *task, Bytes *result);
-    /* On rank 0: take a result. */
+    /* On rank 0: take a result, or what was posted before it. */
     void (*collect)(void *context, Bytes *result);
+    /*
+     * On rank 0: whether to hand out no more, and ask the crews to cut their tasks short. With this
+     * call, work must ask Team.halted often, and that is when rank 0 keeps the books. Without it,
+     * crews are single ranks, and next and collect may run on a second thread, beside work.
+     */
+    bool (*halts)(void *context);
 } Farm;
 
 struct Team {
     int rank, size;
+    int housemates; /* members that share this machine's memory, this one among them */
     /* Give everyone rank 0's bytes. */
     void (*broadcast)(Team *team, Bytes *bytes);
     /* Append everyone else's bytes to rank 0's, in order of rank. */
@@ -37,6 +46,10 @@ struct Team {
     /* Wait for the shift and the merge, at most one of each, that were started. */
     void (*finish)(Team *team);
     void (*farm)(Team *team, const Farm *farm);
+    /* For a crew's first member, at work for a farm that halts: send part of the result ahead. */
+    void (*post)(Team *team, const Farm *farm, Bytes *part);
+    /* For the same: whether the farm has halted. */
+    bool (*halted)(Team *team, const Farm *farm);
 };
 
 /* The team of one process. */

@@ -18,7 +18,7 @@ typedef struct {
     int held_back;      /* the last patterns, which judge a network and never train it */
     Patterns test;      /* scored once, for the report */
     Encoding *encoding; /* saved with the network */
-    Bytes comments;     /* lines for the report */
+    Bytes comments;     /* whole lines for the report, each starting with "# " */
     /* What -w gave, or NULL; set before problem_define, which may keep the encoding as its own. */
     const Net *start;
     Encoding *start_encoding;

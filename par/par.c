@@ -1,0 +1,12 @@
+/* The genetic and combined algorithms on MPI. */
+#include "ga/trainer.h"
+#include "par/world.h"
+#include "run/run.h"
+#include "run/stop.h"
+
+int main(int argc, char **argv)
+{
+    stop_listen(); /* a scheduler's warning may come while MPI is starting */
+    Team *world = world_open(&argc, &argv);
+    return world_close(world, run_main(argc, argv, genetic_trainer(), world));
+}

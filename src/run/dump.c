@@ -1,0 +1,67 @@
+#include "run/dump.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "run/report.h"
+#include "table/csv.h"
+#include "table/encoding.h"
+
+#include <math.h>
+
+enum { BLOCK_BYTES = 1 << 16 };
+
+static void add_names(Bytes *text, const Encoding *encoding)
+{
+    Bytes name = {0};
+    for (int input = 0; input < encoding->inputs; input++) {
+        const char *category = encoding_category(encoding, input);
+        bytes_resize(&name, 0);
+        bytes_puts(&name, encoding->names.texts[encoding->column_of[input]]);
+        if (category)
+            bytes_printf(&name, "=%s", category);
+        csv_append(text, name.data);
+        bytes_puts(text, ",");
+    }
+    for (int output = 0; output < encoding->outputs; output++) {
+        csv_append(text, encoding->labels.texts[output]);
+        bytes_puts(text, output + 1 < encoding->outputs ? "," : "\n");
+    }
+    bytes_free(&name);
+}
+
+/* Bits are the bulk of the work, and are written without a branch on their value. */
+static void add_row(Bytes *text, const float *values, int count)
+{
+    char *end = bytes_room(text, (size_t)count * NUMBER_SIZE);
+    for (int i = 0; i < count; i++) {
+        if (values[i] * (values[i] - 1) == 0 || isnan(values[i]))
+            *end++ = (char)('0' + (values[i] > 0));
+        else
+            end += float_format(end, values[i]);
+        *end++ = ',';
+    }
+    end[-1] = '\n';
+    text->size = (size_t)(end - text->data);
+}
+
+void dump_patterns(const Problem *problem, const char *path)
+{
+    int inputs = problem->shape.inputs, outputs = problem->shape.outputs;
+    Encoding *identity = problem->encoding ? NULL : encoding_identity(inputs, outputs);
+    Output *output = output_open(path);
+    Report csv = {0};
+    float *values = NEW(float, inputs + outputs);
+    add_names(&csv.text, identity ? identity : problem->encoding);
+    for (int32_t k = 0; k < problem->patterns.count; k++) {
+        pattern_input(&problem->patterns, k, inputs, values);
+        pattern_target(&problem->patterns, k, outputs, values + inputs);
+        add_row(&csv.text, values, inputs + outputs);
+        if (csv.text.size >= BLOCK_BYTES)
+            report_send(&csv, output);
+    }
+    report_send(&csv, output);
+    output_close(output);
+    free(values);
+    report_free(&csv);
+    encoding_free(identity);
+}

@@ -1,0 +1,46 @@
+/* Rank 0's record of all the runs of a job: what a checkpoint saves and the report prints. */
+#ifndef BROOD_LEDGER_H
+#define BROOD_LEDGER_H
+
+#include "run/job.h"
+#include "run/message.h"
+
+typedef struct {
+    Outcome outcome;
+    int64_t traced; /* steps below this one are in the trace */
+    Bytes state;    /* without one, the run starts from its seed and takes the same course */
+} Entry;
+
+/* The best network among some runs. */
+typedef struct {
+    Net net; /* with no weights until there is one */
+    int run;
+    Merit merit;
+} Champion;
+
+/* How much of a trace file agrees with the ledger. */
+typedef struct {
+    int64_t size;
+    uint64_t hash;
+} TraceMark;
+
+typedef struct {
+    const Job *job;
+    Entry *entries;
+    int open_runs;
+    size_t spent_bytes;         /* of the spent runs' states */
+    Champion champions[PHASES]; /* kept apart, since another budget voids only the spent runs' */
+    TraceMark trace;
+} Ledger;
+
+/* A ledger of runs that have yet to start. */
+Ledger ledger_new(const Job *job);
+void ledger_free(Ledger *ledger);
+/* Enter the news of an open run. */
+void ledger_record(Ledger *ledger, const News *news);
+/* The budget has changed: open the spent runs again. */
+void ledger_reopen(Ledger *ledger);
+/* The network to save, or NULL. Ties go to the lower seed, so the order of news plays no part. */
+const Champion *ledger_champion(const Ledger *ledger);
+
+#endif

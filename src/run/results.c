@@ -1,0 +1,209 @@
+#include "run/results.h"
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "run/summary.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+void describe_job(Report *report, const Job *job)
+{
+    const Shape *shape = &job->problem.shape;
+    const Bytes *description = &job->trainer->description;
+    report_command(report, &job->command);
+    report_comment(report, "%s%s%s; network %d-%d-%d, %s and %s, %d weights; %d patterns",
+                   job->trainer->algorithm, description->size ? ": " : "",
+                   description->size ? description->data : "", shape->inputs, shape->hidden,
+                   shape->outputs, activation_names[shape->activation], head_names[shape->head],
+                   shape_weights(shape), job->problem.patterns.count);
+}
+
+static int digits(int64_t number)
+{
+    return snprintf(NULL, 0, "%" PRId64, number);
+}
+
+int seed_width(const Job *job)
+{
+    return digits(job->first_seed + job->runs - 1);
+}
+
+int wrong_width(const Job *job)
+{
+    return digits(job->problem.patterns.count);
+}
+
+static void start_table(Report *report, const Job *job)
+{
+    const Problem *problem = &job->problem;
+    const ReportColumn columns[] = {
+        {"problem", (int)strlen(problem->name), true},
+        {"n", digits(problem->shape.inputs), false},
+        {"m", digits(problem->shape.hidden), false},
+        {"o", digits(problem->shape.outputs), false},
+        {"algorithm", (int)strlen(job->trainer->algorithm), true},
+        {"seed", seed_width(job), false},
+        {"solved", 0, false},
+        {"steps", 8, false},
+        {"restarts", 0, false},
+        {"presentations", 0, false},
+        {"error", 11, false},
+        {"wrong", wrong_width(job), false},
+        {"seconds", 11, false},
+        {"test", problem->test.target == TARGET_VALUES ? 11 : 6, false},
+    };
+    if (problem->test.count > 0)
+        report_comment(report, "test: %s, on %d rows",
+                       problem->test.target == TARGET_VALUES
+                           ? "root mean squared error in the target's own units"
+                           : "accuracy in percent",
+                       problem->test.count);
+    report_columns(report, columns, LENGTH(columns) - (problem->test.count == 0));
+}
+
+/* A draft of the file of -j would be left behind if the job were killed, so it is made last. */
+Results results_open(const Ledger *ledger)
+{
+    const Job *job = ledger->job;
+    Results results = {.ledger = ledger,
+                       .output = job->report_path ? NULL : output_open(NULL),
+                       .on_terminal = isatty(STDERR_FILENO)};
+    describe_job(&results.report, job);
+    bytes_append(&results.report.text, job->problem.comments.data, job->problem.comments.size);
+    start_table(&results.report, job);
+    return results;
+}
+
+static void add_row(Report *report, const Job *job, int run, const Outcome *outcome)
+{
+    const Problem *problem = &job->problem;
+    report_cell(report, "%s", problem->name);
+    report_cell(report, "%d", problem->shape.inputs);
+    report_cell(report, "%d", problem->shape.hidden);
+    report_cell(report, "%d", problem->shape.outputs);
+    report_cell(report, "%s", job->trainer->algorithm);
+    report_cell(report, "%" PRId64, job->first_seed + run);
+    report_cell(report, "%d", outcome_solved(outcome));
+    report_cell(report, "%" PRId64, outcome->steps);
+    report_cell(report, "%" PRId64, outcome->restarts);
+    report_cell(report, "%" PRId64, outcome->presentations);
+    report_cell(report, "%.6g", outcome->error);
+    report_cell(report, "%d", outcome->wrong);
+    report_cell(report, "%.6f", outcome->seconds);
+    if (problem->test.count > 0)
+        report_cell(report, problem->test.target == TARGET_VALUES ? "%.6g" : "%.2f", outcome->test);
+}
+
+static void clear_progress(Results *results)
+{
+    if (results->progress_shown)
+        fputs("\r\033[K", stderr);
+    results->progress_shown = false;
+}
+
+void results_show_progress(Results *results, int run)
+{
+    const Job *job = results->ledger->job;
+    const Outcome *outcome = &results->ledger->entries[run].outcome;
+    if (!results->on_terminal)
+        return;
+    clear_progress(results);
+    /* The cursor goes back, so that an error's line takes this one's place. */
+    fprintf(stderr, "run %d of %d: step %" PRId64 ", %.0f s\r", run + 1, job->runs, outcome->steps,
+            outcome->seconds);
+    results->progress_shown = true;
+}
+
+void results_update(Results *results)
+{
+    const Ledger *ledger = results->ledger;
+    for (; results->next_row < ledger->job->runs; results->next_row++) {
+        const Outcome *outcome = &ledger->entries[results->next_row].outcome;
+        if (outcome->phase == PHASE_OPEN)
+            break;
+        add_row(&results->report, ledger->job, results->next_row, outcome);
+    }
+    if (results->output && results->report.text.size > 0) {
+        clear_progress(results);
+        report_send(&results->report, results->output);
+    }
+}
+
+/* An open run gets no row, so that it cannot be counted as a failure. */
+static void add_stopped_runs(Results *results)
+{
+    const Ledger *ledger = results->ledger;
+    const Job *job = ledger->job;
+    for (int run = results->next_row; run < job->runs; run++) {
+        const Outcome *outcome = &ledger->entries[run].outcome;
+        char score[64] = "";
+        if (outcome->scored)
+            snprintf(score, sizeof score, ", error %.6g, %d wrong", outcome->error, outcome->wrong);
+        if (outcome->phase != PHASE_OPEN)
+            add_row(&results->report, job, run, outcome);
+        else if (outcome->seconds > 0)
+            report_comment(&results->report,
+                           "seed %" PRId64 " stands at step %" PRId64 ", %.6f s%s",
+                           job->first_seed + run, outcome->steps, outcome->seconds, score);
+    }
+    report_comment(&results->report, "stopped by a signal, with %d of %d runs finished",
+                   job->runs - ledger->open_runs, job->runs);
+}
+
+static void add_expected_time(Report *report, Estimate time, int solved)
+{
+    if (solved > 0)
+        report_comment(report, "expected time to a solution: %.6f s (95%% interval %.6f to %.6f)",
+                       time.value, time.low, time.high);
+    else
+        report_comment(report, "expected time to a solution: unknown (95%% interval %.6f to inf)",
+                       time.low);
+}
+
+static void add_summary(Report *report, const Ledger *ledger, int successes)
+{
+    int runs = ledger->job->runs;
+    double *seconds = NEW(double, runs), *steps = NEW(double, runs);
+    bool *solved = NEW(bool, runs);
+    for (int run = 0; run < runs; run++) {
+        const Outcome *outcome = &ledger->entries[run].outcome;
+        seconds[run] = outcome->seconds;
+        steps[run] = (double)outcome->steps;
+        solved[run] = outcome_solved(outcome);
+    }
+    Estimate rate = success_rate(successes, runs), time = expected_time(seconds, solved, runs);
+    report_comment(report, "success rate: %d of %d solved, %.1f%% (95%% interval %.1f to %.1f)",
+                   successes, runs, 100 * rate.value, 100 * rate.low, 100 * rate.high);
+    report_comment(report, "median of all runs: %.6f s, %.15g steps", median_of(seconds, runs),
+                   median_of(steps, runs));
+    add_expected_time(report, time, successes);
+    free(solved);
+    free(steps);
+    free(seconds);
+}
+
+int results_close(Results *results)
+{
+    const Ledger *ledger = results->ledger;
+    const Job *job = ledger->job;
+    const Champion *champion = ledger_champion(ledger);
+    int solved = 0;
+    for (int run = 0; run < job->runs; run++)
+        solved += outcome_solved(&ledger->entries[run].outcome);
+    results_update(results);
+    clear_progress(results);
+    if (ledger->open_runs > 0)
+        add_stopped_runs(results);
+    else if (job->runs > 1)
+        add_summary(&results->report, ledger, solved);
+    if (job->runs > 1 && job->model_path && champion)
+        report_comment(&results->report, "saved: the network of seed %" PRId64,
+                       job->first_seed + champion->run);
+    Output *output = results->output ? results->output : output_open(job->report_path);
+    report_send(&results->report, output);
+    output_close(output);
+    report_free(&results->report);
+    return solved;
+}

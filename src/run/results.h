@@ -1,0 +1,31 @@
+/* A trainer's report: a row for each run, in order of seed, and what they say together. */
+#ifndef BROOD_RESULTS_H
+#define BROOD_RESULTS_H
+
+#include "run/ledger.h"
+#include "run/report.h"
+
+typedef struct {
+    const Ledger *ledger;
+    Report report;
+    Output *output;   /* NULL while the report is held back for the file of -j */
+    int next_row;     /* the first run that is not printed yet */
+    bool on_terminal; /* progress is shown */
+    bool progress_shown;
+} Results;
+
+/* The first two comments of a report or a trace: the command, the algorithm and the network. */
+void describe_job(Report *report, const Job *job);
+/* The digits that the job's seeds and counts of wrong patterns need. */
+int seed_width(const Job *job);
+int wrong_width(const Job *job);
+
+Results results_open(const Ledger *ledger);
+/* Print the rows whose turn has come. */
+void results_update(Results *results);
+/* On a terminal, show where an open run stands. */
+void results_show_progress(Results *results, int run);
+/* Print the remaining rows and the closing comments, and return how many runs were solved. */
+int results_close(Results *results);
+
+#endif

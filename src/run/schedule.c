@@ -1,0 +1,141 @@
+#include "run/schedule.h"
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "run/books.h"
+#include "run/stop.h"
+#include "run/worker.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Short runs go out in batches: at least this long, and longer for each crew that rank 0 serves. */
+static const double batch_seconds = 0.05, batch_seconds_a_crew = 0.001;
+
+typedef struct {
+    const Job *job;
+    Farm farm;
+    Worker *worker;
+    /* The rest is rank 0's. */
+    Books *books;
+    int cursor;  /* no run before it is waiting for a crew */
+    int waiting; /* open runs that no crew has been given */
+    int timed_runs;
+    double timed_seconds;
+} Schedule;
+
+static int crew_size_for(const Job *job, int runs)
+{
+    return CLAMP(job->trainer->widest_crew, 1, DIVIDE_UP(job->team->size, runs));
+}
+
+static int crew_count(const Schedule *schedule)
+{
+    return DIVIDE_UP(schedule->job->team->size, schedule->farm.crew_size);
+}
+
+/* Batches shrink towards the end, so that the crews finish together. */
+static int batch_size(Schedule *schedule)
+{
+    const Entry *entries = schedule->books->ledger.entries;
+    for (; schedule->timed_runs < schedule->books->results.next_row; schedule->timed_runs++)
+        schedule->timed_seconds += entries[schedule->timed_runs].outcome.seconds;
+    int crews = crew_count(schedule);
+    double seconds = batch_seconds + batch_seconds_a_crew * crews;
+    double fitting = schedule->timed_runs * seconds / fmax(schedule->timed_seconds, seconds);
+    return (int)CLAMP(fitting, 1, DIVIDE_UP(schedule->waiting, 2 * crews));
+}
+
+static bool is_fresh(const Entry *entry)
+{
+    return entry->outcome.phase == PHASE_OPEN && entry->state.size == 0;
+}
+
+static bool next_order(void *context, Bytes *task)
+{
+    Schedule *schedule = context;
+    const Entry *entries = schedule->books->ledger.entries;
+    if (schedule->waiting == 0)
+        return false;
+    while (entries[schedule->cursor].outcome.phase != PHASE_OPEN)
+        schedule->cursor++;
+    const Entry *first = &entries[schedule->cursor];
+    Order order = {.first = schedule->cursor, .count = 1, .state = first->state};
+    if (is_fresh(first)) {
+        for (int most = batch_size(schedule); order.count < most && is_fresh(first + order.count);)
+            order.count++;
+    } else {
+        order.steps = first->outcome.steps;
+        order.seconds = first->outcome.seconds;
+    }
+    schedule->cursor += order.count;
+    schedule->waiting -= order.count;
+    order_pack(&order, task);
+    return true;
+}
+
+static void work(void *context, Team *crew, Bytes *task, Bytes *result)
+{
+    Schedule *schedule = context;
+    worker_do(schedule->worker, &schedule->farm, crew, task, result);
+}
+
+static void collect(void *context, Bytes *result)
+{
+    books_enter(((Schedule *)context)->books, result);
+}
+
+/* Moving runs has a cost, so a quarter of the crews must be idle first. */
+static bool halts(void *context)
+{
+    Schedule *schedule = context;
+    int open_runs = schedule->books->ledger.open_runs;
+    schedule->books->signalled |= stop_asked();
+    return schedule->books->signalled ||
+           (open_runs > 0 && open_runs <= 0.75 * crew_count(schedule) &&
+            crew_size_for(schedule->job, open_runs) > schedule->farm.crew_size);
+}
+
+/* Agree on the size of the crews in the next round, and return false if there is none. */
+static bool plan_round(Schedule *schedule)
+{
+    Team *team = schedule->job->team;
+    int *crew_size = &schedule->farm.crew_size;
+    if (team->rank == 0) {
+        schedule->cursor = 0;
+        schedule->waiting = schedule->books->signalled ? 0 : schedule->books->ledger.open_runs;
+        *crew_size = schedule->waiting > 0 ? crew_size_for(schedule->job, schedule->waiting) : 0;
+    }
+    Bytes plan = {0};
+    bytes_append(&plan, crew_size, sizeof *crew_size);
+    team->broadcast(team, &plan);
+    memcpy(crew_size, plan.data, sizeof *crew_size);
+    bytes_free(&plan);
+    return *crew_size > 0;
+}
+
+static void check_resources(const Job *job)
+{
+    int crew_size = crew_size_for(job, job->runs);
+    int busy = (int)MIN((int64_t)crew_size * job->runs, job->team->size);
+    memory_require(job->trainer->bytes / crew_size * MIN(job->team->housemates, busy), "training");
+    if (busy < job->team->size)
+        notice("%d of %d ranks are idle: a run takes one for each island, so raise -i or -r",
+               job->team->size - busy, job->team->size);
+}
+
+int schedule_runs(const Job *job)
+{
+    Schedule schedule = {.job = job};
+    schedule.farm = (Farm){
+        .context = &schedule, .next = next_order, .work = work, .collect = collect, .halts = halts};
+    check_resources(job);
+    stop_listen();
+    if (job->team->rank == 0)
+        schedule.books = books_open(job);
+    schedule.worker = worker_new(job, schedule.books && schedule.books->results.on_terminal);
+    while (plan_round(&schedule))
+        job->team->farm(job->team, &schedule.farm);
+    worker_free(schedule.worker);
+    return schedule.books ? books_close(schedule.books) : STATUS_DONE;
+}

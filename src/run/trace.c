@@ -1,0 +1,158 @@
+#include "run/trace.h"
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "run/results.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Trace {
+    Ledger *ledger;
+    const char *name;
+    Report report;
+    Output *output; /* or NULL for a file that grows in place */
+    FILE *stream;
+};
+
+static void start_report(Report *report, const Job *job)
+{
+    const ReportColumn columns[] = {
+        {"algorithm", (int)strlen(job->trainer->algorithm), true},
+        {"seed", seed_width(job), false},
+        {"step", 9, false},
+        {"restarts", 0, false},
+        {"presentations", 15, false},
+        {"error", 12, false},
+        {"wrong", wrong_width(job), false},
+        {"seconds", 12, false},
+    };
+    describe_job(report, job);
+    report_comment(report, "error and wrong: each step's best network, on that step's patterns");
+    report_columns(report, columns, LENGTH(columns));
+}
+
+static bool starts_as_marked(FILE *stream, TraceMark mark)
+{
+    char block[1 << 16];
+    uint64_t hash = HASH_START;
+    for (int64_t left = mark.size; left > 0;) {
+        size_t got = fread(block, 1, (size_t)MIN(left, (int64_t)sizeof block), stream);
+        if (got == 0)
+            return false;
+        hash = hash_bytes(hash, block, got);
+        left -= (int64_t)got;
+    }
+    return mark.size > 0 && hash == mark.hash;
+}
+
+/* Rows past the mark were written after the checkpoint, and will come again. */
+static FILE *open_at_mark(const char *path, TraceMark mark)
+{
+    FILE *stream = fopen(path, "r+b");
+    if (stream && !starts_as_marked(stream, mark)) {
+        fclose(stream);
+        return NULL;
+    }
+    if (stream && (ftruncate(fileno(stream), mark.size) != 0 || fseeko(stream, 0, SEEK_END) != 0))
+        fail_errno("%s", path);
+    return stream;
+}
+
+static void open_in_place(Trace *trace)
+{
+    Ledger *ledger = trace->ledger;
+    const Bytes *heading = &trace->report.text;
+    trace->stream = open_at_mark(trace->name, ledger->trace);
+    if (trace->stream)
+        return;
+    if (ledger->trace.size > 0)
+        notice("%s: this is not the checkpoint's trace, so it starts anew", trace->name);
+    for (int run = 0; run < ledger->job->runs; run++)
+        ledger->entries[run].traced = 0;
+    file_write(trace->name, heading);
+    ledger->trace =
+        (TraceMark){(int64_t)heading->size, hash_bytes(HASH_START, heading->data, heading->size)};
+    trace->stream = fopen(trace->name, "ab");
+    if (!trace->stream)
+        fail_errno("%s", trace->name);
+}
+
+static bool can_grow_in_place(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && strncmp(path, "/dev/std", 8) != 0 &&
+           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+Trace *trace_open(Ledger *ledger)
+{
+    const Job *job = ledger->job;
+    Trace *trace = NEW(Trace, 1);
+    *trace = (Trace){.ledger = ledger, .name = job->trace_path};
+    start_report(&trace->report, job);
+    if (job->checkpoint_path && can_grow_in_place(trace->name)) {
+        open_in_place(trace);
+        bytes_resize(&trace->report.text, 0);
+    } else {
+        trace->output = output_open(trace->name);
+        report_send(&trace->report, trace->output);
+    }
+    return trace;
+}
+
+static void add_row(Report *report, const Job *job, int run, const TimedRow *timed)
+{
+    report_cell(report, "%s", job->trainer->algorithm);
+    report_cell(report, "%" PRId64, job->first_seed + run);
+    report_cell(report, "%" PRId64, timed->row.step);
+    report_cell(report, "%" PRId64, timed->row.restarts);
+    report_cell(report, "%" PRId64, timed->row.presentations);
+    report_cell(report, "%.6g", timed->row.error);
+    report_cell(report, "%d", timed->row.wrong);
+    report_cell(report, "%.6f", timed->seconds);
+}
+
+static void append_in_place(Trace *trace)
+{
+    Bytes *text = &trace->report.text;
+    TraceMark *mark = &trace->ledger->trace;
+    if (fwrite(text->data, 1, text->size, trace->stream) < text->size || fflush(trace->stream) != 0)
+        fail_errno("%s", trace->name);
+    mark->size += (int64_t)text->size;
+    mark->hash = hash_bytes(mark->hash, text->data, text->size);
+    bytes_resize(text, 0);
+}
+
+void trace_add(Trace *trace, const News *news)
+{
+    Entry *entry = &trace->ledger->entries[news->run];
+    const TimedRow *rows = (const void *)news->trace.data;
+    for (size_t i = 0; i < news->trace.size / sizeof *rows; i++)
+        if (rows[i].row.step >= entry->traced) {
+            add_row(&trace->report, trace->ledger->job, news->run, &rows[i]);
+            entry->traced = rows[i].row.step + 1;
+        }
+    if (trace->output)
+        report_send(&trace->report, trace->output);
+    else
+        append_in_place(trace);
+}
+
+void trace_sync(Trace *trace)
+{
+    if (trace->stream && fsync(fileno(trace->stream)) != 0)
+        fail_errno("%s", trace->name);
+}
+
+void trace_close(Trace *trace)
+{
+    if (trace->output)
+        output_close(trace->output);
+    else if (fclose(trace->stream) != 0)
+        fail_errno("%s", trace->name);
+    report_free(&trace->report);
+    free(trace);
+}
