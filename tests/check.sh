@@ -85,7 +85,9 @@ needs_mpi() {
 }
 
 # ranks COUNT COMMAND...: on this machine alone.
+MPIRUN_OPTIONS='-q --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader'
+MPIRUN_OPTIONS="$MPIRUN_OPTIONS --mca oob_tcp_if_include lo"
 ranks() {
-    mpirun -q --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader \
-        --mca oob_tcp_if_include lo -np "$@"
+    # shellcheck disable=SC2086 # the options are separate words
+    mpirun $MPIRUN_OPTIONS -np "$@"
 }

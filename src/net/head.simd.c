@@ -64,13 +64,13 @@ INLINE void judge_sigmoid(Slice *slice, float *z, int first, int count, bool squ
         slice->loss = slice->error * 0.5F;
 }
 
-/* Sums on the right side of MARGIN cost nothing, and no output needs its sigmoid. */
+/* Sums on the right side of the margin cost nothing, and no output needs its sigmoid. */
 INLINE void judge_margin(Slice *slice, float *z, int first, int count)
 {
-    Vec worst = vec_all(-INFINITY);
+    Vec worst = vec_all(-INFINITY), margin = vec_all(slice->tile->pass->margin);
     for (int k = 0; k < count; k++, z += LANES) {
         Vec away = vec_select(target_of(slice, first + k) > 0, vec_all(-1), vec_all(1));
-        Vec astray = vec_load(z) * away, shortfall = vec_max(vec_all(0), astray + MARGIN);
+        Vec astray = vec_load(z) * away, shortfall = vec_max(vec_all(0), astray + margin);
         worst = vec_max(worst, astray);
         slice->loss = vec_fma(shortfall, shortfall, slice->loss);
         vec_store(z, shortfall * (away * slice->present));

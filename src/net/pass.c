@@ -64,6 +64,19 @@ void pass_run(Pass *pass, const float *weights, Batch *batch, float *gradient, T
     SIMD_CHOOSE(run_pass)(pass, weights, batch, gradient, tallies);
 }
 
+Tally pass_measure(Pass *pass, const float *weights, Batch *batch, Tally *tallies)
+{
+    if (pass->loss != LOSS_MARGIN)
+        return tallies[0];
+    Tally measured[LANES];
+    Pass plain = *pass;
+    plain.loss = LOSS_ENTROPY;
+    pass_run(&plain, weights, batch, NULL, measured);
+    for (int net = 0; net < pass->nets; net++)
+        tallies[net].error = measured[net].error;
+    return tallies[0];
+}
+
 float tolerance_as_float(double tolerance)
 {
     float nearest = (float)tolerance;

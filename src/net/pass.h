@@ -16,10 +16,8 @@
 typedef enum {
     LOSS_ENTROPY,
     LOSS_SQUARED,
-    LOSS_MARGIN /* half the square of how far an output's sum falls short of MARGIN on its side */
+    LOSS_MARGIN /* half the square of how far an output's sum falls short of a margin on its side */
 } Loss;
-
-#define MARGIN 2.0F
 
 /* Sums over a batch, for one network. */
 typedef struct {
@@ -34,7 +32,7 @@ typedef struct {
 
     Loss loss;
     bool weighs_loss;
-    float tolerance;
+    float tolerance, margin;
     /* For one network, arrays to fill in if they are not NULL; the second rules out a gradient. */
     float *misses;  /* each pattern's greatest distance from its target */
     float *outputs; /* a row for each pattern */
@@ -49,6 +47,9 @@ double pass_bytes(const Shape *shape, int nets);
 
 /* Fill in a tally for each network and, unless it is NULL, the gradient of its summed loss. */
 void pass_run(Pass *pass, const float *weights, Batch *batch, float *gradient, Tally *tallies);
+
+/* Fill in the errors that LOSS_MARGIN left out of these tallies, and return the first. */
+Tally pass_measure(Pass *pass, const float *weights, Batch *batch, Tally *tallies);
 
 /* The least float that is not below a tolerance: floats are below both or neither. */
 float tolerance_as_float(double tolerance);

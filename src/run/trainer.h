@@ -38,6 +38,12 @@ struct Watch {
     void (*trace)(Watch *watch, const TraceRow *row);
 };
 
+static inline bool watch_is_over(const Watch *watch, const Progress *progress)
+{
+    return progress->solved || progress->steps >= watch->step_limit ||
+           (watch->until_exhausted && progress->exhausted);
+}
+
 /* An algorithm with its settings. All members of a crew make each call on a run together. */
 typedef struct Trainer Trainer;
 struct Trainer {

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST = 64 };
+enum { MOST = 64, MARGIN = 2 };
 
 typedef struct {
     Shape shape;
@@ -164,6 +164,7 @@ static float *run_case(const Case *c, int nets, int room, Tally tallies[LANES])
     pass.loss = c->loss;
     pass.weighs_loss = true;
     pass.tolerance = 0.6F;
+    pass.margin = MARGIN;
     batch_range(&batch, 0, c->patterns.count);
     for (int again = 0; again < 2; again++) /* nothing may be left over from the first time */
         pass_run(&pass, c->lanes, &batch, gradient, tallies);

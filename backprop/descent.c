@@ -1,0 +1,300 @@
+#include "backprop/descent.h"
+
+#include "backprop/epoch.h"
+#include "backprop/judge.h"
+#include "backprop/quasi.h"
+#include "backprop/seed.h"
+#include "backprop/stall.h"
+#include "base/memory.h"
+#include "net/coding.h"
+
+#include <math.h>
+
+/* With no budget, a run ends after so many attempts, or so many idle epochs of a single one. */
+enum { EXACT_ATTEMPTS = 2000, NOISY_ATTEMPTS = 3, IDLE_EXACT = 20000, IDLE_NOISY = 200 };
+/* Weights times patterns between questions to the watch: under a millisecond. */
+enum { WORK_BETWEEN_ASKING = 1 << 22 };
+
+struct Descent {
+    const Choices *choices;
+    const Task *task;
+    Shape shape;
+    Rng rng;
+    Progress progress;
+    Champion champion;
+
+    /* The attempt. */
+    Recipe recipe;
+    Learner learner;
+    Stall stall;
+    float *kept; /* its best weights that the judge has not seen */
+    double kept_loss;
+
+    Pass pass;
+    float *gradient, *trend;
+    Sample sample; /* for updates on the whole set, or on a sample of it */
+    Quasi quasi;
+    Epoch epoch; /* for the others */
+    Judge judge;
+};
+
+int descent_sample_size(const Choices *choices, const Problem *problem)
+{
+    return choices_take_turns(choices, problem) ? sample_size_for(problem, 4) : 0;
+}
+
+double descent_bytes(const Choices *choices, const Problem *problem)
+{
+    int arrays = LEARNER_ARRAYS + 4 + (choices_take_turns(choices, problem) ? QUASI_ARRAYS : 0);
+    int patterns = choices->batch ? choices->batch : descent_sample_size(choices, problem);
+    return (double)shape_weights(&problem->shape) * arrays * sizeof(float) +
+           pass_bytes(&problem->shape, 1) + sample_bytes(problem, patterns) + judge_bytes(problem);
+}
+
+static void follow_recipe(Descent *d)
+{
+    d->recipe = recipe_for(d->choices, d->task->problem, d->progress.restarts);
+    d->pass.loss = d->recipe.loss;
+    d->pass.weighs_loss = d->recipe.quasi_newton;
+    if (d->recipe.quasi_newton && !d->quasi.origin)
+        d->quasi = quasi_new(d->learner.size);
+}
+
+static void seed_weights(Descent *d)
+{
+    const Patterns *patterns = &d->task->problem->patterns;
+    float *weights = d->learner.weights;
+    if (d->task->start && d->progress.restarts == 0) {
+        net_to_training(d->task->start, patterns->input, weights, 1);
+    } else if (d->recipe.start == START_SCATTERED) {
+        seed_scattered(&d->shape, patterns, &d->rng, weights, 1);
+    } else if (d->recipe.start == START_ON_CHANCE) {
+        seed_staircase(&d->shape, patterns, NULL, &d->rng, weights, 1);
+    } else {
+        seed_find_trend(&d->shape, &d->sample.batch, d->trend);
+        d->progress.presentations += d->sample.batch.count;
+        seed_staircase(&d->shape, patterns, d->trend, &d->rng, weights, 1);
+    }
+}
+
+static void begin_attempt(Descent *d)
+{
+    follow_recipe(d);
+    if (d->progress.restarts == 0 || 0)
+        sample_draw(&d->sample, trainable_patterns(d->task->problem), &d->rng);
+    seed_weights(d);
+    learner_forget(&d->learner);
+    quasi_forget(&d->quasi);
+    stall_reset(&d->stall);
+    COPY(d->kept, d->learner.weights, d->learner.size);
+    d->kept_loss = INFINITY;
+}
+
+/* Judge the network that the judge holds. */
+static double hear_verdict(Descent *d)
+{
+    double demerit = judge_weigh(&d->judge, &d->champion, &d->sample, &d->rng);
+    d->progress.presentations += d->judge.presentations;
+    d->progress.solved = d->champion.solved;
+    d->judge.presentations = 0;
+    return demerit;
+}
+
+static double submit(Descent *d, const float *weights)
+{
+    judge_receive(&d->judge, weights, 1);
+    d->kept_loss = INFINITY;
+    return hear_verdict(d);
+}
+
+Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
+{
+    const Problem *problem = task->problem;
+    int sample_size = descent_sample_size(choices, problem);
+    Descent *d = NEW(Descent, 1);
+    d->choices = choices;
+    d->task = task;
+    d->shape = training_shape(&problem->shape);
+    d->rng = rng_seeded(task->seed);
+    d->champion = champion_new(&problem->shape);
+    d->learner = learner_new(shape_weights(&d->shape));
+    d->gradient = NEW_ALIGNED(float, 2 * d->learner.size + d->shape.inputs);
+    d->kept = d->gradient + d->learner.size;
+    d->trend = d->kept + d->learner.size;
+    d->pass = training_pass(task, &d->shape, 1);
+    d->judge = judge_new(task, sample_size);
+    if (choices->batch > 0)
+        d->epoch =
+            epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem), choices->batch);
+    else
+        d->sample = sample_new(problem, &d->shape, sample_size);
+    if (saved) {
+        descent_archive(saved, d);
+        return d;
+    }
+    begin_attempt(d);
+    if (task->start) {
+        COPY(d->judge.net.weights, task->start->weights, shape_weights(&d->shape));
+        hear_verdict(d);
+    }
+    return d;
+}
+
+void descent_archive(Archive *archive, Descent *d)
+{
+    progress_archive(archive, &d->progress);
+    champion_archive(archive, &d->champion);
+    if (archive->reading)
+        follow_recipe(d);
+    archive_tag(archive, "attempt");
+    archive_bits(archive, &d->rng.state);
+    archive_large(archive, &d->recipe.step.taken, 0, INT64_MAX / 2);
+    archive_double(archive, &d->kept_loss);
+    archive_words(archive, d->kept, (size_t)d->learner.size);
+    archive_words(archive, d->learner.weights, (size_t)(LEARNER_ARRAYS * d->learner.size));
+    stall_archive(archive, &d->stall);
+    sample_archive(archive, &d->sample);
+    if (d->recipe.quasi_newton)
+        quasi_archive(archive, &d->quasi);
+    if (d->choices->batch > 0)
+        epoch_archive(archive, &d->epoch);
+}
+
+void descent_close(Descent *d)
+{
+    net_free(&d->champion.net);
+    learner_free(&d->learner);
+    free(d->gradient);
+    pass_free(&d->pass);
+    judge_free(&d->judge);
+    epoch_free(&d->epoch);
+    sample_free(&d->sample);
+    quasi_free(&d->quasi);
+    free(d);
+}
+
+/* The run may go on afterwards, so this leaves no mark on it. */
+void descent_best(Descent *d, Net *net)
+{
+    Champion best = d->champion;
+    best.net = *net;
+    COPY(net->weights, d->champion.net.weights, shape_weights(&net->shape));
+    if (best.solved || (isinf(d->kept_loss) && !isinf(best.demerit)))
+        return;
+    judge_receive(&d->judge, d->kept, 1);
+    if (isinf(best.demerit))
+        COPY(net->weights, d->judge.net.weights, shape_weights(&net->shape));
+    else
+        judge_weigh(&d->judge, &best, NULL, NULL);
+    d->judge.presentations = 0;
+}
+
+/* Take note of how the present weights did. Returns whether that changed the sample. */
+static bool review(Descent *d, Tally tally)
+{
+    const Problem *problem = d->task->problem;
+    bool weighed = d->pass.weighs_loss || d->pass.loss == LOSS_MARGIN;
+    double loss = weighed ? tally.loss : tally.error;
+    if (problem->held_back > 0) {
+        stall_note(&d->stall, submit(d, d->learner.weights), 0.001);
+        return false;
+    }
+    stall_note(&d->stall, loss, d->recipe.quasi_newton ? 0.03 : 0.01);
+    if (tally.wrong == 0 && solving_ends(problem)) {
+        submit(d, d->learner.weights);
+        if (d->sample.picks)
+            stall_reset(&d->stall);
+        return d->sample.picks;
+    }
+    loss = solving_ends(problem) ? tally.wrong + loss / (1 + loss) : loss;
+    if (loss < d->kept_loss) {
+        d->kept_loss = loss;
+        COPY(d->kept, d->learner.weights, d->learner.size);
+    }
+    return false;
+}
+
+static void trace(const Descent *d, Watch *watch, Tally tally, int patterns)
+{
+    TraceRow row = {d->progress.steps, d->progress.restarts, d->progress.presentations,
+                    tally.error / patterns / d->shape.outputs, tally.wrong};
+    watch->trace(watch, &row);
+}
+
+/* An epoch of one update. Returns false if the attempt can get no further. */
+static bool whole_epoch(Descent *d, Watch *watch)
+{
+    Batch *batch = &d->sample.batch;
+    Tally tally;
+    pass_run(&d->pass, d->learner.weights, batch, d->gradient, &tally);
+    d->progress.presentations += batch->count;
+    d->progress.steps++;
+    if (watch->trace)
+        trace(d, watch, pass_measure(&d->pass, d->learner.weights, batch, &tally), batch->count);
+    if (review(d, tally)) {
+        quasi_interrupt(&d->quasi);
+        return true;
+    }
+    if (d->recipe.quasi_newton)
+        return quasi_step(&d->quasi, d->learner.weights, d->gradient, tally.loss);
+    d->recipe.step.scale = 1 / (float)batch->count;
+    learner_step(&d->learner, d->gradient, &d->recipe.step);
+    d->recipe.step.taken++;
+    return true;
+}
+
+/* Part of an epoch of many updates. Returns whether that ended it. */
+static bool part_of_epoch(Descent *d, Watch *watch)
+{
+    Epoch *epoch = &d->epoch;
+    if (epoch->done == 0)
+        epoch_begin(epoch, rng_next(&d->rng));
+    d->progress.presentations +=
+        epoch_advance(epoch, &d->pass, &d->learner, d->gradient, &d->recipe.step);
+    if (epoch->done > 0)
+        return false;
+    d->progress.steps++;
+    if (watch->trace)
+        trace(d, watch, epoch->tally, epoch->walk.count);
+    review(d, epoch->tally);
+    return true;
+}
+
+static void end_epoch(Descent *d, bool stuck)
+{
+    const Problem *problem = d->task->problem;
+    bool held = problem->held_back > 0;
+    int patience = d->task->patience;
+    if (patience > 0 && !d->progress.solved && (stuck || stall_outlasts(&d->stall, patience))) {
+        if (!isinf(d->kept_loss))
+            submit(d, d->kept);
+        if (d->progress.solved)
+            return;
+        d->progress.restarts++;
+        begin_attempt(d);
+    }
+    d->progress.exhausted =
+        d->progress.restarts >=
+            (problem->noisy ? NOISY_ATTEMPTS * (held ? 1 : 20) : EXACT_ATTEMPTS) ||
+        (patience == 0 && stall_outlasts(&d->stall, held ? IDLE_NOISY : IDLE_EXACT)) ||
+        work_is_spent(problem, &d->progress);
+}
+
+Progress descent_train(Descent *d, Watch *watch)
+{
+    Progress *progress = &d->progress;
+    int64_t interval = WORK_BETWEEN_ASKING / (shape_weights(&d->shape) + 1000);
+    int64_t asked_at = progress->presentations;
+    while (!watch_is_over(watch, progress)) {
+        if (d->choices->batch == 0)
+            end_epoch(d, !whole_epoch(d, watch));
+        else if (part_of_epoch(d, watch))
+            end_epoch(d, false);
+        if (progress->presentations - asked_at > interval) {
+            asked_at = progress->presentations;
+            if (watch->wants_pause(watch))
+                break;
+        }
+    }
+    return *progress;
+}

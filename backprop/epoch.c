@@ -1,0 +1,49 @@
+#include "backprop/epoch.h"
+
+#include "base/memory.h"
+
+Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size)
+{
+    size = MIN(size, count);
+    return (Epoch){.size = size,
+                   .walk = {.count = count},
+                   .picks = NEW(int32_t, size),
+                   .batch = batch_new(patterns, shape, size)};
+}
+
+void epoch_free(Epoch *epoch)
+{
+    free(epoch->picks);
+    free(epoch->online);
+    batch_free(&epoch->batch);
+}
+
+void epoch_archive(Archive *archive, Epoch *epoch)
+{
+    archive_tag(archive, "epoch");
+    archive_int(archive, &epoch->done, 0, epoch->walk.count - 1);
+    archive_double(archive, &epoch->tally.error);
+    archive_int(archive, &epoch->tally.wrong, 0, epoch->walk.count);
+    walk_archive(archive, &epoch->walk);
+}
+
+void epoch_begin(Epoch *epoch, uint64_t key)
+{
+    epoch->walk = (Walk){epoch->walk.count, key, 0};
+    epoch->tally = (Tally){0};
+}
+
+int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step)
+{
+    Tally tally;
+    int taken = walk_take(&epoch->walk, epoch->picks, epoch->size);
+    batch_pick(&epoch->batch, epoch->picks, taken);
+    pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
+    step->scale = 1 / (float)epoch->size;
+    learner_step(learner, gradient, step);
+    step->taken++;
+    epoch->tally.error += tally.error;
+    epoch->tally.wrong += tally.wrong;
+    epoch->done = taken > 0 && epoch->done + taken < epoch->walk.count ? epoch->done + taken : 0;
+    return taken;
+}

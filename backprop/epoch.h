@@ -1,0 +1,28 @@
+/* An epoch in small batches or online: the patterns in a new order, an update for every few. */
+#ifndef BROOD_EPOCH_H
+#define BROOD_EPOCH_H
+
+#include "backprop/rule.h"
+#include "backprop/walk.h"
+#include "net/pass.h"
+
+typedef struct {
+    int size; /* patterns an update */
+    Walk walk;
+    int done;    /* patterns so far; 0 between epochs */
+    Tally tally; /* of each of them as it was met */
+    int32_t *picks;
+    Batch batch;
+    float *online; /* the working copy of the network for updates after every pattern */
+} Epoch;
+
+/* For the first `count` patterns. */
+Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size);
+void epoch_free(Epoch *epoch);
+void epoch_archive(Archive *archive, Epoch *epoch);
+
+void epoch_begin(Epoch *epoch, uint64_t key);
+/* Make the next update or updates, and return how many patterns that took. */
+int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step);
+
+#endif

@@ -1,0 +1,47 @@
+/* The judge says how good a network really is: as it would be saved, and beyond any sample. */
+#ifndef BROOD_JUDGE_H
+#define BROOD_JUDGE_H
+
+#include "backprop/sample.h"
+#include "net/pass.h"
+#include "run/trainer.h"
+
+/* The best network that a search has shown to the judge. */
+typedef struct {
+    Net net;
+    double demerit; /* the error on held-back patterns if there are any, else the share wrong */
+    bool solved;
+} Champion;
+
+Champion champion_new(const Shape *shape);
+void champion_archive(Archive *archive, Champion *champion);
+
+typedef struct {
+    const Task *task;
+    int64_t presentations; /* since the caller last took them */
+    Net net;               /* the one being judged */
+    Pass pass;
+    Batch sweep, held_back;
+    int32_t *numbers, *found;
+    float *misses;
+} Judge;
+
+Judge judge_new(const Task *task, int sample_size);
+void judge_free(Judge *judge);
+double judge_bytes(const Problem *problem);
+
+/* Take the next network to judge from every stride-th float of weights in the training shape. */
+void judge_receive(Judge *judge, const float *weights, int stride);
+/*
+ * Return its demerit, and let it replace the champion if it is better. With a sample that is not
+ * all the patterns, the sweep stops once it has found enough wrong ones, and they join the sample.
+ */
+double judge_weigh(Judge *judge, Champion *champion, Sample *sample, Rng *rng);
+
+/* Whether getting every pattern right ends the search. A quantity can always be fitted closer. */
+static inline bool solving_ends(const Problem *problem)
+{
+    return !problem->noisy || problem->shape.head != HEAD_LINEAR;
+}
+
+#endif

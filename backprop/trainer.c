@@ -1,0 +1,103 @@
+/* Backpropagation as the run sees it: its options, its name and its calls. */
+#include "backprop/trainer.h"
+
+#include "backprop/descent.h"
+#include "backprop/sample.h"
+
+typedef struct {
+    Trainer trainer;
+    Choices choices;
+} Backprop;
+
+static const char *const method_names[] = {"sgd", "rprop", "adam", "auto", NULL};
+
+static void declare(Trainer *trainer, Command *command)
+{
+    Choices *choices = &((Backprop *)trainer)->choices;
+    const Option rows[] = {
+        {'a', "RULE", "sgd, rprop, adam or auto (default auto)", .integer = &choices->method,
+         .choices = method_names},
+        {'z', "PATTERNS", "patterns an update; 0 for all (default 0, or 32 on a table)",
+         .integer = &choices->batch, .low = 0, .high = 1 << 30},
+        {'n', "RATE", "learning rate (the default follows the rule)", .real = &choices->rate,
+         .low = 0, .high = 1000},
+        {'m', "MOMENTUM", "momentum of sgd and adam (default 0.9)", .real = &choices->momentum,
+         .low = 0, .high = 0.999},
+    };
+    COMMAND_ADD(command, rows);
+}
+
+static void describe(Bytes *text, const Choices *choices, const Problem *problem)
+{
+    int sample = descent_sample_size(choices, problem);
+    bytes_puts(text, "backpropagation by ");
+    if (choices_take_turns(choices, problem))
+        bytes_puts(text, "L-BFGS and adam in turn from varied starts");
+    else
+        bytes_puts(text, method_names[MIN(choices->method, RULE_ADAM)]);
+    if (sample > 0)
+        bytes_printf(text, ", on a sample of %d patterns that sweeps restock", sample);
+    else if (choices->batch == 1)
+        bytes_puts(text, ", online");
+    else if (choices->batch > 0)
+        bytes_printf(text, ", in batches of %d", choices->batch);
+    else
+        bytes_puts(text, ", on the whole set");
+    if (problem->held_back > 0)
+        bytes_printf(text, ", keeping the best on %d rows held back", problem->held_back);
+}
+
+static void settle(Trainer *trainer, Task *task)
+{
+    Choices *choices = &((Backprop *)trainer)->choices;
+    const Problem *problem = task->problem;
+    choices_settle(choices, problem);
+    if (task->patience < 0)
+        task->patience = choices->method != METHOD_AUTO ? 0 : 40;
+    trainer->algorithm = method_names[choices->method];
+    trainer->widest_crew = 1;
+    trainer->bytes = descent_bytes(choices, problem);
+    describe(&trainer->description, choices, problem);
+}
+
+static void *open_run(const Trainer *trainer, const Task *task, Team *crew, Archive *saved)
+{
+    (void)crew;
+    return descent_open(&((const Backprop *)trainer)->choices, task, saved);
+}
+
+static Progress train(void *run, Watch *watch)
+{
+    return descent_train(run, watch);
+}
+
+static void save(void *run, Bytes *text)
+{
+    Archive archive = archive_writer(text);
+    descent_archive(&archive, run);
+}
+
+static void best(void *run, Net *net)
+{
+    descent_best(run, net);
+}
+
+static void close_run(void *run)
+{
+    descent_close(run);
+}
+
+Trainer *backprop_trainer(void)
+{
+    static Backprop backprop;
+    bytes_free(&backprop.trainer.description);
+    backprop = (Backprop){{.declare = declare,
+                           .settle = settle,
+                           .open = open_run,
+                           .train = train,
+                           .save = save,
+                           .best = best,
+                           .close = close_run},
+                          {METHOD_AUTO, -1, -1, -1}};
+    return &backprop.trainer;
+}

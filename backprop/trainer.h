@@ -1,0 +1,9 @@
+#ifndef BROOD_BACKPROP_TRAINER_H
+#define BROOD_BACKPROP_TRAINER_H
+
+#include "run/trainer.h"
+
+/* Backpropagation, with its options at their defaults. Each call starts the one trainer anew. */
+Trainer *backprop_trainer(void);
+
+#endif

@@ -1,0 +1,17 @@
+/*
+ * Sigmoid networks learn faster when their signals lie around 0. So training centres the hidden
+ * units, and bits go in as -1 and 1; the same function is then saved as plain logistic neurons.
+ */
+#ifndef BROOD_CODING_H
+#define BROOD_CODING_H
+
+#include "net/net.h"
+#include "net/patterns.h"
+
+Shape training_shape(const Shape *plain);
+
+/* Convert between a plain network and every stride-th float of weights in the training shape. */
+void net_from_training(Net *net, InputKind input, const float *weights, int stride);
+void net_to_training(const Net *net, InputKind input, float *weights, int stride);
+
+#endif
