@@ -14,4 +14,51 @@ int double_format(char text[NUMBER_SIZE], double value);
 bool integer_parse(const char *text, int64_t *value);
 bool real_parse(const char *text, double *value);
 
+/* Act as strtof does in the C locale, several times as fast. */
+float float_scan(const char *text, char **end);
+
+/* Digits read so far. Past 19 of them the value has wrapped. */
+typedef struct {
+    uint64_t value;
+    int count;
+} Digits;
+
+static inline const char *digits_scan(const char *text, Digits *digits)
+{
+    const char *start = text;
+    for (unsigned digit; (digit = (unsigned char)*text - (unsigned)'0') < 10; text++)
+        digits->value = digits->value * 10 + digit;
+    digits->count += (int)MIN(text - start, 1000);
+    return text;
+}
+
+/* The part of decimal_scan that few numbers need: an exponent, or more than 15 digits. */
+const char *decimal_finish(const char *start, const char *end, Digits digits, int decimals,
+                           double *value);
+
+extern const double exact_powers_of_ten[];
+
+/*
+ * Read the nearest double to a number such as -12.5e3, with this decimal mark. Returns its end, or
+ * NULL if there is none or it is not finite.
+ */
+static inline const char *decimal_scan(const char *text, char mark, double *value)
+{
+    static const double signs[] = {1, -1};
+    bool negative = *text == '-';
+    Digits digits = {0};
+    const char *end = digits_scan(text + negative, &digits);
+    int whole = digits.count;
+    if (*end == mark)
+        end = digits_scan(end + 1, &digits);
+    if (digits.count == 0)
+        return NULL;
+    if (digits.count > 15 || (*end | ' ') == 'e')
+        return decimal_finish(text, end, digits, digits.count - whole, value);
+    /* Both operands are exact, so the quotient is rounded once. */
+    *value = signs[negative] * (double)(int64_t)digits.value /
+             exact_powers_of_ten[digits.count - whole];
+    return end;
+}
+
 #endif

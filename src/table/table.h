@@ -2,7 +2,10 @@
 #ifndef BROOD_TABLE_H
 #define BROOD_TABLE_H
 
+#include "base/bytes.h"
 #include "table/words.h"
+
+enum { ROW_LIMIT = 100000000, CELL_LIMIT = 1000000000 };
 
 typedef struct {
     const char *name; /* of the file, for messages */
@@ -12,5 +15,18 @@ typedef struct {
     Words *categories; /* of each column; none in a column of numbers */
     double *cells;     /* rows by columns: a number, a category's number, or NaN for a gap */
 } Table;
+
+static inline double *table_row(const Table *table, int row)
+{
+    return table->cells + (size_t)row * (size_t)table->columns;
+}
+
+/* Refuse a table, or its coded inputs, past the limits. */
+void table_check_size(const char *name, double rows, double columns);
+/* How many rows hold each category of a column. The caller frees the counts. */
+int32_t *table_tally(const Table *table, int column);
+/* Whether a column holds numbers, and all are whole. */
+bool table_is_whole(const Table *table, int column);
+void table_free(Table *table);
 
 #endif
