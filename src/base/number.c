@@ -9,9 +9,9 @@
 
 enum { EXACT_POWER = 22, LONG_EXACT_POWER = 27, DIGIT_LIMIT = 19, TEXT_LIMIT = 512 };
 
-const double exact_powers_of_ten[EXACT_POWER + 1] = {
-    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+const double exact_powers_of_ten[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* Within a few units of the last place of 10^exponent. */
 static double power_of_ten(int exponent)
@@ -22,7 +22,8 @@ static double power_of_ten(int exponent)
     return exponent < 0 ? 1 / power : power;
 }
 
-/* The fewest digits that, times 10^exponent, lie nearer to a positive value than to other floats. */
+/* The fewest digits that, times 10^exponent, lie nearer to a positive value than to other floats.
+ */
 static uint64_t shortest_digits(float value, int *exponent)
 {
     const double margin = 1e-4; /* far above the error of scaling, and far below a float's step */

@@ -56,8 +56,8 @@ static inline const char *decimal_scan(const char *text, char mark, double *valu
     if (digits.count > 15 || (*end | ' ') == 'e')
         return decimal_finish(text, end, digits, digits.count - whole, value);
     /* Both operands are exact, so the quotient is rounded once. */
-    *value = signs[negative] * (double)(int64_t)digits.value /
-             exact_powers_of_ten[digits.count - whole];
+    *value =
+        signs[negative] * (double)(int64_t)digits.value / exact_powers_of_ten[digits.count - whole];
     return end;
 }
 

@@ -5,15 +5,12 @@
 #include "classify/kind.h"
 #include "net/net.h"
 
-/* It has no fit. */
-extern const Kind network_kind;
+/* For quantities and for classes. They share a name, and have no fit. */
+extern const Kind network_kind, network_classifier_kind;
 
 /* A body that takes over the network's weights. */
 void *network_body(Net net);
-/* The network's own outputs. */
-void network_predict(const void *body, const float *x, int rows, float *outputs);
-void network_write_c(const void *body, const char *name, FILE *stream);
-/* The same for a classifier: under HEAD_SIGMOID, the outputs are divided by their sum. */
+/* Under HEAD_SIGMOID, the outputs are divided by their sum to make them probabilities. */
 void network_classify(const void *body, const float *x, int rows, float *outputs);
 void network_classifier_write_c(const void *body, const char *name, FILE *stream);
 int64_t network_parameters(const void *body);

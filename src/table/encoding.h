@@ -7,6 +7,14 @@
 #include "table/sample.h"
 
 enum { INPUT_LIMIT = 1 << 20 };
+/* Coded values are clipped to this size, so that no sum of them overflows. */
+#define CODED_LIMIT 1e12
+
+/* The most categories of one column that get inputs, which bounds the memory that they take. */
+static inline int category_limit(int training_rows)
+{
+    return CLAMP((1 << 23) / MAX(training_rows, 1), 32, 256);
+}
 
 /* A value v is coded as (v - centre) / spread. */
 typedef struct {

@@ -14,7 +14,9 @@ size_t head_size(const char *text, size_t size, bool more)
         bool was_end = text[at - 1] == '\n' || text[at - 1] == '\r';
         if (!was_end || text[at] == '\n' || text[at] == '\r')
             continue;
-        if (++lines >= (at > HUGE_BYTES ? FEWEST_LINES : at > AMPLE_BYTES ? AMPLE_LINES : HEAD_LINES))
+        if (++lines >= (at > HUGE_BYTES    ? FEWEST_LINES
+                        : at > AMPLE_BYTES ? AMPLE_LINES
+                                           : HEAD_LINES))
             return at;
     }
     return more ? 0 : size;

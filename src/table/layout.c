@@ -175,7 +175,8 @@ static bool has_row_names(const TableHead *head, int row)
         return false;
     return head_field(head, row, 0).quoted
                ? head_field(head, row + 1, 0).quoted && !recurs_below(head, row + 1, 0)
-               : row + 2 < head->count && same_text(head_field(head, row + 1, 0), text_field("1")) &&
+               : row + 2 < head->count &&
+                     same_text(head_field(head, row + 1, 0), text_field("1")) &&
                      same_text(head_field(head, row + 2, 0), text_field("2"));
 }
 

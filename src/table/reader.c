@@ -165,10 +165,10 @@ static void note_skipped(Reader *reader, const TableHead *head, const Layout *la
 {
     if (layout->titles > 0)
         note(&reader->notes, "passed over: the text above line %ld, as a title",
-                     head->rows[layout->titles].line);
+             head->rows[layout->titles].line);
     if (layout->units >= 0)
         note(&reader->notes, "passed over: line %ld, as a row of units",
-                     head->rows[layout->units].line);
+             head->rows[layout->units].line);
 }
 
 static void start(Reader *reader, const Words *expected)
@@ -233,9 +233,10 @@ static void check_width(const Reader *reader)
 {
     const Record *row = &reader->row;
     if (row->count < reader->columns)
-        fail("%s:%ld: the row is short: it has %d of the %d columns, and ends before column %d (%s)",
-             reader->name, reader->line, row->count, reader->columns, row->count + 1,
-             reader->names.texts[row->count]);
+        fail(
+            "%s:%ld: the row is short: it has %d of the %d columns, and ends before column %d (%s)",
+            reader->name, reader->line, row->count, reader->columns, row->count + 1,
+            reader->names.texts[row->count]);
     for (int c = reader->columns; c < row->count; c++)
         if (row->fields[c].size > 0)
             fail("%s:%ld: the row is long: it has a value in column %d, but the %s has %d columns",
@@ -304,5 +305,6 @@ void reader_refuse_word(const Reader *reader, int column, const char *remedy)
                     ? "does not have the decimal mark of the numbers before it: use one mark"
                     : "may have a decimal comma or a thousands separator: save it without either";
     fail("%s:%ld: column %d (%s): \"%.*s\" %s%s", reader->name, reader->line, column + 1,
-         reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause, remedy);
+         reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause,
+         remedy);
 }

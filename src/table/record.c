@@ -86,8 +86,8 @@ static const char *scan_field(Record *record, const char *at)
         at++;
     if (*start != '"')
         *field = trimmed(start, at, false);
-    const char *end = decimal_scan(field->text, (char)(mark ? mark : NO_MARK),
-                                   &record->values[record->count]);
+    const char *end =
+        decimal_scan(field->text, (char)(mark ? mark : NO_MARK), &record->values[record->count]);
     if (end != field->text + field->size || end[-1] == ',')
         record->others[record->other_count++] = record->count;
     record->count++;

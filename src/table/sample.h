@@ -15,8 +15,6 @@ typedef struct {
     bool classes_only;                             /* refuse a quantity, and point to tabback */
 } SampleOptions;
 
-typedef enum { ROLE_INPUT, ROLE_TARGET, ROLE_UNUSED } Role;
-
 typedef struct {
     Table table;          /* the rows that have a target: the file's own, then those of -A */
     int rows, own_rows;   /* all of them, and those before the rows of -A */
@@ -35,6 +33,8 @@ typedef struct {
 void sample_declare(Command *command, SampleOptions *options);
 /* Every member of the team calls this and gets the same sample. Only rank 0 reads files. */
 Sample sample_load(const char *path, const SampleOptions *options, Team *team);
+/* The same from the text of a table, which it takes over. */
+Sample sample_parse(Bytes text, const char *name, const SampleOptions *options);
 void sample_free(Sample *sample);
 
 #endif

@@ -33,7 +33,8 @@ static const char *unit_of(const char *text)
 {
     size_t number = strspn(text, "-0123456789.,");
     bool has_digit = strcspn(text, "0123456789") < number;
-    return has_digit && text[number] && !strpbrk(text + number, "0123456789") ? text + number : NULL;
+    return has_digit && text[number] && !strpbrk(text + number, "0123456789") ? text + number
+                                                                              : NULL;
 }
 
 static Census take_census(const Words *categories)
@@ -128,8 +129,9 @@ void settle_letter_case(Table *table, int column, Bytes *notes)
         bool apart = differ_on_purpose(categories->texts[k], counts[k], counts[usual[k]]);
         if (!noted[apart])
             note(notes, "%s: in %s, \"%s\" and \"%s\" differ only in letter case, and count as %s",
-                 apart ? "warning" : "note", table->names.texts[column], categories->texts[usual[k]],
-                 categories->texts[k], apart ? "two: if they are one, spell them alike" : "one");
+                 apart ? "warning" : "note", table->names.texts[column],
+                 categories->texts[usual[k]], categories->texts[k],
+                 apart ? "two: if they are one, spell them alike" : "one");
         noted[apart] = true;
         usual[k] = apart ? k : usual[k];
     }

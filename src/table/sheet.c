@@ -115,7 +115,7 @@ static void drop_totals(Sheet *sheet)
         if (!is_labelled_summary(sheet) && !holds_sums(sheet))
             return;
         note(&sheet->reader->notes, "passed over: line %ld, as a row of totals",
-                     sheet->reader->line);
+             sheet->reader->line);
         sheet->table.rows--;
         for (int i = 0; i < row->other_count; i++) {
             int column = row->others[i];
@@ -136,8 +136,7 @@ Sheet sheet_read(Reader *reader)
         .gaps = NEW(int32_t, reader->columns),
     };
     sheet.table.categories = NEW(Words, reader->columns);
-    for (int c = 0; c < reader->columns; c++)
-        words_add(&sheet.table.names, reader->names.texts[c], strlen(reader->names.texts[c]));
+    sheet.table.names = words_copy(&reader->names);
     for (int capacity = 0; reader_next(reader); add_row(&sheet))
         if (sheet.table.rows == capacity)
             capacity = make_room(&sheet);

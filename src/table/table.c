@@ -3,7 +3,10 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <string.h>
+#include <strings.h>
 
 void table_check_size(const char *name, double rows, double columns)
 {
@@ -39,4 +42,43 @@ void table_free(Table *table)
     free(table->categories);
     free(table->cells);
     *table = (Table){0};
+}
+
+int32_t *role_columns(const Role *roles, int columns, Role role, int *count)
+{
+    int32_t *found = NEW(int32_t, columns);
+    *count = 0;
+    for (int c = 0; c < columns; c++)
+        if (roles[c] == role)
+            found[(*count)++] = c;
+    return found;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+int table_distinct(const Table *table, int column)
+{
+    double *values = NEW(double, table->rows);
+    int count = 0, distinct = 0;
+    for (int r = 0; r < table->rows; r++)
+        if (!isnan(table_row(table, r)[column]))
+            values[count++] = table_row(table, r)[column];
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    for (int i = 0; i < count; i++)
+        distinct += i == 0 || values[i] != values[i - 1];
+    free(values);
+    return distinct;
+}
+
+bool name_is_identifier(const char *name)
+{
+    size_t size = strlen(name);
+    if (size < 2 || strcasecmp(name + size - 2, "id") != 0)
+        return false;
+    return size == 2 || strchr("_ .-", name[size - 3]) ||
+           (name[size - 2] == 'I' && islower((unsigned char)name[size - 3]));
 }

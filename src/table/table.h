@@ -16,6 +16,8 @@ typedef struct {
     double *cells;     /* rows by columns: a number, a category's number, or NaN for a gap */
 } Table;
 
+typedef enum { ROLE_INPUT, ROLE_TARGET, ROLE_UNUSED } Role;
+
 static inline double *table_row(const Table *table, int row)
 {
     return table->cells + (size_t)row * (size_t)table->columns;
@@ -27,6 +29,14 @@ void table_check_size(const char *name, double rows, double columns);
 int32_t *table_tally(const Table *table, int column);
 /* Whether a column holds numbers, and all are whole. */
 bool table_is_whole(const Table *table, int column);
+/* How many different values a column holds. */
+int table_distinct(const Table *table, int column);
 void table_free(Table *table);
+
+/* The columns that have a role, and their count. The caller frees them. */
+int32_t *role_columns(const Role *roles, int columns, Role role, int *count);
+
+/* Whether a name is one such as id, user_id or PassengerId. */
+bool name_is_identifier(const char *name);
 
 #endif

@@ -77,3 +77,11 @@ void words_free(Words *words)
     free(words->slots);
     *words = (Words){0};
 }
+
+Words words_copy(const Words *words)
+{
+    Words copy = {0};
+    for (int i = 0; i < words->count; i++)
+        words_add(&copy, words->texts[i], strlen(words->texts[i]));
+    return copy;
+}

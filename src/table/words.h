@@ -19,6 +19,7 @@ int words_find(const Words *words, const char *text, size_t size);
 int words_find_any_case(const Words *words, const char *text, size_t size);
 /* The one, or failing that the other. */
 int words_match(const Words *words, const char *text, size_t size);
+Words words_copy(const Words *words);
 void words_free(Words *words);
 
 #endif

@@ -1,0 +1,193 @@
+#include "table/advice.h"
+
+#include "base/memory.h"
+#include "table/columns.h"
+#include "table/note.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MANY_CLASSES = 12,
+    SPELLER_LIMIT = 4,    /* columns that are tried together */
+    CANDIDATE_LIMIT = 20, /* columns that are tried with others */
+    COMBINATION_LIMIT = 1 << 12,
+    FEWEST_SUBJECTS = 5
+};
+
+/* Whether the categories of these columns tell every row's class, each for several rows. */
+static bool spell_target(const Sample *sample, const int32_t *columns, int count)
+{
+    const Table *table = &sample->table;
+    double size = 1;
+    for (int i = 0; i < count; i++)
+        size *= table->categories[columns[i]].count + 1;
+    if (count > 1 && size > COMBINATION_LIMIT)
+        return false;
+    int32_t *class_of = NEW(int32_t, size);
+    int combinations = 0, r = 0;
+    for (; r < sample->own_rows; r++) {
+        int key = 0;
+        for (int i = 0; i < count; i++) {
+            double cell = table_row(table, r)[columns[i]];
+            key =
+                key * (table->categories[columns[i]].count + 1) + (isnan(cell) ? 0 : (int)cell + 1);
+        }
+        if (class_of[key] && class_of[key] != sample->labels[r] + 1)
+            break;
+        combinations += !class_of[key];
+        class_of[key] = sample->labels[r] + 1;
+    }
+    free(class_of);
+    return r == sample->own_rows && 3 * combinations <= r && r - combinations >= 10;
+}
+
+/* Try every way to complete a choice of columns from the candidates. */
+static bool find_spellers(const Sample *sample, const int32_t *candidates, int count,
+                          int32_t *chosen, int have, int want)
+{
+    if (have == want)
+        return spell_target(sample, chosen, want);
+    for (int i = 0; i < count; i++) {
+        chosen[have] = candidates[i];
+        if (find_spellers(sample, candidates + i + 1, count - i - 1, chosen, have + 1, want))
+            return true;
+    }
+    return false;
+}
+
+static void advise_grouping(Sample *sample, int32_t column, const char *separator, int subjects)
+{
+    Bytes option = {0};
+    columns_spell(&option, &sample->table.names, &column, 1);
+    if (*separator)
+        bytes_printf(&option, strchr("_-.:/", *separator) ? ":%s" : ":'%s'", separator);
+    note(&sample->comments,
+         "warning: %s suggests repeated measurements of %d subjects, which flatter a test that "
+         "splits them: keep each on one side with -G %s",
+         sample->table.names.texts[column], subjects, option.data);
+    bytes_free(&option);
+}
+
+static void advise_exclusion(Sample *sample, const int32_t *columns, int count, const char *cause)
+{
+    Bytes names = {0}, option = {0};
+    for (int i = 0; i < count; i++)
+        bytes_printf(&names, "%s%s", i > 0 ? ", " : "", sample->table.names.texts[columns[i]]);
+    columns_spell(&option, &sample->table.names, columns, count);
+    note(&sample->comments, "warning: %s %s: leave %s out with -X %s", names.data, cause,
+         count > 1 ? "them" : "it", option.data);
+    bytes_free(&names);
+    bytes_free(&option);
+}
+
+static void check_spellers(Sample *sample, const int32_t *inputs, int input_count)
+{
+    int32_t *candidates = NEW(int32_t, input_count), chosen[SPELLER_LIMIT];
+    int count = 0;
+    for (int i = 0; i < input_count; i++)
+        if (sample->table.categories[inputs[i]].count > 1)
+            candidates[count++] = inputs[i];
+    for (int want = 1; want <= SPELLER_LIMIT && want < input_count; want++) {
+        if (!find_spellers(sample, candidates, want > 1 ? MIN(count, CANDIDATE_LIMIT) : count,
+                           chosen, 0, want))
+            continue;
+        int categories = sample->table.categories[chosen[0]].count;
+        if (want == 1 && !sample->groups && categories >= 3 * sample->classes.count)
+            advise_grouping(sample, chosen[0], "", categories);
+        else
+            advise_exclusion(sample, chosen, want,
+                             want > 1 ? "together spell the target" : "spells the target");
+        break;
+    }
+    free(candidates);
+}
+
+/* How many different texts stand before the separator, if all have it; else 0. */
+static int count_prefixes(const Words *texts, const char *separator)
+{
+    Words prefixes = {0};
+    int k = 0;
+    for (; k < texts->count && 2 * prefixes.count <= texts->count; k++) {
+        const char *end = strstr(texts->texts[k], separator);
+        if (!end)
+            break;
+        words_add(&prefixes, texts->texts[k], (size_t)(end - texts->texts[k]));
+    }
+    int count = k == texts->count && 2 * prefixes.count <= k ? prefixes.count : 0;
+    words_free(&prefixes);
+    return count;
+}
+
+static void check_identifier(Sample *sample, int column)
+{
+    static const char *const separators[] = {"_", "-", ".", ":", "/", " ", "#"};
+    for (int i = 0; i < LENGTH(separators); i++) {
+        int subjects = count_prefixes(&sample->table.categories[column], separators[i]);
+        if (subjects >= FEWEST_SUBJECTS) {
+            advise_grouping(sample, column, separators[i], subjects);
+            return;
+        }
+    }
+}
+
+static bool names_subjects(const char *name)
+{
+    static const char *const starts[] = {"subject", "patient", "participant"};
+    for (int i = 0; i < LENGTH(starts); i++)
+        if (strcasecmp(name, starts[i]) == 0)
+            return true;
+    return name_is_identifier(name);
+}
+
+static bool counts_rows(const Sample *sample, int column)
+{
+    const Table *table = &sample->table;
+    int steps = 0;
+    for (int r = 1; r < sample->own_rows; r++, steps++)
+        if (table_row(table, r)[column] - table_row(table, r - 1)[column] !=
+            sample->row_numbers[r] - sample->row_numbers[r - 1])
+            return false;
+    return steps >= 20 && table->categories[column].count == 0;
+}
+
+static void check_input(Sample *sample, int32_t column, int input_count)
+{
+    const Table *table = &sample->table;
+    if (input_count > 1 && counts_rows(sample, column)) {
+        advise_exclusion(sample, &column, 1, "numbers the rows, whose order may tell the target");
+    } else if (!sample->groups && names_subjects(table->names.texts[column])) {
+        int subjects = table_distinct(table, column);
+        if (subjects >= FEWEST_SUBJECTS && subjects < sample->own_rows)
+            advise_grouping(sample, column, "", subjects);
+    }
+}
+
+static void check_classes(Sample *sample)
+{
+    int count;
+    int32_t *targets = role_columns(sample->roles, sample->table.columns, ROLE_TARGET, &count);
+    if (count == 1 && sample->table.categories[targets[0]].count == 0 &&
+        sample->classes.count > MANY_CLASSES)
+        note(&sample->comments,
+             "warning: the %d classes of %s look like a quantity: learn it as one with tabback -R",
+             sample->classes.count, sample->table.names.texts[targets[0]]);
+    free(targets);
+}
+
+void advise(Sample *sample, const Reason *reasons)
+{
+    int count;
+    int32_t *inputs = role_columns(sample->roles, sample->table.columns, ROLE_INPUT, &count);
+    if (sample->labels) {
+        check_spellers(sample, inputs, count);
+        check_classes(sample);
+    }
+    for (int i = 0; i < count; i++)
+        check_input(sample, inputs[i], count);
+    for (int c = 0; c < sample->table.columns && !sample->groups; c++)
+        if (reasons[c] == IDENTIFIER)
+            check_identifier(sample, c);
+    free(inputs);
+}

@@ -1,0 +1,13 @@
+/* The comments that tell a report's reader what became of each column. */
+#ifndef BROOD_DESCRIBE_H
+#define BROOD_DESCRIBE_H
+
+#include "table/sample.h"
+
+/* Why a column is left out. */
+typedef enum { USED, EXCLUDED, GROUPING, ROW_NUMBERS, IDENTIFIER, CONSTANT, REASONS } Reason;
+
+/* Add them to the sample's comments, given a reason for each column. */
+void describe(Sample *sample, const Reason *reasons);
+
+#endif
