@@ -29,9 +29,9 @@ void source_double(FILE *stream, double value)
     write_constant(stream, value, digits, "");
 }
 
-void source_text(FILE *stream, const char *text)
+void source_text_line(FILE *stream, const char *text)
 {
-    fputc('"', stream);
+    fputs("    \"", stream);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         if (strchr("\"\\?", *c)) /* two question marks could start a trigraph */
             fprintf(stream, "\\%c", *c);
@@ -40,7 +40,17 @@ void source_text(FILE *stream, const char *text)
         else
             fputc(*c, stream);
     }
-    fputc('"', stream);
+    fputs("\",\n", stream);
+}
+
+void source_template(FILE *stream, const char *code, const char *name)
+{
+    for (; *code; code++) {
+        if (*code == '@' && code[1] != '@')
+            fputs(name, stream);
+        else
+            fputc(*code == '@' ? *code++ : *code, stream);
+    }
 }
 
 void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,

@@ -9,8 +9,10 @@
 /* Constants that have exactly this value. */
 void source_float(FILE *stream, float value);
 void source_double(FILE *stream, double value);
-/* A string constant that holds exactly these bytes. */
-void source_text(FILE *stream, const char *text);
+/* A line of an array of strings, with a constant that holds exactly these bytes. */
+void source_text_line(FILE *stream, const char *text);
+/* Code with the name in place of each @, and one @ in place of two. */
+void source_template(FILE *stream, const char *code, const char *name);
 /* Define "static const float NAME_SUFFIX[]". */
 void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,
                    size_t count);

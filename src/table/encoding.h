@@ -21,6 +21,13 @@ typedef struct {
     double centre, spread;
 } Scale;
 
+/* Whether a float can show a quantity as exactly as a model knows it: not if it lies far from 0. */
+static inline bool scale_suits_float(Scale scale)
+{
+    double far = 100 * scale.spread;
+    return scale.centre < far && scale.centre > -far && far > 1e-20 && far < 1e20;
+}
+
 /*
  * A column of the table that was learned from. An input of numbers gives one input. One of
  * categories gives an input for each, 1 or 0 before scaling; of just two, only for the second.

@@ -84,7 +84,8 @@ static void hold_one_fold(const Sample *sample, bool *held)
 
 Holdout holdout_choose(const Sample *sample)
 {
-    Holdout holdout = {.order = NEW(int32_t, sample->rows), .complete = is_complete(sample)};
+    Holdout holdout = {.order = NEW(int32_t, sample->rows),
+                       .complete = sample->labels && is_complete(sample)};
     bool *held = NEW(bool, sample->rows);
     if (!holdout.complete && sample->own_rows >= FEWEST_ROWS)
         hold_one_fold(sample, held);

@@ -8,7 +8,6 @@
 #include "table/csv.h"
 #include "table/feed.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { BLOCK_ROWS = 1024, BLOCK_VALUES = 1 << 17, BLOCK_BYTES = 1 << 20 };
@@ -44,12 +43,11 @@ static void append_header(Job *job)
     bytes_puts(&job->text, "\n");
 }
 
-/* A float is as exact as the network, unless the quantity lies far from 0 for its spread. */
 static int format_quantity(char text[NUMBER_SIZE], float output, Scale scale)
 {
     double value = scale.centre + scale.spread * output;
-    bool fits = fabs(scale.centre) < 100 * scale.spread && fabs(log10(scale.spread)) < 20;
-    return fits ? float_format(text, (float)value) : snprintf(text, NUMBER_SIZE, "%.15g", value);
+    return scale_suits_float(scale) ? float_format(text, (float)value)
+                                    : snprintf(text, NUMBER_SIZE, "%.15g", value);
 }
 
 static void append_answer(Job *job, const float *outputs)
