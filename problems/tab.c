@@ -93,6 +93,7 @@ void problem_define(Problem *problem, const Command *command, Team *team)
     problem->shape = choose_shape(problem);
     problem->patterns = patterns_of(&train);
     problem->noisy = !holdout.complete;
+    problem->lenient = true;
     problem->held_back = holdout.count;
     bytes_append(&problem->comments, sample.comments.data, sample.comments.size);
     if (holdout.count > 0)

@@ -15,6 +15,7 @@ typedef struct {
     Patterns patterns;
     /* The rest is optional. */
     bool noisy;         /* the patterns are a sample: an exact fit is not the aim */
+    bool lenient;       /* a run that solves nothing is still done, as with noisy patterns */
     int held_back;      /* the last patterns, which judge a network and never train it */
     Patterns test;      /* scored once, for the report */
     Encoding *encoding; /* saved with the network */

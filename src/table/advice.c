@@ -164,6 +164,25 @@ static void check_input(Sample *sample, int32_t column, int input_count)
     }
 }
 
+/* Totals at the end have been dropped; among the rows, the word may be a true category. */
+static void check_subtotals(Sample *sample, int column)
+{
+    static const char *const labels[] = {"subtotal", "total"};
+    const Words *categories = &sample->table.categories[column];
+    for (int i = 0; i < LENGTH(labels); i++) {
+        int k = words_find_any_case(categories, labels[i], strlen(labels[i]));
+        if (k < 0)
+            continue;
+        int32_t *counts = table_tally(&sample->table, column);
+        if (counts[k] > 0 && 4 * counts[k] < sample->rows)
+            note(&sample->comments,
+                 "warning: rows with \"%s\" in %s are learned like the rest: "
+                 "delete them if they are sums",
+                 categories->texts[k], sample->table.names.texts[column]);
+        free(counts);
+    }
+}
+
 static void check_classes(Sample *sample)
 {
     int count;
@@ -186,8 +205,10 @@ void advise(Sample *sample, const Reason *reasons)
     }
     for (int i = 0; i < count; i++)
         check_input(sample, inputs[i], count);
-    for (int c = 0; c < sample->table.columns && !sample->groups; c++)
-        if (reasons[c] == IDENTIFIER)
+    for (int c = 0; c < sample->table.columns; c++) {
+        if (reasons[c] == IDENTIFIER && !sample->groups)
             check_identifier(sample, c);
+        check_subtotals(sample, c);
+    }
     free(inputs);
 }

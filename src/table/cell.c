@@ -94,7 +94,7 @@ bool field_number(Field field, char mark, double *value)
         take(&at, currencies);
     if (negative)
         *value = -*value;
-    return (!bracketed || take_byte(&at, ')')) && at == text + field.size;
+    return (!bracketed || take_byte(&at, ')')) && *at == '\0';
 }
 
 bool field_is_number(Field field)

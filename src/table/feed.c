@@ -41,11 +41,37 @@ static int category_in(Feed *feed, int column)
     return category;
 }
 
+/* Whether the latest row has a label such as "Total", and the model knows no such category. */
+static bool holds_totals(const Feed *feed)
+{
+    const Coder *coder = &feed->coder;
+    int place = reader_summary_column(feed->reader);
+    if (place < 0 || (coder->target_count > 0 && place == coder->targets[0]))
+        return false;
+    Field label = feed->reader->row.fields[place];
+    for (int k = 0; k < coder->wordy_count; k++)
+        if (coder->places[coder->wordy[k]] == place)
+            return words_match(&coder->encoding->sources[coder->wordy[k]].categories, label.text,
+                               label.size) < 0;
+    return true;
+}
+
+static bool next_row(Feed *feed)
+{
+    Reader *reader = feed->reader;
+    while (reader_next(reader)) {
+        if (!holds_totals(feed))
+            return true;
+        notice("%s:%ld: passed over, as a row of totals", reader->name, reader->line);
+    }
+    return false;
+}
+
 bool feed_next(Feed *feed, float *x)
 {
     const Record *row = &feed->reader->row;
     const Coder *coder = &feed->coder;
-    if (!reader_next(feed->reader))
+    if (!next_row(feed))
         return false;
     for (int i = 0; i < row->other_count; i++)
         if (feed->numeric[row->others[i]] && isinf(row->values[row->others[i]]))
@@ -116,6 +142,12 @@ static Dataset load(const Encoding *encoding, const char *path, Team *team, bool
     feed_close(&feed);
     if (testing && data.rows == 0)
         fail("%s: there is no row with a target to test on", name);
+    int unknown = 0;
+    for (int r = 0; testing && data.labels && r < data.rows; r++)
+        unknown += data.labels[r] < 0;
+    if (unknown > 0)
+        notice("%s: %d of the %d rows have a class that no training row has, and count as wrong",
+               name, unknown, data.rows);
     return data;
 }
 

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { CHUNK = 1 << 18, ROW_BYTE_LIMIT = 1 << 26, QUOTED_LIMIT = 60 };
@@ -294,6 +295,26 @@ void reader_revisit(Reader *reader, size_t offset, long line)
     reader->at = offset;
     reader->next_line = line;
     reader_next(reader);
+}
+
+int reader_summary_column(const Reader *reader)
+{
+    static const char *const labels[] = {"total", "totals", "grand total", "subtotal",
+                                         "sum",   "mean",   "average",     "median"};
+    const Record *row = &reader->row;
+    int first = 0, words = 0;
+    while (row->fields[first].size == 0)
+        first++;
+    for (int i = 0; i < row->other_count; i++)
+        words += isinf(row->values[row->others[i]]) != 0;
+    if (words != 1 || !isinf(row->values[first]))
+        return -1;
+    Field field = row->fields[first];
+    size_t size = field.size - (field.text[field.size - 1] == ':');
+    for (int i = 0; i < LENGTH(labels); i++)
+        if (strlen(labels[i]) == size && strncasecmp(labels[i], field.text, size) == 0)
+            return first;
+    return -1;
 }
 
 void reader_refuse_word(const Reader *reader, int column, const char *remedy)

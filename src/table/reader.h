@@ -40,6 +40,8 @@ void reader_close(Reader *reader);
 bool reader_next(Reader *reader);
 /* In a whole text, go back to a row by its offset and line. */
 void reader_revisit(Reader *reader, size_t offset, long line);
+/* The column where the latest row starts with its only word, if that is like "Total"; or -1. */
+int reader_summary_column(const Reader *reader);
 /* Refuse a word of the latest row that stands where a number should. */
 _Noreturn void reader_refuse_word(const Reader *reader, int column, const char *remedy);
 

@@ -49,12 +49,18 @@ static bool ends_field(char c, char separator)
     return c == separator || ends_line(c) || (c == '\t' && separator == ' ');
 }
 
+static bool is_no_break_space(const char *at)
+{
+    return at[0] == '\xc2' && at[1] == '\xa0';
+}
+
 static Field trimmed(const char *start, const char *end, bool quoted)
 {
-    while (start < end && is_blank(*start, ' '))
-        start++;
-    while (start < end && is_blank(end[-1], ' '))
-        end--;
+    while (start < end && (is_blank(*start, ' ') || is_no_break_space(start)))
+        start += is_blank(*start, ' ') ? 1 : 2;
+    while (start < end &&
+           (is_blank(end[-1], ' ') || (end - start > 1 && is_no_break_space(end - 2))))
+        end -= is_blank(end[-1], ' ') ? 1 : 2;
     return (Field){start, (uint32_t)(end - start), quoted};
 }
 

@@ -59,7 +59,7 @@ static Census take_census(const Words *categories)
 /* Numbers among words are choices, as in 1, 2, 3+, or codes, as in 113803, PC17599. */
 static bool holds_categories(const Census *census, double numbers, double words)
 {
-    if (census->words == 0)
+    if (census->words == 0 || (census->fractions > 0 && 2 * census->near_numbers > census->words))
         return false;
     if (census->numbers > FEW) {
         bool codes = census->words - census->near_numbers > FEW;
@@ -128,7 +128,9 @@ void settle_letter_case(Table *table, int column, Bytes *notes)
             continue;
         bool apart = differ_on_purpose(categories->texts[k], counts[k], counts[usual[k]]);
         if (!noted[apart])
-            note(notes, "%s: in %s, \"%s\" and \"%s\" differ only in letter case, and count as %s",
+            note(notes,
+                 "%s: in %s, \"%s\" and \"%s\" differ only in letter case or spacing, and count as "
+                 "%s",
                  apart ? "warning" : "note", table->names.texts[column],
                  categories->texts[usual[k]], categories->texts[k],
                  apart ? "two: if they are one, spell them alike" : "one");

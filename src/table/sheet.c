@@ -5,8 +5,6 @@
 #include "table/note.h"
 
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 static int category_of(Sheet *sheet, int column)
 {
@@ -51,30 +49,18 @@ static void add_row(Sheet *sheet)
     sheet->places[table->rows++] = (Place){reader->offset, reader->line};
 }
 
-/* Whether the latest row starts with a word such as "Total", and has no other. */
+/* Whether the last row has a label such as "Total", which is not one of the column's categories. */
 static bool is_labelled_summary(const Sheet *sheet)
 {
-    static const char *const labels[] = {"total", "totals",  "grand total", "sum",
-                                         "mean",  "average", "median"};
-    const Record *row = &sheet->reader->row;
-    int first = 0, words = 0;
-    while (row->fields[first].size == 0)
-        first++;
-    for (int i = 0; i < row->other_count; i++)
-        words += isinf(row->values[row->others[i]]) != 0;
-    if (words != 1 || !isinf(row->values[first]))
-        return false;
     const Table *table = &sheet->table;
-    double code = table_row(table, table->rows - 1)[first];
-    for (int r = 0; r < table->rows - 1 && sheet->words[first] > 1; r++)
-        if (sheet_numbers(sheet, first) == 0 && table_row(table, r)[first] == code)
+    int column = reader_summary_column(sheet->reader);
+    if (column < 0 || sheet_numbers(sheet, column) > 0)
+        return column >= 0;
+    double label = table_row(table, table->rows - 1)[column];
+    for (int r = 0; r < table->rows - 1; r++)
+        if (table_row(table, r)[column] == label)
             return false;
-    Field field = row->fields[first];
-    size_t size = field.size - (field.text[field.size - 1] == ':');
-    for (int i = 0; i < LENGTH(labels); i++)
-        if (strlen(labels[i]) == size && strncasecmp(labels[i], field.text, size) == 0)
-            return true;
-    return false;
+    return true;
 }
 
 /* Whether a column's last number is the sum of at least four above it. */

@@ -1,33 +1,50 @@
 #include "table/words.h"
 
-#include "base/bytes.h"
 #include "base/memory.h"
 
 #include <string.h>
-#include <strings.h>
 
-/* Texts that differ only in letter case start their search at the same slot. */
-static size_t first_slot(const Words *words, const char *text, size_t size)
+/* Take a character of ASCII or two bytes of UTF-8, in lower case and with no-break spaces plain. */
+static unsigned take_folded(const char **text, const char *end)
 {
-    uint64_t hash = HASH_START;
-    for (size_t i = 0; i < size; i++) {
-        unsigned char c = (unsigned char)text[i];
-        hash = (hash ^ (c >= 'A' && c <= 'Z' ? c + 32U : c)) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
-    }
-    return hash & (words->slot_count - 1);
+    unsigned c = (unsigned char)*(*text)++;
+    if (c < 0x80)
+        return c >= 'A' && c <= 'Z' ? c + 32 : c;
+    if (c < 0xc2 || c > 0xdf || *text == end || (**text & 0xc0) != 0x80)
+        return c << 16;
+    c = (c & 0x1f) << 6 | ((unsigned char)*(*text)++ & 0x3f);
+    bool latin = c >= 0xc0 && c <= 0xde && c != 0xd7, greek = c >= 0x391 && c <= 0x3ab;
+    if (latin || greek || (c >= 0x410 && c <= 0x42f))
+        return c + 32;
+    return c == 0xa0 ? ' ' : c;
+}
+
+typedef bool Sameness(const char *known, const char *text, size_t size);
+
+static bool same_bytes(const char *known, const char *text, size_t size)
+{
+    return strncmp(known, text, size) == 0 && known[size] == '\0';
+}
+
+static bool same_folded(const char *known, const char *text, size_t size)
+{
+    const char *known_end = known + strlen(known), *end = text + size;
+    while (known < known_end && text < end)
+        if (take_folded(&known, known_end) != take_folded(&text, end))
+            return false;
+    return known == known_end && text == end;
 }
 
 /* The slot that holds the text, or else the empty one where it belongs. */
-static int32_t *find_slot(const Words *words, const char *text, size_t size,
-                          int (*compare)(const char *, const char *, size_t))
+static int32_t *find_slot(const Words *words, const char *text, size_t size, Sameness *same)
 {
-    size_t at = first_slot(words, text, size);
-    for (; words->slots[at]; at = (at + 1) & (words->slot_count - 1)) {
-        const char *other = words->texts[words->slots[at] - 1];
-        if (compare(other, text, size) == 0 && strnlen(other, size + 1) == size)
-            break;
-    }
+    /* Texts that differ only in letter case start their search at the same slot. */
+    uint64_t hash = 1;
+    for (const char *at = text; at < text + size;)
+        hash = (hash + take_folded(&at, text + size)) * UINT64_C(0x9e3779b97f4a7c15);
+    size_t mask = words->slot_count - 1, at = (size_t)(hash >> 32) & mask;
+    while (words->slots[at] && !same(words->texts[words->slots[at] - 1], text, size))
+        at = (at + 1) & mask;
     return &words->slots[at];
 }
 
@@ -38,14 +55,14 @@ static void grow(Words *words)
     words->slots = NEW(int32_t, words->slot_count);
     RESIZE(words->texts, words->slot_count / 2);
     for (int i = 0; i < words->count; i++)
-        *find_slot(words, words->texts[i], strlen(words->texts[i]), strncmp) = i + 1;
+        *find_slot(words, words->texts[i], strlen(words->texts[i]), same_bytes) = i + 1;
 }
 
 int words_add(Words *words, const char *text, size_t size)
 {
     if ((size_t)words->count == words->slot_count / 2)
         grow(words);
-    int32_t *slot = find_slot(words, text, size, strncmp);
+    int32_t *slot = find_slot(words, text, size, same_bytes);
     if (!*slot) {
         words->texts[words->count] = memcpy(NEW(char, size + 1), text, size);
         *slot = ++words->count;
@@ -55,12 +72,12 @@ int words_add(Words *words, const char *text, size_t size)
 
 int words_find(const Words *words, const char *text, size_t size)
 {
-    return words->count ? *find_slot(words, text, size, strncmp) - 1 : -1;
+    return words->count ? *find_slot(words, text, size, same_bytes) - 1 : -1;
 }
 
 int words_find_any_case(const Words *words, const char *text, size_t size)
 {
-    return words->count ? *find_slot(words, text, size, strncasecmp) - 1 : -1;
+    return words->count ? *find_slot(words, text, size, same_folded) - 1 : -1;
 }
 
 int words_match(const Words *words, const char *text, size_t size)

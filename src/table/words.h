@@ -15,7 +15,7 @@ typedef struct {
 int words_add(Words *words, const char *text, size_t size);
 /* The number of a text, or -1. */
 int words_find(const Words *words, const char *text, size_t size);
-/* The first text that differs in nothing but letter case, or -1. */
+/* The first text that differs in nothing but letter case or its kind of space, or -1. */
 int words_find_any_case(const Words *words, const char *text, size_t size);
 /* The one, or failing that the other. */
 int words_match(const Words *words, const char *text, size_t size);
