@@ -3,11 +3,15 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "classify/boost.h"
+#include "classify/forest.h"
+#include "classify/network.h"
+#include "classify/som.h"
 
 #include <math.h>
 #include <string.h>
 
-static const Kind *const kinds[] = {NULL};
+static const Kind *const kinds[] = {&forest_kind, &boost_kind, &som_kind, &network_kind, NULL};
 
 const Kind *kind_named(const char *name)
 {
