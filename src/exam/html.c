@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char STYLE[] =
+static const char style_sheet[] =
     "body{font:15px/1.45 Helvetica,Arial,sans-serif;color:#222;background:#fff;max-width:66em;"
     "margin:2em auto;padding:0 1em}\n"
     "h1{font-size:1.6em;overflow-wrap:anywhere}\n"
@@ -64,7 +64,7 @@ static void write_head(Bytes *page, const Results *results)
     bytes_puts(page, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
                      "<meta name=\"viewport\" content=\"width=device-width\"/>\n<title>Exam of ");
     markup_text(page, results->title);
-    bytes_printf(page, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>Exam of ", STYLE);
+    bytes_printf(page, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>Exam of ", style_sheet);
     markup_text(page, results->title);
     bytes_puts(page, "</h1>\n");
 }

@@ -8,7 +8,7 @@ enum { ABOUT_TICKS = 8, DECADE_LIMIT = 12, TICK_LIMIT = 9 * DECADE_LIMIT + 1 };
 enum { TICK_LENGTH = 5, TICK_SIZE = 11 };
 
 /* The shares of an axis at which 0 stands and the logarithmic scale starts. */
-static const double ZERO_AT = 0.025, SCALE_FROM = 0.08;
+static const double zero_at = 0.025, scale_from = 0.08;
 
 typedef struct {
     double value;
@@ -20,9 +20,9 @@ static double axis_share(const Axis *axis, double value)
     if (!axis->logarithmic)
         return (value - axis->low) / (axis->high - axis->low);
     if (value <= 0)
-        return ZERO_AT;
+        return zero_at;
     double share = (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low));
-    return axis->with_zero ? SCALE_FROM + (1 - SCALE_FROM) * share : share;
+    return axis->with_zero ? scale_from + (1 - scale_from) * share : share;
 }
 
 Point frame_point(const Frame *frame, double x, double y)
@@ -92,18 +92,20 @@ static int axis_ticks(const Axis *axis, Tick ticks[TICK_LIMIT])
     return axis->logarithmic ? logarithmic_ticks(axis, ticks) : linear_ticks(axis, ticks);
 }
 
-static const char GRID[] = "stroke=\"#e4e4e4\"", RULE[] = "fill=\"none\" stroke=\"" FAINT_INK "\"";
+static const char grid_style[] = "stroke=\"#e4e4e4\"",
+                  rule_style[] = "fill=\"none\" stroke=\"" FAINT_INK "\"";
 
 /* A tick stands at a point of the frame, and its grid line runs to the opposite one. */
 static void draw_tick(Svg *svg, const Tick *tick, Point at, Point opposite, bool grid)
 {
     bool below = at.x == opposite.x;
     double length = tick->label[0] ? TICK_LENGTH : TICK_LENGTH / 2.0;
-    svg_line(svg, at, below ? (Point){at.x, at.y + length} : (Point){at.x - length, at.y}, RULE);
+    svg_line(svg, at, below ? (Point){at.x, at.y + length} : (Point){at.x - length, at.y},
+             rule_style);
     if (!tick->label[0])
         return;
     if (grid)
-        svg_line(svg, at, opposite, GRID);
+        svg_line(svg, at, opposite, grid_style);
     svg_text(svg, below ? (Point){at.x, at.y + 15} : (Point){at.x - 8, at.y},
              (Type){below ? ALIGN_CENTRE : ALIGN_RIGHT, .size = TICK_SIZE}, tick->label);
 }
@@ -126,5 +128,5 @@ void frame_draw(Svg *svg, const Frame *frame)
         svg_text(svg, (Point){MARGIN + 4, (box.top + box.bottom) / 2},
                  (Type){ALIGN_CENTRE, .upwards = true}, frame->y.title);
     }
-    svg_box(svg, box, RULE);
+    svg_box(svg, box, rule_style);
 }

@@ -95,14 +95,14 @@ static void label_key(Svg *svg, const Grid *grid, Point key)
     }
 }
 
-static const Type ROW_NAME = {ALIGN_RIGHT, .size = 9.5, .width = 0.75 * LABEL_WIDTH};
+static const Type row_name = {ALIGN_RIGHT, .size = 9.5, .width = 0.75 * LABEL_WIDTH};
 
 static void label_grid(Svg *svg, const Grid *grid)
 {
-    Type small = {ALIGN_CENTRE, .size = ROW_NAME.size};
+    Type small = {ALIGN_CENTRE, .size = row_name.size};
     Point at = grid->corner, bias = bias_corner(grid, 0);
     for (int row = 0; row < grid->rows.count; row++)
-        svg_text(svg, (Point){at.x - 5, at.y + (row + 0.5) * ROW_PITCH}, ROW_NAME,
+        svg_text(svg, (Point){at.x - 5, at.y + (row + 0.5) * ROW_PITCH}, row_name,
                  grid->names[(ptrdiff_t)row * grid->rows.stride]);
     for (int column = 0; column < grid->columns.count; column += (int)ceil(30 / grid->pitch)) {
         char number[16];
@@ -114,7 +114,7 @@ static void label_grid(Svg *svg, const Grid *grid)
     if (grid->to_outputs)
         svg_text(svg, (Point){bias.x + 1, at.y - 8}, (Type){.size = small.size}, "bias");
     else
-        svg_text(svg, (Point){at.x - 5, bias.y + ROW_PITCH / 2.0}, ROW_NAME, "bias");
+        svg_text(svg, (Point){at.x - 5, bias.y + ROW_PITCH / 2.0}, row_name, "bias");
 }
 
 static void draw_grid(Svg *svg, const Grid *grid)
@@ -142,8 +142,8 @@ void matrices_draw(Svg *svg, const Layer layers[2], const Subject *subject)
     Choice columns = choose(layers[0].units, COLUMN_LIMIT);
     bool beside = columns.count <= SIDE_BY_SIDE_LIMIT;
     double pitch = floor(fmin((beside ? GRID_WIDTH / 2.0 : GRID_WIDTH) / columns.count, 32));
-    double first_names = ceil(fmax(svg_widest(ROW_NAME, subject->inputs, inputs), 24)) + 5;
-    double last_names = ceil(svg_widest(ROW_NAME, subject->outputs, outputs)) + 5;
+    double first_names = ceil(fmax(svg_widest(row_name, subject->inputs, inputs), 24)) + 5;
+    double last_names = ceil(svg_widest(row_name, subject->outputs, outputs)) + 5;
     Point corner = {MARGIN + (beside ? first_names : fmax(first_names, last_names)), 58};
     Grid first = {layers, false, subject->inputs, choose(inputs, ROW_LIMIT), columns,
                   corner, pitch};

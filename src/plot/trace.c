@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A stretch of x is this much longer than its start: about a pixel, on an axis of 3 decades. */
-static const double STRETCH = 1.012;
+static const double stretch = 1.012;
 
 Trace *trace_new(const char *name, const char *x, const char *y)
 {
@@ -19,8 +19,8 @@ Trace *trace_new(const char *name, const char *x, const char *y)
 
 static void keep(Curve *curve, Point point)
 {
-    const Point *latest = curve->count ? &curve->points[curve->count - 1] : NULL;
-    if (latest && latest->x == point.x && latest->y == point.y)
+    int latest = curve->count - 1;
+    if (latest >= 0 && curve->points[latest].x == point.x && curve->points[latest].y == point.y)
         return;
     if (curve->count == curve->capacity)
         RESIZE(curve->points, curve->capacity += curve->capacity + 16);
@@ -42,7 +42,7 @@ static void extend(Curve *curve, Point point)
         else
             close_stretch(curve);
         curve->low = curve->high = point;
-        curve->stretch_end = point.x * STRETCH;
+        curve->stretch_end = point.x * stretch;
     }
     if (point.y < curve->low.y)
         curve->low = point;

@@ -1,0 +1,119 @@
+/* broodplot: draw a model, or the learning curves of traces, as SVG. */
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "plot/picture.h"
+#include "plot/trace.h"
+#include "table/feed.h"
+
+#include <string.h>
+
+enum { TRACE_LIMIT = 1000 };
+
+static const char *const x_names[] = {"presentations", "step", "seconds", NULL};
+static const char *const y_names[] = {"error", "wrong", NULL};
+
+/* What an operand turned out to hold: the text of a model, or else a trace. */
+typedef struct {
+    Bytes model;
+    Trace *trace;
+} Operand;
+
+/* The first line tells which, so a pipe serves as well as a file. */
+static Operand read_operand(const char *path, const char *x, const char *y)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf", archive_start[] = "brood ";
+    Operand operand = {.trace = trace_new(input_name(path), x, y)};
+    FILE *stream = input_open(path);
+    char *line = NULL;
+    size_t room = 0;
+    for (ssize_t size; (size = getline(&line, &room, stream)) > 0;) {
+        bool first = operand.trace->line == 0;
+        char *text = line + (first && strncmp(line, byte_order_mark, 3) == 0 ? 3 : 0);
+        if (operand.model.size > 0 || (first && strstr(text, archive_start) == text))
+            bytes_append(&operand.model, line, (size_t)size);
+        else
+            trace_read(operand.trace, text);
+    }
+    if (!feof(stream))
+        fail_errno("%s", input_name(path));
+    free(line);
+    input_close(stream);
+    return operand;
+}
+
+static void draw_model(Svg *svg, Bytes *text, const Command *command)
+{
+    const char *path = command->operand_count > 1 ? command->operands[1] : NULL;
+    if (command->operand_count > 2)
+        fail("unexpected argument %s: a model takes one FILE of rows", command->operands[2]);
+    if (command_gave(command, 'x') || command_gave(command, 'y'))
+        fail("-x and -y choose columns of a trace, and %s is a model", command->operands[0]);
+    Model model = model_parse(text, input_name(command->operands[0]));
+    Dataset rows = {0};
+    Bytes rows_name = {0};
+    if (path && picture_is_map(&model)) {
+        const char *slash = strrchr(path, '/');
+        rows = feed_load(model.encoding, path, team_solo());
+        bytes_printf(&rows_name, "rows of %s", slash ? slash + 1 : input_name(path));
+    } else if (path) {
+        fclose(input_open(path));
+        notice("%s is not used: only the map of a replicant or a som shows rows", path);
+    }
+    picture_draw(svg, &model, &rows, rows_name.data);
+    bytes_free(&rows_name);
+    dataset_free(&rows);
+    model_free(&model);
+}
+
+static void draw(Svg *svg, const Command *command, const char *x, const char *y)
+{
+    Trace *traces[TRACE_LIMIT];
+    for (int i = 0; i < command->operand_count; i++) {
+        Operand operand = read_operand(command->operands[i], x, y);
+        if (operand.model.size > 0) {
+            trace_free(operand.trace);
+            if (i > 0)
+                fail("%s: a model cannot be drawn with traces", input_name(command->operands[i]));
+            draw_model(svg, &operand.model, command);
+            bytes_free(&operand.model);
+            return;
+        }
+        trace_finish(traces[i] = operand.trace);
+    }
+    curves_draw(svg, traces, command->operand_count);
+    for (int i = 0; i < command->operand_count; i++)
+        trace_free(traces[i]);
+}
+
+int main(int argc, char **argv)
+{
+    const char *title = NULL;
+    int x = 0, y = 0;
+    const Option options[] = {
+        {'t', "TITLE", "the picture's title (default: what it shows)", .text = &title},
+        {'x', "COLUMN", "across, for traces: presentations (default), step or seconds",
+         .integer = &x, .choices = x_names},
+        {'y', "COLUMN", "upwards, for traces: error (default) or wrong", .integer = &y,
+         .choices = y_names},
+    };
+    Command command = {.summary = "Draw a saved model, or the learning curves of traces, as SVG.",
+                       .synopsis = "MODEL [FILE] | TRACE...",
+                       .least_operands = 1,
+                       .most_operands = TRACE_LIMIT};
+    COMMAND_ADD(&command, options);
+    if (!command_parse(&command, argc, argv))
+        return STATUS_DONE;
+
+    Svg svg = {0};
+    Bytes text = {0};
+    draw(&svg, &command, x_names[x], y_names[y]);
+    if (title) {
+        bytes_resize(&svg.title, 0);
+        bytes_puts(&svg.title, title);
+    }
+    svg_finish(&svg, &text);
+    file_write(NULL, &text);
+    bytes_free(&text);
+    return STATUS_DONE;
+}
