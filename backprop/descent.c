@@ -32,7 +32,7 @@ struct Descent {
 
     Pass pass;
     float *gradient, *trend;
-    Sample sample; /* for updates on the whole set, or on a sample of it */
+    Workset sample; /* for updates on the whole set, or on a sample of it */
     Quasi quasi;
     Epoch epoch; /* for the others */
     Judge judge;
@@ -40,7 +40,7 @@ struct Descent {
 
 int descent_sample_size(const Choices *choices, const Problem *problem)
 {
-    return choices_take_turns(choices, problem) ? sample_size_for(problem, 4) : 0;
+    return choices_take_turns(choices, problem) ? workset_size_for(problem, 4) : 0;
 }
 
 double descent_bytes(const Choices *choices, const Problem *problem)
@@ -48,7 +48,7 @@ double descent_bytes(const Choices *choices, const Problem *problem)
     int arrays = LEARNER_ARRAYS + 4 + (choices_take_turns(choices, problem) ? QUASI_ARRAYS : 0);
     int patterns = choices->batch ? choices->batch : descent_sample_size(choices, problem);
     return (double)shape_weights(&problem->shape) * arrays * sizeof(float) +
-           pass_bytes(&problem->shape, 1) + sample_bytes(problem, patterns) + judge_bytes(problem);
+           pass_bytes(&problem->shape, 1) + workset_bytes(problem, patterns) + judge_bytes(problem);
 }
 
 static void follow_recipe(Descent *d)
@@ -81,7 +81,7 @@ static void begin_attempt(Descent *d)
 {
     follow_recipe(d);
     if (d->progress.restarts == 0 || 0)
-        sample_draw(&d->sample, trainable_patterns(d->task->problem), &d->rng);
+        workset_draw(&d->sample, trainable_patterns(d->task->problem), &d->rng);
     seed_weights(d);
     learner_forget(&d->learner);
     quasi_forget(&d->quasi);
@@ -127,7 +127,7 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
         d->epoch =
             epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem), choices->batch);
     else
-        d->sample = sample_new(problem, &d->shape, sample_size);
+        d->sample = workset_new(problem, &d->shape, sample_size);
     if (saved) {
         descent_archive(saved, d);
         return d;
@@ -153,7 +153,7 @@ void descent_archive(Archive *archive, Descent *d)
     archive_words(archive, d->kept, (size_t)d->learner.size);
     archive_words(archive, d->learner.weights, (size_t)(LEARNER_ARRAYS * d->learner.size));
     stall_archive(archive, &d->stall);
-    sample_archive(archive, &d->sample);
+    workset_archive(archive, &d->sample);
     if (d->recipe.quasi_newton)
         quasi_archive(archive, &d->quasi);
     if (d->choices->batch > 0)
@@ -168,7 +168,7 @@ void descent_close(Descent *d)
     pass_free(&d->pass);
     judge_free(&d->judge);
     epoch_free(&d->epoch);
-    sample_free(&d->sample);
+    workset_free(&d->sample);
     quasi_free(&d->quasi);
     free(d);
 }
@@ -185,8 +185,7 @@ void descent_best(Descent *d, Net *net)
     if (isinf(best.demerit))
         COPY(net->weights, d->judge.net.weights, shape_weights(&net->shape));
     else
-        judge_weigh(&d->judge, &best, NULL, NULL);
-    d->judge.presentations = 0;
+        judge_challenge(&d->judge, &best);
 }
 
 /* Take note of how the present weights did. Returns whether that changed the sample. */

@@ -12,6 +12,15 @@ Champion champion_new(const Shape *shape)
     return (Champion){net_new(shape), INFINITY, false};
 }
 
+void champion_challenge(Champion *champion, const Champion *rival)
+{
+    if (champion->solved || !(rival->solved || rival->demerit < champion->demerit))
+        return;
+    COPY(champion->net.weights, rival->net.weights, shape_weights(&rival->net.shape));
+    champion->demerit = rival->demerit;
+    champion->solved = rival->solved;
+}
+
 void champion_archive(Archive *archive, Champion *champion)
 {
     archive_tag(archive, "champion");
@@ -27,6 +36,7 @@ Judge judge_new(const Task *task, int sample_size)
     int tile = MIN(TILE_PATTERNS, problem->patterns.count);
     int sampled = sample_size < trainable_patterns(problem) ? sample_size : 0;
     Judge judge = {.task = task,
+                   .sample_size = sampled,
                    .net = net_new(shape),
                    .pass = pass_new(shape, 1),
                    .sweep = batch_new(&problem->patterns, shape, tile),
@@ -91,21 +101,21 @@ static Finding sweep_in_order(Judge *judge, bool to_the_end)
     return (Finding){sums.wrong / reached, sums.error / reached};
 }
 
-static void restock(Judge *judge, Sample *sample, int found)
+static void restock(Judge *judge, Workset *sample, int found)
 {
     for (int first = 0; first < sample->batch.count; first += TILE_PATTERNS) {
         batch_pick(&judge->sweep, sample->picks + first,
                    MIN(TILE_PATTERNS, sample->batch.count - first));
         present(judge, &judge->sweep, judge->misses + first);
     }
-    sample_admit(sample, judge->found, found, judge->misses);
+    workset_admit(sample, judge->found, found, judge->misses);
 }
 
 /* In a random order, so that a part of the sweep is a fair estimate of the whole. */
-static Finding sweep_for_sample(Judge *judge, Sample *sample, Rng *rng)
+static Finding sweep_for_sample(Judge *judge, Workset *sample, Rng *rng)
 {
     Walk walk = {trainable_patterns(judge->task->problem), rng_next(rng), 0};
-    int size = sample->batch.count, quota = DIVIDE_UP(size, 4), found = 0, reached = 0;
+    int size = judge->sample_size, quota = DIVIDE_UP(size, 4), found = 0, reached = 0;
     /* Finding more is not worth much longer than training on the sample takes. */
     int64_t enough = (int64_t)size * 64;
     Finding sums = {0};
@@ -119,12 +129,12 @@ static Finding sweep_for_sample(Judge *judge, Sample *sample, Rng *rng)
             if (!(judge->misses[i] < judge->pass.tolerance))
                 judge->found[found++] = judge->numbers[i];
     }
-    if (found > 0)
+    if (found > 0 && sample)
         restock(judge, sample, found);
     return (Finding){sums.wrong / reached, sums.error / reached};
 }
 
-static double demerit_of(Judge *judge, Sample *sample, Rng *rng, bool *solved)
+static double demerit_of(Judge *judge, Workset *sample, Rng *rng, bool *solved)
 {
     const Problem *problem = judge->task->problem;
     if (problem->held_back > 0) {
@@ -133,8 +143,8 @@ static double demerit_of(Judge *judge, Sample *sample, Rng *rng, bool *solved)
             tally.wrong == 0 && solving_ends(problem) && sweep_in_order(judge, false).wrong == 0;
         return tally.error / problem->held_back;
     }
-    Finding finding = sample && sample->picks ? sweep_for_sample(judge, sample, rng)
-                                              : sweep_in_order(judge, true);
+    Finding finding =
+        judge->sample_size ? sweep_for_sample(judge, sample, rng) : sweep_in_order(judge, true);
     if (!solving_ends(problem))
         return finding.error;
     *solved = finding.wrong == 0;
@@ -142,17 +152,22 @@ static double demerit_of(Judge *judge, Sample *sample, Rng *rng, bool *solved)
     return finding.wrong + finding.error / (1 + finding.error) / problem->patterns.count;
 }
 
-double judge_weigh(Judge *judge, Champion *champion, Sample *sample, Rng *rng)
+void judge_challenge(Judge *judge, Champion *champion)
+{
+    Rng rng = rng_seeded(0);
+    int64_t presentations = judge->presentations;
+    if (!champion->solved)
+        judge_weigh(judge, champion, NULL, &rng);
+    judge->presentations = presentations;
+}
+
+double judge_weigh(Judge *judge, Champion *champion, Workset *sample, Rng *rng)
 {
     if (!net_is_finite(&judge->net))
         return INFINITY;
-    bool solved = false;
+    Champion rival = {.net = judge->net};
     judge->pass.tolerance = tolerance_as_float(judge->task->tolerance);
-    double demerit = demerit_of(judge, sample, rng, &solved);
-    if (solved || demerit < champion->demerit) {
-        COPY(champion->net.weights, judge->net.weights, shape_weights(&judge->net.shape));
-        champion->demerit = demerit;
-        champion->solved = solved;
-    }
-    return demerit;
+    rival.demerit = demerit_of(judge, sample, rng, &rival.solved);
+    champion_challenge(champion, &rival);
+    return rival.demerit;
 }

@@ -2,7 +2,7 @@
 #ifndef BROOD_JUDGE_H
 #define BROOD_JUDGE_H
 
-#include "backprop/sample.h"
+#include "backprop/workset.h"
 #include "net/pass.h"
 #include "run/trainer.h"
 
@@ -14,11 +14,14 @@ typedef struct {
 } Champion;
 
 Champion champion_new(const Shape *shape);
+/* A rival that is better takes over; a solution is never replaced. */
+void champion_challenge(Champion *champion, const Champion *rival);
 void champion_archive(Archive *archive, Champion *champion);
 
 typedef struct {
     const Task *task;
     int64_t presentations; /* since the caller last took them */
+    int sample_size;       /* 0 if training is on all patterns */
     Net net;               /* the one being judged */
     Pass pass;
     Batch sweep, held_back;
@@ -33,10 +36,13 @@ double judge_bytes(const Problem *problem);
 /* Take the next network to judge from every stride-th float of weights in the training shape. */
 void judge_receive(Judge *judge, const float *weights, int stride);
 /*
- * Return its demerit, and let it replace the champion if it is better. With a sample that is not
- * all the patterns, the sweep stops once it has found enough wrong ones, and they join the sample.
+ * Return its demerit, and let it replace the champion if it is better. Where training is on a
+ * sample, the sweep stops once it has found enough wrong patterns; they join this one, if not NULL.
  */
-double judge_weigh(Judge *judge, Champion *champion, Sample *sample, Rng *rng);
+double judge_weigh(Judge *judge, Champion *champion, Workset *sample, Rng *rng);
+
+/* The same, leaving no mark on a run that may go on. */
+void judge_challenge(Judge *judge, Champion *champion);
 
 /* Whether getting every pattern right ends the search. A quantity can always be fitted closer. */
 static inline bool solving_ends(const Problem *problem)

@@ -1,7 +1,7 @@
 #include "backprop/recipe.h"
 
-#include "backprop/sample.h"
 #include "backprop/seed.h"
+#include "backprop/workset.h"
 #include "net/coding.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "backprop/trainer.h"
 
 #include "backprop/descent.h"
-#include "backprop/sample.h"
+#include "backprop/workset.h"
 
 typedef struct {
     Trainer trainer;
@@ -53,7 +53,9 @@ static void settle(Trainer *trainer, Task *task)
     const Problem *problem = task->problem;
     choices_settle(choices, problem);
     if (task->patience < 0)
-        task->patience = choices->method != METHOD_AUTO ? 0 : 40;
+        task->patience = choices->method != METHOD_AUTO             ? 0
+                         : problem->patterns.input == INPUT_ONE_HOT ? 1000
+                                                                    : 40;
     trainer->algorithm = method_names[choices->method];
     trainer->widest_crew = 1;
     trainer->bytes = descent_bytes(choices, problem);

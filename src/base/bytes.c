@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -34,19 +33,27 @@ void bytes_puts(Bytes *bytes, const char *text)
     bytes_append(bytes, text, strlen(text));
 }
 
-void bytes_printf(Bytes *bytes, const char *format, ...)
+void bytes_vprintf(Bytes *bytes, const char *format, va_list arguments)
 {
     for (size_t room = 128;;) {
-        va_list arguments;
-        va_start(arguments, format);
-        size_t length = (size_t)vsnprintf(bytes_room(bytes, room), room + 1, format, arguments);
-        va_end(arguments);
+        va_list copy;
+        va_copy(copy, arguments);
+        size_t length = (size_t)vsnprintf(bytes_room(bytes, room), room + 1, format, copy);
+        va_end(copy);
         if (length <= room) {
             bytes->size += length;
             return;
         }
         room = length;
     }
+}
+
+void bytes_printf(Bytes *bytes, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    bytes_vprintf(bytes, format, arguments);
+    va_end(arguments);
 }
 
 void bytes_free(Bytes *bytes)

@@ -4,6 +4,8 @@
 
 #include "base/common.h"
 
+#include <stdarg.h>
+
 typedef struct {
     char *data;
     size_t size, capacity;
@@ -16,6 +18,8 @@ void bytes_resize(Bytes *bytes, size_t size);
 void bytes_append(Bytes *bytes, const void *data, size_t size);
 void bytes_puts(Bytes *bytes, const char *text);
 void bytes_printf(Bytes *bytes, const char *format, ...) PRINTF_LIKE(2);
+void bytes_vprintf(Bytes *bytes, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 void bytes_free(Bytes *bytes);
 
 /* Extend a 64-bit FNV-1a hash, which starts as HASH_START. */

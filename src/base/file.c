@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
+#include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
 #include <string.h>
@@ -155,6 +156,16 @@ static void output_free(Output *output)
     free(output);
 }
 
+/* A rename is on disk only once its folder is. Some file systems cannot say, which is no error. */
+static void sync_folder(char *path)
+{
+    int folder = open(dirname(path), O_RDONLY);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
 void output_close(Output *output)
 {
     output_flush(output);
@@ -162,6 +173,8 @@ void output_close(Output *output)
         (output->stream != stdout && fclose(output->stream) != 0) ||
         (output->target && rename(output->draft.data, output->target) != 0))
         fail_errno("%s", output->name);
+    if (output->target)
+        sync_folder(output->target);
     output_free(output);
 }
 

@@ -26,6 +26,11 @@ void command_add(Command *command, const Option *rows, int count)
     }
 }
 
+bool command_has(const Command *command, char letter)
+{
+    return find(command, letter) >= 0;
+}
+
 bool command_gave(const Command *command, char letter)
 {
     int at = find(command, letter);

@@ -39,6 +39,7 @@ void command_add(Command *command, const Option *rows, int count);
 
 /* Fill in the options' targets. Returns false when -h or --version has been answered instead. */
 bool command_parse(Command *command, int argc, char **argv);
+bool command_has(const Command *command, char letter);
 bool command_gave(const Command *command, char letter);
 
 /* Append " -x value" for every option that is set and not in omitted, quoted for the shell. */

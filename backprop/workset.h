@@ -1,6 +1,6 @@
 /* Error estimation: the patterns that a search trains on, which sweeps stock with hard ones. */
-#ifndef BROOD_SAMPLE_H
-#define BROOD_SAMPLE_H
+#ifndef BROOD_WORKSET_H
+#define BROOD_WORKSET_H
 
 #include "base/rng.h"
 #include "net/batch.h"
@@ -10,7 +10,7 @@ typedef struct {
     Batch batch;
     int32_t *picks; /* NULL when the sample is all the patterns that may be trained on */
     int next;       /* where to look first for a pattern to replace */
-} Sample;
+} Workset;
 
 static inline int trainable_patterns(const Problem *problem)
 {
@@ -18,17 +18,17 @@ static inline int trainable_patterns(const Problem *problem)
 }
 
 /* A size that pins down a network with so many patterns for each weight, or 0 if all will do. */
-int sample_size_for(const Problem *problem, int patterns_a_weight);
+int workset_size_for(const Problem *problem, int patterns_a_weight);
 
 /* A size of 0 takes all the patterns. The shape is the one in training. */
-Sample sample_new(const Problem *problem, const Shape *shape, int size);
-void sample_free(Sample *sample);
-double sample_bytes(const Problem *problem, int size);
-void sample_archive(Archive *archive, Sample *sample);
+Workset workset_new(const Problem *problem, const Shape *shape, int size);
+void workset_free(Workset *sample);
+double workset_bytes(const Problem *problem, int size);
+void workset_archive(Archive *archive, Workset *sample);
 
 /* Replace every pattern by one drawn at random from the first `among`. */
-void sample_draw(Sample *sample, int among, Rng *rng);
+void workset_draw(Workset *sample, int among, Rng *rng);
 /* Take in patterns in place of those that the network finds easiest, going by its misses. */
-void sample_admit(Sample *sample, const int32_t *patterns, int count, float *misses);
+void workset_admit(Workset *sample, const int32_t *patterns, int count, float *misses);
 
 #endif

@@ -1,4 +1,4 @@
-#include "backprop/sample.h"
+#include "backprop/workset.h"
 
 #include "backprop/walk.h"
 #include "base/memory.h"
@@ -7,7 +7,7 @@
 
 enum { LEAST_SIZE = 64 };
 
-int sample_size_for(const Problem *problem, int patterns_a_weight)
+int workset_size_for(const Problem *problem, int patterns_a_weight)
 {
     int64_t size = MAX(LEAST_SIZE, (int64_t)patterns_a_weight * shape_weights(&problem->shape));
     size = DIVIDE_UP(size, LANES) * LANES;
@@ -19,29 +19,29 @@ static int patterns_in(const Problem *problem, int size)
     return size > 0 ? MIN(size, trainable_patterns(problem)) : trainable_patterns(problem);
 }
 
-Sample sample_new(const Problem *problem, const Shape *shape, int size)
+Workset workset_new(const Problem *problem, const Shape *shape, int size)
 {
     int count = patterns_in(problem, size);
-    Sample sample = {.batch = batch_new(&problem->patterns, shape, count)};
+    Workset sample = {.batch = batch_new(&problem->patterns, shape, count)};
     if (count < trainable_patterns(problem))
         sample.picks = NEW(int32_t, count);
     batch_pick(&sample.batch, sample.picks, count);
     return sample;
 }
 
-void sample_free(Sample *sample)
+void workset_free(Workset *sample)
 {
     batch_free(&sample->batch);
     free(sample->picks);
 }
 
-double sample_bytes(const Problem *problem, int size)
+double workset_bytes(const Problem *problem, int size)
 {
     return batch_bytes(&problem->patterns, &problem->shape, patterns_in(problem, size)) +
            (double)MIN(size, problem->patterns.count) * (sizeof(int32_t) + sizeof(float));
 }
 
-void sample_archive(Archive *archive, Sample *sample)
+void workset_archive(Archive *archive, Workset *sample)
 {
     if (!sample->picks)
         return;
@@ -53,7 +53,7 @@ void sample_archive(Archive *archive, Sample *sample)
     batch_pick(&sample->batch, sample->picks, count);
 }
 
-void sample_draw(Sample *sample, int among, Rng *rng)
+void workset_draw(Workset *sample, int among, Rng *rng)
 {
     if (!sample->picks)
         return;
@@ -61,7 +61,7 @@ void sample_draw(Sample *sample, int among, Rng *rng)
     batch_pick(&sample->batch, sample->picks, walk_take(&walk, sample->picks, sample->batch.count));
 }
 
-void sample_admit(Sample *sample, const int32_t *patterns, int count, float *misses)
+void workset_admit(Workset *sample, const int32_t *patterns, int count, float *misses)
 {
     int size = sample->batch.count;
     /* Each lap of the sample gives up harder patterns; the last one gives up any. */

@@ -1,0 +1,257 @@
+/*
+ * No member waits for the others: it posts a stretch's migrants and verdict, lives the next
+ * stretch, and only then reads its post. What it lived beyond a solution is dropped uncounted, and
+ * what it lived beyond a pause is kept, so neither the crew's size nor a pause can change the
+ * result.
+ */
+#include "ga/archipelago.h"
+
+#include "base/memory.h"
+#include "ga/port.h"
+#include "net/coding.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With no budget, a run ends after so many fresh starts for each island, or so many generations. */
+enum { EXACT_RESTARTS = 300, NOISY_RESTARTS = 1, MOST_GENERATIONS = 200000 };
+
+struct Archipelago {
+    Nursery nursery;
+    Port *ports; /* this member's block */
+    int first, count;
+
+    int64_t stretch; /* the first whose verdict is still out */
+    Progress past;   /* up to its start */
+    int64_t traced;  /* steps */
+    int64_t last;    /* the step at which a run with no budget ends, once that is known */
+    int winner;      /* or -1 */
+
+    Verdict *own, *posted;
+    size_t verdict_size;
+    float *arrival;
+};
+
+double archipelago_bytes(const Settings *settings, const Problem *problem)
+{
+    double post = 4.0 * shape_weights(&problem->shape) * sizeof(float) +
+                  2 * (double)verdict_size(settings->interval);
+    return nursery_bytes(settings, problem) +
+           settings->islands * (island_bytes(settings, problem) + post);
+}
+
+static void archive_head(Archive *archive, Archipelago *ring)
+{
+    archive_tag(archive, "ring");
+    archive_large(archive, &ring->stretch, 0, INT64_MAX >> 20);
+    archive_large(archive, &ring->traced, 0, INT64_MAX / 2);
+    archive_large(archive, &ring->last, 0, INT64_MAX);
+    progress_archive(archive, &ring->past);
+}
+
+/* Every member reads every island, and keeps its own. */
+static void read_ports(Archive *saved, Archipelago *ring)
+{
+    for (int number = 0; number < ring->nursery.settings->islands; number++) {
+        bool own = number >= ring->first && number < ring->first + ring->count;
+        Port other = own ? (Port){0} : port_new(number, &ring->nursery);
+        archive_tag(saved, "island");
+        port_archive(saved, own ? &ring->ports[number - ring->first] : &other, &ring->nursery);
+        port_free(&other);
+    }
+}
+
+Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *crew,
+                              Archive *saved)
+{
+    Archipelago *ring = NEW(Archipelago, 1);
+    ring->nursery = nursery_new(settings, task, crew);
+    ring->first = (int)((int64_t)settings->islands * crew->rank / crew->size);
+    ring->count = (int)((int64_t)settings->islands * (crew->rank + 1) / crew->size) - ring->first;
+    ring->ports = NEW(Port, ring->count);
+    for (int i = 0; i < ring->count; i++)
+        ring->ports[i] = port_new(ring->first + i, &ring->nursery);
+    ring->last = INT64_MAX;
+    ring->winner = -1;
+    ring->own = allocate(1, verdict_size(settings->interval));
+    ring->posted = allocate(1, verdict_size(settings->interval));
+    ring->arrival = NEW(float, ring->nursery.children.weights);
+    if (saved) {
+        archive_head(saved, ring);
+        read_ports(saved, ring);
+    }
+    return ring;
+}
+
+void archipelago_save(Archipelago *ring, Bytes *text)
+{
+    Team *crew = ring->nursery.crew;
+    Bytes block = {0};
+    Archive archive = archive_writer(crew->rank == 0 ? text : &block);
+    if (crew->rank == 0)
+        archive_head(&archive, ring);
+    else
+        bytes_puts(&block, "\nisland");
+    for (int i = 0; i < ring->count; i++) {
+        if (i > 0 || crew->rank == 0)
+            archive_tag(&archive, "island");
+        port_archive(&archive, &ring->ports[i], &ring->nursery);
+    }
+    crew->gather(crew, archive.text);
+    bytes_free(&block);
+}
+
+void archipelago_close(Archipelago *ring)
+{
+    for (int i = 0; i < ring->count; i++)
+        port_free(&ring->ports[i]);
+    nursery_free(&ring->nursery);
+    free(ring->ports);
+    free(ring->own);
+    free(ring->posted);
+    free(ring->arrival);
+    free(ring);
+}
+
+static void live_stretch(Archipelago *ring, int64_t stretch)
+{
+    Nursery *nursery = &ring->nursery;
+    memcpy(ring->own, port_advance(&ring->ports[0], nursery, stretch), ring->verdict_size);
+    for (int i = 1; i < ring->count && ring->own->ending != STRETCH_SOLVED; i++)
+        verdict_merge(ring->own, port_advance(&ring->ports[i], nursery, stretch),
+                      ring->verdict_size);
+    ring->own->pausing = nursery->pausing;
+}
+
+static void post_stretch(Archipelago *ring)
+{
+    Team *crew = ring->nursery.crew;
+    memcpy(ring->posted, ring->own, ring->verdict_size);
+    crew->shift_start(crew, ring->ports[ring->count - 1].emigrants[ring->stretch % 2],
+                      ring->arrival, (size_t)ring->nursery.children.weights * sizeof(float));
+    crew->merge_start(crew, ring->posted, ring->verdict_size, verdict_merge);
+}
+
+static void trace_stretch(Archipelago *ring, Watch *watch)
+{
+    const Problem *problem = ring->nursery.task->problem;
+    int sample = ring->nursery.settings->sample;
+    double outputs =
+        (double)(sample ? sample : trainable_patterns(problem)) * problem->shape.outputs;
+    int64_t end = ring->past.steps + ring->posted->reached;
+    for (int64_t step = MAX(ring->traced, ring->past.steps); watch->trace && step < end; step++) {
+        const Entry *entry = &ring->posted->entries[step - ring->past.steps];
+        TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
+                        ring->past.presentations + entry->presentations, entry->error / outputs,
+                        entry->wrong};
+        watch->trace(watch, &row);
+    }
+    ring->traced = MAX(ring->traced, end);
+}
+
+static bool has_done_enough(const Archipelago *ring)
+{
+    const Problem *problem = ring->nursery.task->problem;
+    int64_t restarts = problem->held_back ? NOISY_RESTARTS
+                       : problem->noisy   ? EXACT_RESTARTS / 30
+                                          : EXACT_RESTARTS;
+    return ring->past.restarts >= restarts * ring->nursery.settings->islands ||
+           ring->past.steps >= MOST_GENERATIONS || work_is_spent(problem, &ring->past);
+}
+
+/* Deliver a whole stretch's migrants, and go on to the next. */
+static void close_stretch(Archipelago *ring, Progress progress)
+{
+    int parity = (int)(ring->stretch % 2);
+    for (int i = 0; i < ring->count; i++)
+        COPY(ring->ports[i].immigrants[parity],
+             i > 0 ? ring->ports[i - 1].emigrants[parity] : ring->arrival,
+             ring->nursery.children.weights);
+    ring->past = progress;
+    ring->stretch++;
+    /* Some may have lived the next stretch already, so all must. */
+    if (ring->last == INT64_MAX && has_done_enough(ring))
+        ring->last = progress.steps + ring->nursery.settings->interval;
+}
+
+static Progress read_post(Archipelago *ring, Watch *watch)
+{
+    const Verdict *verdict = ring->posted;
+    ring->nursery.crew->finish(ring->nursery.crew);
+    trace_stretch(ring, watch);
+    Progress progress = {ring->past.steps + verdict->reached,
+                         ring->past.restarts + verdict->restarts,
+                         ring->past.presentations + verdict->presentations,
+                         .solved = verdict->ending == STRETCH_SOLVED};
+    progress.exhausted = progress.steps >= ring->last;
+    if (progress.solved)
+        ring->winner = verdict->winner;
+    else if (verdict->reached == ring->nursery.settings->interval)
+        close_stretch(ring, progress);
+    return progress;
+}
+
+static bool goes_on_after(const Archipelago *ring, const Watch *watch)
+{
+    int64_t end = ring->past.steps + ring->nursery.settings->interval;
+    return ring->own->ending == STRETCH_WHOLE && end < watch->step_limit &&
+           !(watch->until_exhausted && end >= ring->last);
+}
+
+Progress archipelago_train(Archipelago *ring, Watch *watch)
+{
+    ring->nursery.watch = watch;
+    ring->nursery.pausing = false;
+    ring->verdict_size = verdict_size(watch->trace ? ring->nursery.settings->interval : 0);
+    live_stretch(ring, ring->stretch);
+    for (;;) {
+        post_stretch(ring);
+        if (goes_on_after(ring, watch))
+            live_stretch(ring, ring->stretch + 1);
+        Progress progress = read_post(ring, watch);
+        if (watch_is_over(watch, &progress) || ring->posted->pausing)
+            return progress;
+    }
+}
+
+/* A champion as a message: its standing, then its weights. */
+static void keep_better(Champion *best, const char *message)
+{
+    Champion rival = *best;
+    memcpy(&rival.demerit, message, sizeof rival.demerit);
+    rival.solved = rival.demerit < 0;
+    rival.net.weights = (float *)(message + sizeof rival.demerit);
+    champion_challenge(best, &rival);
+}
+
+/* Before the first generation, there is only the network to start from. */
+static void draw_first(const Nursery *nursery, Champion *best)
+{
+    if (!nursery->task->start)
+        return;
+    Judge judge = nursery->judge;
+    COPY(judge.net.weights, nursery->task->start->weights, nursery->children.weights);
+    judge_challenge(&judge, best);
+}
+
+void archipelago_best(Archipelago *ring, Net *net)
+{
+    Team *crew = ring->nursery.crew;
+    Champion best = champion_new(&net->shape);
+    size_t size = (size_t)shape_weights(&net->shape) * sizeof(float);
+    if (ring->winner < 0 && crew->rank == 0)
+        draw_first(&ring->nursery, &best);
+    for (int i = 0; i < ring->count; i++)
+        if (ring->winner < 0 || ring->winner == ring->first + i)
+            island_challenge(&ring->ports[i].island, &ring->nursery, &best);
+    Bytes messages = {0};
+    double standing = best.solved ? -1 : best.demerit;
+    bytes_append(&messages, &standing, sizeof standing);
+    bytes_append(&messages, best.net.weights, size);
+    crew->gather(crew, &messages);
+    for (size_t at = 0; at < messages.size; at += sizeof standing + size)
+        keep_better(&best, messages.data + at);
+    memcpy(net->weights, best.net.weights, size);
+    bytes_free(&messages);
+    net_free(&best.net);
+}

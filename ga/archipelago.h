@@ -1,0 +1,21 @@
+/* One run of the genetic algorithm: a ring of islands, of which each member of a crew has a block.
+ */
+#ifndef BROOD_ARCHIPELAGO_H
+#define BROOD_ARCHIPELAGO_H
+
+#include "ga/settings.h"
+#include "run/trainer.h"
+
+typedef struct Archipelago Archipelago;
+
+double archipelago_bytes(const Settings *settings, const Problem *problem);
+
+/* These do what their namesakes in run/trainer.h promise. */
+Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *crew,
+                              Archive *saved);
+Progress archipelago_train(Archipelago *ring, Watch *watch);
+void archipelago_save(Archipelago *ring, Bytes *text);
+void archipelago_best(Archipelago *ring, Net *net);
+void archipelago_close(Archipelago *ring);
+
+#endif

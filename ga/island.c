@@ -1,0 +1,190 @@
+#include "ga/island.h"
+
+#include "backprop/seed.h"
+#include "base/memory.h"
+#include "ga/breed.h"
+#include "net/coding.h"
+
+#include <math.h>
+
+Island island_new(int number)
+{
+    return (Island){.number = number, .champion = {.demerit = INFINITY}};
+}
+
+static void furnish(Island *island, const Nursery *nursery)
+{
+    const Settings *settings = nursery->settings;
+    const Problem *problem = nursery->task->problem;
+    int size = settings->population / settings->islands +
+               (island->number < settings->population % settings->islands);
+    island->population = population_new(size, nursery->children.weights);
+    island->sample = workset_new(problem, &nursery->shape, settings->sample);
+    island->champion = champion_new(&problem->shape);
+}
+
+void island_free(Island *island)
+{
+    population_free(&island->population);
+    workset_free(&island->sample);
+    net_free(&island->champion.net);
+}
+
+double island_bytes(const Settings *settings, const Problem *problem)
+{
+    double places = DIVIDE_UP(settings->population, settings->islands) + LANES;
+    return places * ((double)shape_weights(&problem->shape) * sizeof(float) + sizeof(Tally)) +
+           workset_bytes(problem, settings->sample);
+}
+
+void island_archive(Archive *archive, Island *island, Nursery *nursery)
+{
+    progress_archive(archive, &island->progress);
+    if (island->progress.steps == 0)
+        return;
+    if (archive->reading)
+        furnish(island, nursery);
+    archive_bool(archive, &island->settled);
+    stall_archive(archive, &island->stall);
+    champion_archive(archive, &island->champion);
+    workset_archive(archive, &island->sample);
+    population_archive(archive, &island->population);
+}
+
+/* Kinds of start take turns. The trend is a gradient, which the pure algorithm must do without. */
+static void draw_founders(Island *island, Nursery *nursery, Rng *rng)
+{
+    const Task *task = nursery->task;
+    const Patterns *patterns = &task->problem->patterns;
+    const Shape *shape = &nursery->shape;
+    bool stairs = staircase_fits(shape, patterns) && !task->problem->held_back;
+    bool trend = stairs && nursery->settings->lessons > 0;
+    if (trend) {
+        seed_find_trend(shape, &island->sample.batch, nursery->trend);
+        nursery->presentations += island->sample.batch.count;
+    }
+    for (int i = 0; i < population_litters(&nursery->children) * LANES; i++) {
+        float *genes = population_genes(&nursery->children, i);
+        int turn = 0 ? i : island->number + (int)(island->progress.restarts % 4);
+        if (task->start && island->progress.steps == 0)
+            net_to_training(task->start, patterns->input, genes, LANES);
+        else if (stairs && (turn % 4 != 1 && turn % 4 != 9))
+            seed_staircase(shape, patterns, trend && i % 2 ? nursery->trend : NULL, rng, genes,
+                           LANES);
+        else
+            seed_scattered(shape, patterns, rng, genes, LANES);
+    }
+}
+
+/* Everything that can be abandoned, since it changes nothing but the nursery. */
+static bool bear_children(Island *island, Nursery *nursery, const float *immigrant, Rng *rng)
+{
+    Population *children = &nursery->children;
+    children->size = island->population.size;
+    if (!island->settled)
+        draw_founders(island, nursery, rng);
+    for (int litter = 0; island->settled && litter < population_litters(children); litter++)
+        breed(&island->population, &nursery->shape, nursery->settings, rng,
+              population_genes(children, litter * LANES));
+    if (island->settled && immigrant && island->stall.idle >= 0)
+        population_set(children, population_weakest(&island->population), immigrant);
+    for (int litter = 0; litter < population_litters(children); litter++)
+        if (!nursery_raise(nursery, litter, &island->sample, rng))
+            return false;
+    return true;
+}
+
+static double submit(Island *island, Nursery *nursery, const float *genes, Rng *rng)
+{
+    judge_receive(&nursery->judge, genes, LANES);
+    return judge_weigh(&nursery->judge, &island->champion, &island->sample, rng);
+}
+
+static const float *fittest_genes(const Island *island)
+{
+    return population_genes(&island->population, population_fittest(&island->population));
+}
+
+/* The fittest child that gets the whole sample right, or -1. */
+static int fittest_clean(const Population *children)
+{
+    int clean = -1;
+    for (int i = 0; i < children->size; i++)
+        if (children->tallies[i].wrong == 0 &&
+            (clean < 0 || children->tallies[i].loss < children->tallies[clean].loss))
+            clean = i;
+    return clean;
+}
+
+static void review(Island *island, Nursery *nursery, Rng *rng)
+{
+    const Problem *problem = nursery->task->problem;
+    Population *population = &island->population;
+    int clean = solving_ends(problem) ? fittest_clean(&nursery->children) : -1;
+    if (problem->held_back > 0) {
+        stall_note(&island->stall, submit(island, nursery, fittest_genes(island), rng), 0.001);
+    } else if (clean < 0) {
+        stall_note(&island->stall, population->tallies[population_fittest(population)].loss,
+                   nursery->settings->lessons ? 0.05 : 0.02);
+    } else {
+        submit(island, nursery, population_genes(&nursery->children, clean), rng);
+        if (!island->sample.picks || island->champion.solved)
+            return;
+        for (int litter = 0; litter < population_litters(population); litter++)
+            nursery_measure(nursery, population, litter, &island->sample);
+        stall_reset(&island->stall);
+    }
+}
+
+static void choose_survivors(Island *island, const Population *children)
+{
+    Population *population = &island->population;
+    if (!island->settled) {
+        for (int i = 0; i < population_litters(population) * LANES; i++)
+            population->tallies[i].loss = NAN;
+        stall_reset(&island->stall);
+        island->settled = true;
+    }
+    for (int litter = 0; litter < population_litters(population); litter++)
+        supplant(population, children, litter);
+}
+
+static void begin_life(Island *island, Nursery *nursery, Rng *rng)
+{
+    const Task *task = nursery->task;
+    if (!island->population.genes)
+        furnish(island, nursery);
+    workset_draw(&island->sample, trainable_patterns(task->problem), rng);
+}
+
+bool island_advance(Island *island, Nursery *nursery, const float *immigrant)
+{
+    Progress *progress = &island->progress;
+    Rng rng = rng_branch(rng_branch(rng_seeded(nursery->task->seed), (uint64_t)island->number),
+                         (uint64_t)progress->steps);
+    nursery->presentations = nursery->judge.presentations = 0;
+    if (progress->steps == 0)
+        begin_life(island, nursery, &rng);
+    if (!bear_children(island, nursery, immigrant, &rng))
+        return false;
+    progress->restarts += !island->settled && progress->steps > 0;
+    choose_survivors(island, &nursery->children);
+    review(island, nursery, &rng);
+    if (!island->champion.solved && stall_outlasts(&island->stall, nursery->task->patience)) {
+        submit(island, nursery, fittest_genes(island), &rng);
+        island->settled = false;
+    }
+    progress->steps++;
+    progress->presentations += nursery->presentations + nursery->judge.presentations;
+    progress->solved = island->champion.solved;
+    return true;
+}
+
+void island_challenge(const Island *island, Nursery *nursery, Champion *best)
+{
+    if (island->progress.steps == 0)
+        return;
+    champion_challenge(best, &island->champion);
+    judge_receive(&nursery->judge, fittest_genes(island), LANES);
+    judge_challenge(&nursery->judge, best);
+}

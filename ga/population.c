@@ -1,0 +1,64 @@
+#include "ga/population.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+Population population_new(int size, int weights)
+{
+    ptrdiff_t places = DIVIDE_UP(size, LANES) * LANES;
+    return (Population){size, weights, NEW_ALIGNED(float, places *weights), NEW(Tally, places)};
+}
+
+void population_free(Population *population)
+{
+    free(population->genes);
+    free(population->tallies);
+}
+
+void population_archive(Archive *archive, Population *population)
+{
+    archive_tag(archive, "population");
+    for (int i = 0; i < population->size; i++) {
+        archive_double(archive, &population->tallies[i].loss);
+        archive_double(archive, &population->tallies[i].error);
+        archive_int(archive, &population->tallies[i].wrong, 0, INT32_MAX);
+    }
+    archive_words(archive, population->genes,
+                  (size_t)population_litters(population) * (size_t)population->weights * LANES);
+}
+
+void population_get(const Population *population, int individual, float *weights)
+{
+    const float *genes = population_genes(population, individual);
+    for (ptrdiff_t i = 0; i < population->weights; i++)
+        weights[i] = genes[i * LANES];
+}
+
+void population_set(Population *population, int individual, const float *weights)
+{
+    float *genes = population_genes(population, individual);
+    for (ptrdiff_t i = 0; i < population->weights; i++)
+        genes[i * LANES] = weights[i];
+}
+
+int population_fittest(const Population *population)
+{
+    int fittest = 0;
+    double least = INFINITY;
+    for (int i = 0; i < population->size; i++) {
+        double loss = population->tallies[i].loss;
+        fittest = loss < least ? i : fittest;
+        least = loss < least ? loss : least;
+    }
+    return fittest;
+}
+
+int population_weakest(const Population *population)
+{
+    int weakest = 0;
+    for (int i = 1; i < population->size; i++)
+        if (!(population->tallies[i].loss <= population->tallies[weakest].loss))
+            weakest = i;
+    return weakest;
+}

@@ -1,0 +1,132 @@
+/* The genetic algorithm as the run sees it: its options, its name and its calls. */
+#include "ga/trainer.h"
+
+#include "backprop/workset.h"
+#include "base/fail.h"
+#include "ga/archipelago.h"
+
+enum { USUAL_ISLANDS = 8, POPULATION_LIMIT = 1 << 20, ISLAND_LIMIT = 1 << 16 };
+
+typedef struct {
+    Trainer trainer;
+    Settings settings;
+} Genetic;
+
+static void declare(Trainer *trainer, Command *command)
+{
+    Settings *settings = &((Genetic *)trainer)->settings;
+    const Option rows[] = {
+        {'p', "SIZE", "individuals in all (default 16 an island)", .integer = &settings->population,
+         .low = 2, .high = POPULATION_LIMIT},
+        {'i', "ISLANDS", "islands (default 8, or fewer if -p is small)",
+         .integer = &settings->islands, .low = 1, .high = ISLAND_LIMIT},
+        {'b', "STEPS", "backpropagation steps a generation; 0 for none (default 24)",
+         .integer = &settings->lessons, .low = 0, .high = 1e6},
+        {'x', "PATTERNS", "judge by a sample of this size; 0 for all (the default follows p)",
+         .integer = &settings->sample, .low = 0, .high = 1 << 30},
+        {'c', "SHARE", "children with two parents (default 0.3)", .real = &settings->crossover,
+         .low = 0, .high = 1},
+        {'v', "SIZE", "size of mutations (default 4, or 1 with backpropagation)",
+         .real = &settings->mutation, .low = 0, .high = 1000},
+        {'y', "STEPS", "generations between migrations (default 64, or 8 with backpropagation)",
+         .integer = &settings->interval, .low = 1, .high = 1 << 16},
+        {'n', "RATE",
+         "learning rate of the backpropagation steps (the default follows the network)",
+         .real = &settings->rate, .low = 0, .high = 1000},
+    };
+    COMMAND_ADD(command, rows);
+}
+
+static void settle_sizes(Settings *settings, const Problem *problem)
+{
+    if (settings->islands < 0)
+        settings->islands = settings->population < 0
+                                ? USUAL_ISLANDS
+                                : CLAMP(settings->population / LANES, 1, USUAL_ISLANDS);
+    if (settings->population < 0)
+        settings->population = LANES * settings->islands;
+    if (settings->population < 2 * settings->islands)
+        fail("-p %d is too few for -i %d: each island needs two individuals", settings->population,
+             settings->islands);
+    int64_t island = DIVIDE_UP(settings->population, settings->islands) + LANES;
+    if (island * shape_weights(&problem->shape) > INT32_MAX)
+        fail("-p %d needs too much memory: an island may hold %d weights; lower -p or raise -i",
+             settings->population, INT32_MAX);
+    if (settings->sample < 0)
+        settings->sample = workset_size_for(problem, 2);
+    if (settings->sample >= trainable_patterns(problem))
+        settings->sample = 0;
+}
+
+static void describe(Bytes *text, const Settings *settings, const Problem *problem)
+{
+    bytes_printf(text, "a genetic algorithm with %d individuals on %d island%s",
+                 settings->population, settings->islands, settings->islands > 1 ? "s" : "");
+    if (settings->lessons > 0)
+        bytes_printf(text, ", whose children take %d backpropagation step%s", settings->lessons,
+                     settings->lessons > 1 ? "s" : "");
+    if (settings->sample > 0)
+        bytes_printf(text, ", judged on samples of %d patterns", settings->sample);
+    if (problem->held_back > 0)
+        bytes_printf(text, ", keeping the best on %d rows held back", problem->held_back);
+}
+
+static void settle(Trainer *trainer, Task *task)
+{
+    Settings *settings = &((Genetic *)trainer)->settings;
+    const Problem *problem = task->problem;
+    bool pure = settings->lessons == 0;
+    settle_sizes(settings, problem);
+    if (settings->mutation < 0)
+        settings->mutation = pure ? 4 : 1;
+    if (settings->interval < 0)
+        settings->interval = pure ? 64 : 8;
+    if (settings->rate < 0)
+        settings->rate = problem->noisy ? 0.03 : 0.2;
+    if (task->patience < 0)
+        task->patience = pure ? 40 : 4;
+    trainer->algorithm = pure ? "genetic" : "combined";
+    trainer->widest_crew = settings->islands;
+    trainer->bytes = archipelago_bytes(settings, problem);
+    describe(&trainer->description, settings, problem);
+}
+
+static void *open_run(const Trainer *trainer, const Task *task, Team *crew, Archive *saved)
+{
+    return archipelago_open(&((const Genetic *)trainer)->settings, task, crew, saved);
+}
+
+static Progress train(void *run, Watch *watch)
+{
+    return archipelago_train(run, watch);
+}
+
+static void save(void *run, Bytes *text)
+{
+    archipelago_save(run, text);
+}
+
+static void best(void *run, Net *net)
+{
+    archipelago_best(run, net);
+}
+
+static void close_run(void *run)
+{
+    archipelago_close(run);
+}
+
+Trainer *genetic_trainer(void)
+{
+    static Genetic genetic;
+    bytes_free(&genetic.trainer.description);
+    genetic = (Genetic){{.declare = declare,
+                         .settle = settle,
+                         .open = open_run,
+                         .train = train,
+                         .save = save,
+                         .best = best,
+                         .close = close_run},
+                        {-1, -1, 24, -1, -1, 0.3, -1, -1}};
+    return &genetic.trainer;
+}
