@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ABOUT_TICKS = 8, DECADE_LIMIT = 12, TICK_LIMIT = 9 * DECADE_LIMIT + 1 };
+enum { ABOUT_TICKS = 10, DECADE_LIMIT = 12, TICK_LIMIT = 9 * DECADE_LIMIT + 1 };
 enum { TICK_LENGTH = 5, TICK_SIZE = 11 };
 
 /* The shares of an axis at which 0 stands and the logarithmic scale starts. */

@@ -51,7 +51,7 @@ static void spread(Scatter *scatter, const Frame *frame, const Som *som, const i
         total[cells[scatter->dots[i].row]]++;
     for (Dot *dot = scatter->dots; dot < scatter->dots + scatter->count; dot++) {
         int cell = cells[dot->row], seed = placed[cell]++;
-        double spacing = fmin(1.7 * radius, (pitch / 2 - radius) / sqrt(total[cell]));
+        double spacing = fmin(2.4 * radius, (pitch / 2 - radius) / sqrt(total[cell]));
         double reach = total[cell] > 1 ? spacing * sqrt(seed + 0.5) : 0;
         Point centre = cell_centre(frame, som, cell);
         dot->at = (Point){centre.x + reach * cos(seed * golden_angle),

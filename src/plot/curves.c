@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "plot/axes.h"
 #include "plot/marker.h"
+#include "plot/markup.h"
 #include "plot/trace.h"
 
 #include <float.h>
@@ -110,9 +111,7 @@ static void draw_legend(Svg *svg, Point corner, Trace *const *traces, int series
         names[i] = name.data;
     }
     legend_draw(svg, corner, HEIGHT, by_seed ? "seed" : "trace", names, series);
-    for (int i = 0; i < series; i++)
-        free(names[i]);
-    free(names);
+    texts_free(names, series);
 }
 
 static void describe(Svg *svg, Trace *const *traces, int count)

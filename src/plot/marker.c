@@ -66,10 +66,22 @@ static void open_shape(Svg *svg, Point at, int shape, double radius)
 void marker_draw(Svg *svg, Point at, int series, double radius, Mark mark)
 {
     Colour colour = series_colour(series, 1);
-    open_shape(svg, at, series == NO_SERIES ? 0 : series % LENGTH(shapes), radius);
-    bytes_printf(&svg->body, " fill=\"%s\" stroke=\"%s\" stroke-width=\"%s\"/>\n",
-                 mark == MARK_HOLLOW ? "#fff" : colour.text,
-                 mark == MARK_HOLLOW ? colour.text : INK, mark == MARK_SOLID ? ".4" : "1.5");
+    int shape = series == NO_SERIES ? 0 : series % LENGTH(shapes);
+    /* A halo sets a bold marker off from those around it, and the rows beneath it show through. */
+    if (mark == MARK_BOLD) {
+        open_shape(svg, at, shape, radius);
+        bytes_puts(
+            &svg->body,
+            " fill=\"none\" stroke=\"#fff\" stroke-width=\"4\" stroke-linejoin=\"round\"/>\n");
+    }
+    open_shape(svg, at, shape, radius);
+    if (mark == MARK_HOLLOW)
+        bytes_printf(&svg->body, " fill=\"#fff\" stroke=\"%s\" stroke-width=\"1.5\"/>\n",
+                     colour.text);
+    else
+        bytes_printf(&svg->body, " fill=\"%s\" stroke=\"" INK "\" %s/>\n", colour.text,
+                     mark == MARK_BOLD ? "stroke-width=\"1.6\" fill-opacity=\".55\""
+                                       : "stroke-width=\".4\"");
 }
 
 void marker_ring(Svg *svg, Point at, double radius)

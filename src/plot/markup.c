@@ -1,5 +1,6 @@
 #include "plot/markup.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { REPLACEMENT = 0xfffd, ELLIPSIS = 0x2026, FIRST_WIDE = 0x2e80 };
@@ -80,4 +81,11 @@ void markup_shortened(Bytes *markup, const char *text, double ems)
         text = next;
         at += width;
     }
+}
+
+void texts_free(char **texts, int count)
+{
+    for (int i = 0; i < count; i++)
+        free(texts[i]);
+    free(texts);
 }

@@ -11,5 +11,7 @@ void markup_shortened(Bytes *markup, const char *text, double ems);
 
 /* The width of text in ems, in the widest of the common sans-serif fonts. */
 double text_ems(const char *text);
+/* Release each text, and the array. */
+void texts_free(char **texts, int count);
 
 #endif

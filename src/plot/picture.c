@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "classify/network.h"
+#include "plot/markup.h"
 #include "plot/subject.h"
 
 static const Net *network_of(const Model *model)
@@ -51,9 +52,7 @@ static void draw_network(Svg *svg, const Net *net, const Encoding *encoding, Sub
     network_draw(svg, net, &subject);
     if (is_scaled(encoding))
         bytes_puts(&svg->caption, "The weights apply to the inputs after scaling.");
-    for (int i = 0; i < encoding->inputs; i++)
-        free(names[i]);
-    free(names);
+    texts_free(names, encoding->inputs);
 }
 
 /* A column's share is that of all its inputs. */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { NAME_LIMIT = 60, NAME_HEIGHT = 14, SITE_ROOM = 9, DIRECTIONS = 16, RINGS = 6 };
+enum { NAME_LIMIT = 60, NAME_HEIGHT = 14, SITE_ROOM = 10, DIRECTIONS = 16, RINGS = 6 };
 
 static double squared_distance(Point a, Point b)
 {
@@ -129,7 +129,7 @@ static bool find_place(const Placing *placing, int site, double width, Box *plac
 
 void regions_name(Svg *svg, const Regions *regions, char *const *names, const Scatter *scatter)
 {
-    Type type = {ALIGN_CENTRE, .size = 11, .width = 120, .bold = true};
+    Type type = {ALIGN_CENTRE, .size = 11, .bold = true};
     Placing placing = {regions, scatter, .names = 0};
     for (int site = 0; regions->count <= NAME_LIMIT && site < regions->count; site++) {
         Box *place = &placing.taken[placing.names];

@@ -5,12 +5,13 @@
 #include "net/apply.h"
 #include "plot/axes.h"
 #include "plot/marker.h"
+#include "plot/markup.h"
 #include "plot/plane.h"
 #include "plot/regions.h"
 
 #include <math.h>
 
-enum { SIDE = 540, STRIP_HEIGHT = 300 };
+enum { SIDE = 540, STRIP_HEIGHT = 300, WIDEST_NAME = 100 };
 
 static int32_t *answers_of(const Net *net, const Dataset *rows)
 {
@@ -111,6 +112,27 @@ static void describe(Svg *svg, const Shape *shape)
         bytes_puts(&svg->caption, "The state has one dimension: height only spreads the rows. ");
 }
 
+/* Long names would cover the map, so there they give way to numbers that the legend explains. */
+static void name_classes(Svg *svg, const Regions *regions, const Scatter *scatter,
+                         const Subject *subject)
+{
+    int count = regions->count;
+    bool numbered = svg_widest((Type){0}, subject->outputs, count) > WIDEST_NAME;
+    char **numbers = NEW(char *, count), **entries = NEW(char *, count);
+    for (int i = 0; i < count; i++) {
+        Bytes number = {0}, entry = {0};
+        bytes_printf(&number, "%d", i + 1);
+        bytes_printf(&entry, "%d: %s", i + 1, subject->outputs[i]);
+        numbers[i] = number.data;
+        entries[i] = entry.data;
+    }
+    regions_name(svg, regions, numbered ? numbers : subject->outputs, scatter);
+    legend_draw(svg, (Point){regions->box.right + 20, FRAME_TOP}, SIDE, subject->target,
+                numbered ? entries : subject->outputs, count);
+    texts_free(numbers, count);
+    texts_free(entries, count);
+}
+
 void states_draw(Svg *svg, const Net *net, const Subject *subject)
 {
     int dimensions = net->shape.dimensions, classes = net->shape.outputs;
@@ -135,11 +157,8 @@ void states_draw(Svg *svg, const Net *net, const Subject *subject)
     frame_draw(svg, &frame);
     scatter_draw(svg, &scatter, subject, scatter.count > 600 ? 2.4 : 3.2);
     for (int i = 0; i < classes; i++)
-        marker_draw(svg, regions.sites[i], i, 6.5, MARK_BOLD);
-    regions_name(svg, &regions, subject->outputs, &scatter);
-    legend_draw(svg, (Point){frame.box.right + 20, FRAME_TOP},
-                fmax(frame.box.bottom - FRAME_TOP, 350), subject->target, subject->outputs,
-                classes);
+        marker_draw(svg, regions.sites[i], i, 7, MARK_BOLD);
+    name_classes(svg, &regions, &scatter, subject);
     free(regions.sites);
     free(scatter.dots);
 }

@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-enum { MARGIN = 16, TEXT_SIZE = 12, SMALL_SIZE = 10, LABEL_WIDTH = 240 };
+enum { MARGIN = 16, TEXT_SIZE = 12, SMALL_SIZE = 10, LABEL_WIDTH = 300 };
 
 #define INK "#222"
 #define FAINT_INK "#555"
