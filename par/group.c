@@ -47,6 +47,7 @@ static void shift_start(Team *team, const void *sent, void *received, size_t siz
 }
 
 /* MPI wants the result in the higher rank's record, and the lower one's left as it is. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the types */
 static void merge_pair(void *lower, void *higher, int *count, MPI_Datatype *type)
 {
     (void)count, (void)type;

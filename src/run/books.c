@@ -10,7 +10,7 @@ static void mention_smaller_budget(const Ledger *ledger)
 {
     const Job *job = ledger->job;
     for (int run = 0; run < job->runs && job->budget.steps >= 0; run++)
-        if (ledger->entries[run].outcome.steps > job->budget.steps) {
+        if (ledger->accounts[run].outcome.steps > job->budget.steps) {
             notice("%s: runs that are already past -g stay where they are", job->checkpoint_path);
             return;
         }
@@ -70,24 +70,16 @@ void books_enter(Books *books, const Bytes *message)
 static void save_model(const Ledger *ledger)
 {
     const Job *job = ledger->job;
-    const Champion *champion = ledger_champion(ledger);
-    if (job->model_path && champion)
-        saved_network_write(job->model_path, &champion->net, job->problem.encoding);
-}
-
-static bool has_option(const Command *command, char letter)
-{
-    for (int i = 0; i < command->option_count; i++)
-        if (command->options[i].letter == letter)
-            return true;
-    return false;
+    const Winner *winner = ledger_winner(ledger);
+    if (job->model_path && winner)
+        saved_network_write(job->model_path, &winner->net, job->problem.encoding);
 }
 
 static void suggest_remedy(const Job *job)
 {
     bool budgeted = job->budget.steps >= 0 || job->budget.seconds >= 0;
     const char *longer = budgeted ? "a larger budget" : "a longer search with -t";
-    if (has_option(&job->command, 'M'))
+    if (command_has(&job->command, 'M'))
         notice("not solved: try more hidden units than -M %d, or %s", job->problem.shape.hidden,
                longer);
     else
@@ -103,7 +95,7 @@ static int conclude(const Ledger *ledger, int solved)
                                               : "with -k, a job can be resumed");
         return STATUS_STOPPED;
     }
-    if (solved > 0 || job->problem.noisy)
+    if (solved > 0 || job->problem.noisy || job->problem.lenient)
         return STATUS_DONE;
     if (job->task.tolerance > 0)
         suggest_remedy(job);

@@ -91,15 +91,15 @@ static void phase_archive(Archive *archive, Phase *phase)
     *phase = (Phase)index;
 }
 
-static void entry_archive(Archive *archive, Entry *entry)
+static void account_archive(Archive *archive, Account *account)
 {
-    Outcome *outcome = &entry->outcome;
+    Outcome *outcome = &account->outcome;
     archive_tag(archive, "run");
     phase_archive(archive, &outcome->phase);
     archive_large(archive, &outcome->steps, 0, INT64_MAX);
     archive_large(archive, &outcome->restarts, 0, INT64_MAX);
     archive_large(archive, &outcome->presentations, 0, INT64_MAX);
-    archive_large(archive, &entry->traced, 0, INT64_MAX);
+    archive_large(archive, &account->traced, 0, INT64_MAX);
     real_archive(archive, &outcome->seconds);
     if (!(outcome->seconds >= 0 && outcome->seconds < 1e12))
         archive_fail(archive, "the run's time is out of range");
@@ -109,24 +109,24 @@ static void entry_archive(Archive *archive, Entry *entry)
         real_archive(archive, &outcome->test);
     }
     if (outcome->phase != PHASE_CLOSED)
-        archive_bytes(archive, &entry->state);
+        archive_bytes(archive, &account->state);
 }
 
-static void entries_archive(Archive *archive, Ledger *ledger)
+static void accounts_archive(Archive *archive, Ledger *ledger)
 {
     int begun = archive->reading ? 0 : ledger->job->runs;
-    while (begun > 0 && ledger->entries[begun - 1].outcome.seconds == 0 &&
-           ledger->entries[begun - 1].outcome.phase == PHASE_OPEN &&
-           ledger->entries[begun - 1].traced == 0)
+    while (begun > 0 && ledger->accounts[begun - 1].outcome.seconds == 0 &&
+           ledger->accounts[begun - 1].outcome.phase == PHASE_OPEN &&
+           ledger->accounts[begun - 1].traced == 0)
         begun--;
     archive_tag(archive, "runs");
     archive_int(archive, &begun, 0, ledger->job->runs);
     for (int run = 0; run < begun; run++) {
-        Entry *entry = &ledger->entries[run];
-        entry_archive(archive, entry);
-        if (archive->reading && entry->outcome.phase != PHASE_OPEN) {
+        Account *account = &ledger->accounts[run];
+        account_archive(archive, account);
+        if (archive->reading && account->outcome.phase != PHASE_OPEN) {
             ledger->open_runs--;
-            ledger->spent_bytes += entry->state.size;
+            ledger->spent_bytes += account->state.size;
         }
     }
 }
@@ -134,26 +134,26 @@ static void entries_archive(Archive *archive, Ledger *ledger)
 static bool has_run_in(const Ledger *ledger, Phase phase)
 {
     for (int run = 0; run < ledger->job->runs; run++)
-        if (ledger->entries[run].outcome.phase == phase)
+        if (ledger->accounts[run].outcome.phase == phase)
             return true;
     return false;
 }
 
-static void champion_archive(Archive *archive, Ledger *ledger, Phase phase)
+static void winner_archive(Archive *archive, Ledger *ledger, Phase phase)
 {
     if (!has_run_in(ledger, phase))
         return;
-    Champion *champion = &ledger->champions[phase];
+    Winner *winner = &ledger->winners[phase];
     const Shape *shape = &ledger->job->problem.shape;
     if (archive->reading)
-        champion->net = net_new(shape);
+        winner->net = net_new(shape);
     archive_tag(archive, "best");
-    archive_int(archive, &champion->run, 0, ledger->job->runs - 1);
-    if (ledger->entries[champion->run].outcome.phase != phase)
+    archive_int(archive, &winner->run, 0, ledger->job->runs - 1);
+    if (ledger->accounts[winner->run].outcome.phase != phase)
         archive_fail(archive, "the best network is of a run in another phase");
-    archive_int(archive, &champion->merit.faults, 0, INT32_MAX);
-    real_archive(archive, &champion->merit.error);
-    archive_words(archive, champion->net.weights, (size_t)shape_weights(shape));
+    archive_int(archive, &winner->merit.faults, 0, INT32_MAX);
+    real_archive(archive, &winner->merit.error);
+    archive_words(archive, winner->net.weights, (size_t)shape_weights(shape));
 }
 
 void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, Ledger *ledger)
@@ -168,9 +168,9 @@ void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, Ledger
     archive_tag(archive, "trace");
     archive_large(archive, &ledger->trace.size, 0, INT64_MAX);
     archive_bits(archive, &ledger->trace.hash);
-    entries_archive(archive, ledger);
-    champion_archive(archive, ledger, PHASE_SPENT);
-    champion_archive(archive, ledger, PHASE_CLOSED);
+    accounts_archive(archive, ledger);
+    winner_archive(archive, ledger, PHASE_SPENT);
+    winner_archive(archive, ledger, PHASE_CLOSED);
     archive_end(archive);
     if (filed.steps != own->steps || filed.seconds != own->seconds)
         ledger_reopen(ledger);

@@ -51,7 +51,7 @@ void dump_patterns(const Problem *problem, const char *path)
     Output *output = output_open(path);
     Report csv = {0};
     float *values = NEW(float, inputs + outputs);
-    add_names(&csv.text, identity ? identity : problem->encoding);
+    add_names(&csv.text, problem->encoding ? problem->encoding : identity);
     for (int32_t k = 0; k < problem->patterns.count; k++) {
         pattern_input(&problem->patterns, k, inputs, values);
         pattern_target(&problem->patterns, k, outputs, values + inputs);

@@ -10,19 +10,19 @@ enum { SPENT_BYTES_LIMIT = 16 << 20 };
 
 Ledger ledger_new(const Job *job)
 {
-    return (Ledger){.job = job, .entries = NEW(Entry, job->runs), .open_runs = job->runs};
+    return (Ledger){.job = job, .accounts = NEW(Account, job->runs), .open_runs = job->runs};
 }
 
 void ledger_free(Ledger *ledger)
 {
     for (int run = 0; run < ledger->job->runs; run++)
-        bytes_free(&ledger->entries[run].state);
+        bytes_free(&ledger->accounts[run].state);
     for (int phase = 0; phase < PHASES; phase++)
-        net_free(&ledger->champions[phase].net);
-    free(ledger->entries);
+        net_free(&ledger->winners[phase].net);
+    free(ledger->accounts);
 }
 
-static bool beats(int run, Merit merit, const Champion *holder)
+static bool beats(int run, Merit merit, const Winner *holder)
 {
     if (!holder || !holder->net.weights)
         return true;
@@ -32,7 +32,7 @@ static bool beats(int run, Merit merit, const Champion *holder)
 
 static void challenge(Ledger *ledger, const News *news)
 {
-    Champion *holder = &ledger->champions[news->outcome.phase];
+    Winner *holder = &ledger->winners[news->outcome.phase];
     Merit merit = news->outcome.scored ? news->outcome.merit : (Merit){INT32_MAX, HUGE_VAL};
     if (!beats(news->run, merit, holder))
         return;
@@ -43,22 +43,22 @@ static void challenge(Ledger *ledger, const News *news)
     holder->merit = merit;
 }
 
-static void keep_state(Ledger *ledger, Entry *entry, const Bytes *state)
+static void keep_state(Ledger *ledger, Account *account, const Bytes *state)
 {
-    bool spent = entry->outcome.phase == PHASE_SPENT;
-    bytes_free(&entry->state);
+    bool spent = account->outcome.phase == PHASE_SPENT;
+    bytes_free(&account->state);
     if (state->size == 0 || (spent && ledger->spent_bytes >= SPENT_BYTES_LIMIT))
         return;
-    bytes_append(&entry->state, state->data, state->size);
+    bytes_append(&account->state, state->data, state->size);
     ledger->spent_bytes += spent ? state->size : 0;
 }
 
 void ledger_record(Ledger *ledger, const News *news)
 {
-    Entry *entry = &ledger->entries[news->run];
-    entry->outcome = news->outcome;
+    Account *account = &ledger->accounts[news->run];
+    account->outcome = news->outcome;
     ledger->open_runs -= news->outcome.phase != PHASE_OPEN;
-    keep_state(ledger, entry, &news->state);
+    keep_state(ledger, account, &news->state);
     if (news->weights.size > 0)
         challenge(ledger, news);
 }
@@ -66,24 +66,24 @@ void ledger_record(Ledger *ledger, const News *news)
 void ledger_reopen(Ledger *ledger)
 {
     for (int run = 0; run < ledger->job->runs; run++) {
-        Entry *entry = &ledger->entries[run];
-        if (entry->outcome.phase != PHASE_SPENT)
+        Account *account = &ledger->accounts[run];
+        if (account->outcome.phase != PHASE_SPENT)
             continue;
-        if (entry->state.size == 0)
-            entry->outcome = (Outcome){0};
-        entry->outcome.phase = PHASE_OPEN;
+        if (account->state.size == 0)
+            account->outcome = (Outcome){0};
+        account->outcome.phase = PHASE_OPEN;
         ledger->open_runs++;
     }
     ledger->spent_bytes = 0;
-    net_free(&ledger->champions[PHASE_SPENT].net);
+    net_free(&ledger->winners[PHASE_SPENT].net);
 }
 
 /* Where a run happened to pause counts only if the job ends there. */
-const Champion *ledger_champion(const Ledger *ledger)
+const Winner *ledger_winner(const Ledger *ledger)
 {
-    const Champion *best = NULL;
+    const Winner *best = NULL;
     for (int phase = ledger->open_runs > 0 ? PHASE_OPEN : PHASE_SPENT; phase < PHASES; phase++) {
-        const Champion *rival = &ledger->champions[phase];
+        const Winner *rival = &ledger->winners[phase];
         if (rival->net.weights && beats(rival->run, rival->merit, best))
             best = rival;
     }

@@ -9,14 +9,14 @@ typedef struct {
     Outcome outcome;
     int64_t traced; /* steps below this one are in the trace */
     Bytes state;    /* without one, the run starts from its seed and takes the same course */
-} Entry;
+} Account;
 
 /* The best network among some runs. */
 typedef struct {
     Net net; /* with no weights until there is one */
     int run;
     Merit merit;
-} Champion;
+} Winner;
 
 /* How much of a trace file agrees with the ledger. */
 typedef struct {
@@ -26,10 +26,10 @@ typedef struct {
 
 typedef struct {
     const Job *job;
-    Entry *entries;
+    Account *accounts;
     int open_runs;
-    size_t spent_bytes;         /* of the spent runs' states */
-    Champion champions[PHASES]; /* kept apart, since another budget voids only the spent runs' */
+    size_t spent_bytes;     /* of the spent runs' states */
+    Winner winners[PHASES]; /* kept apart, since another budget voids only the spent runs' */
     TraceMark trace;
 } Ledger;
 
@@ -41,6 +41,6 @@ void ledger_record(Ledger *ledger, const News *news);
 /* The budget has changed: open the spent runs again. */
 void ledger_reopen(Ledger *ledger);
 /* The network to save, or NULL. Ties go to the lower seed, so the order of news plays no part. */
-const Champion *ledger_champion(const Ledger *ledger);
+const Winner *ledger_winner(const Ledger *ledger);
 
 #endif

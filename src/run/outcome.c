@@ -6,27 +6,28 @@
 
 #include <math.h>
 
-static Patterns held_back_patterns(const Problem *problem)
+/* Written out in full, since patterns that are computed from their index cannot be sliced. */
+static double held_back_error(const Net *net, const Problem *problem)
 {
-    Patterns last = problem->patterns;
-    ptrdiff_t first = last.count - problem->held_back;
-    last.count = problem->held_back;
-    last.rows += first * problem->shape.inputs;
-    if (last.target == TARGET_VALUES)
-        last.values += first * problem->shape.outputs;
-    else
-        last.codes += first;
-    return last;
+    ptrdiff_t count = problem->held_back, inputs = net->shape.inputs, outputs = net->shape.outputs;
+    float *rows = NEW(float, count *inputs), *values = NEW(float, count *outputs);
+    for (int i = 0; i < count; i++) {
+        int32_t k = problem->patterns.count - problem->held_back + i;
+        pattern_input(&problem->patterns, k, net->shape.inputs, rows + i * inputs);
+        pattern_target(&problem->patterns, k, net->shape.outputs, values + i * outputs);
+    }
+    Patterns held_back = {problem->held_back, INPUT_ROWS, rows, TARGET_VALUES, .values = values};
+    double error = net_score(net, &held_back, 0).error;
+    free(rows);
+    free(values);
+    return error;
 }
 
 /* With noisy patterns the tolerance says little, and rows that trained a network flatter it. */
-static Merit judge(const Net *net, const Problem *problem, double tolerance, Score score)
+static Merit judge(const Net *net, const Problem *problem, Score score)
 {
-    if (problem->held_back > 0) {
-        Patterns held_back = held_back_patterns(problem);
-        score = net_score(net, &held_back, tolerance);
-    }
-    return (Merit){problem->noisy ? 0 : score.wrong, isnan(score.error) ? HUGE_VAL : score.error};
+    double error = problem->held_back > 0 ? held_back_error(net, problem) : score.error;
+    return (Merit){problem->noisy ? 0 : score.wrong, isnan(error) ? HUGE_VAL : error};
 }
 
 /* The root mean squared error on the test rows, with each target's scaling undone. */
@@ -63,7 +64,7 @@ void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, dou
     outcome->scored = true;
     outcome->error = score.error;
     outcome->wrong = score.wrong;
-    outcome->merit = judge(net, problem, tolerance, score);
+    outcome->merit = judge(net, problem, score);
     if (problem->test.count > 0)
         outcome->test = test_score(net, problem);
 }

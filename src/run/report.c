@@ -5,23 +5,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* Append formatted text, and return its length. */
-__attribute__((format(printf, 2, 0))) static size_t append(Bytes *text, const char *format,
-                                                           va_list arguments)
-{
-    for (size_t room = 128;;) {
-        va_list copy;
-        va_copy(copy, arguments);
-        size_t length = (size_t)vsnprintf(bytes_room(text, room), room + 1, format, copy);
-        va_end(copy);
-        if (length <= room) {
-            bytes_resize(text, text->size + length);
-            return length;
-        }
-        room = length;
-    }
-}
-
 static bool is_control(char c)
 {
     return (unsigned char)c < ' ' || c == '\x7f';
@@ -38,11 +21,12 @@ void report_comment(Report *report, const char *format, ...)
 {
     Bytes *text = &report->text;
     bytes_puts(text, "# ");
+    size_t start = text->size;
     va_list arguments;
     va_start(arguments, format);
-    size_t length = append(text, format, arguments);
+    bytes_vprintf(text, format, arguments);
     va_end(arguments);
-    for (size_t i = text->size - length; i < text->size; i++)
+    for (size_t i = start; i < text->size; i++)
         if (is_control(text->data[i]))
             text->data[i] = ' ';
     bytes_puts(text, "\n");
@@ -84,17 +68,18 @@ static void align(Bytes *text, size_t length, const ReportColumn *column)
 void report_cell(Report *report, const char *format, ...)
 {
     Bytes *text = &report->text;
+    size_t start = text->size;
     va_list arguments;
     va_start(arguments, format);
-    size_t length = append(text, format, arguments);
+    bytes_vprintf(text, format, arguments);
     va_end(arguments);
-    for (char *c = text->data + text->size - length; *c; c++)
+    for (char *c = text->data + start; *c; c++)
         if (is_control(*c) || *c == ' ' || *c == '#')
             *c = '_';
     const ReportColumn *column = &report->columns[report->next_column++];
     report->next_column %= report->column_count;
     if (report->next_column > 0 || !column->left)
-        align(text, length, column);
+        align(text, text->size - start, column);
     bytes_puts(text, report->next_column > 0 ? " " : "\n");
 }
 

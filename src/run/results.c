@@ -13,7 +13,7 @@ void describe_job(Report *report, const Job *job)
     const Shape *shape = &job->problem.shape;
     const Bytes *description = &job->trainer->description;
     report_command(report, &job->command);
-    report_comment(report, "%s%s%s; network %d-%d-%d, %s and %s, %d weights; %d patterns",
+    report_comment(report, "%s%s%s; network %d-%d-%d (%s, %s), %d weights; %d patterns",
                    job->trainer->algorithm, description->size ? ": " : "",
                    description->size ? description->data : "", shape->inputs, shape->hidden,
                    shape->outputs, activation_names[shape->activation], head_names[shape->head],
@@ -106,7 +106,7 @@ static void clear_progress(Results *results)
 void results_show_progress(Results *results, int run)
 {
     const Job *job = results->ledger->job;
-    const Outcome *outcome = &results->ledger->entries[run].outcome;
+    const Outcome *outcome = &results->ledger->accounts[run].outcome;
     if (!results->on_terminal)
         return;
     clear_progress(results);
@@ -120,7 +120,7 @@ void results_update(Results *results)
 {
     const Ledger *ledger = results->ledger;
     for (; results->next_row < ledger->job->runs; results->next_row++) {
-        const Outcome *outcome = &ledger->entries[results->next_row].outcome;
+        const Outcome *outcome = &ledger->accounts[results->next_row].outcome;
         if (outcome->phase == PHASE_OPEN)
             break;
         add_row(&results->report, ledger->job, results->next_row, outcome);
@@ -137,7 +137,7 @@ static void add_stopped_runs(Results *results)
     const Ledger *ledger = results->ledger;
     const Job *job = ledger->job;
     for (int run = results->next_row; run < job->runs; run++) {
-        const Outcome *outcome = &ledger->entries[run].outcome;
+        const Outcome *outcome = &ledger->accounts[run].outcome;
         char score[64] = "";
         if (outcome->scored)
             snprintf(score, sizeof score, ", error %.6g, %d wrong", outcome->error, outcome->wrong);
@@ -162,13 +162,21 @@ static void add_expected_time(Report *report, Estimate time, int solved)
                        time.low);
 }
 
+static void add_mean_test(Report *report, const Ledger *ledger)
+{
+    double sum = 0;
+    for (int run = 0; run < ledger->job->runs; run++)
+        sum += ledger->accounts[run].outcome.test;
+    report_comment(report, "mean of test: %.4g", sum / ledger->job->runs);
+}
+
 static void add_summary(Report *report, const Ledger *ledger, int successes)
 {
     int runs = ledger->job->runs;
     double *seconds = NEW(double, runs), *steps = NEW(double, runs);
     bool *solved = NEW(bool, runs);
     for (int run = 0; run < runs; run++) {
-        const Outcome *outcome = &ledger->entries[run].outcome;
+        const Outcome *outcome = &ledger->accounts[run].outcome;
         seconds[run] = outcome->seconds;
         steps[run] = (double)outcome->steps;
         solved[run] = outcome_solved(outcome);
@@ -179,6 +187,8 @@ static void add_summary(Report *report, const Ledger *ledger, int successes)
     report_comment(report, "median of all runs: %.6f s, %.15g steps", median_of(seconds, runs),
                    median_of(steps, runs));
     add_expected_time(report, time, successes);
+    if (ledger->job->problem.test.count > 0)
+        add_mean_test(report, ledger);
     free(solved);
     free(steps);
     free(seconds);
@@ -188,19 +198,19 @@ int results_close(Results *results)
 {
     const Ledger *ledger = results->ledger;
     const Job *job = ledger->job;
-    const Champion *champion = ledger_champion(ledger);
+    const Winner *winner = ledger_winner(ledger);
     int solved = 0;
     for (int run = 0; run < job->runs; run++)
-        solved += outcome_solved(&ledger->entries[run].outcome);
+        solved += outcome_solved(&ledger->accounts[run].outcome);
     results_update(results);
     clear_progress(results);
     if (ledger->open_runs > 0)
         add_stopped_runs(results);
     else if (job->runs > 1)
         add_summary(&results->report, ledger, solved);
-    if (job->runs > 1 && job->model_path && champion)
+    if (job->runs > 1 && job->model_path && winner)
         report_comment(&results->report, "saved: the network of seed %" PRId64,
-                       job->first_seed + champion->run);
+                       job->first_seed + winner->run);
     Output *output = results->output ? results->output : output_open(job->report_path);
     report_send(&results->report, output);
     output_close(output);

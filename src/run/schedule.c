@@ -37,29 +37,29 @@ static int crew_count(const Schedule *schedule)
 /* Batches shrink towards the end, so that the crews finish together. */
 static int batch_size(Schedule *schedule)
 {
-    const Entry *entries = schedule->books->ledger.entries;
+    const Account *accounts = schedule->books->ledger.accounts;
     for (; schedule->timed_runs < schedule->books->results.next_row; schedule->timed_runs++)
-        schedule->timed_seconds += entries[schedule->timed_runs].outcome.seconds;
+        schedule->timed_seconds += accounts[schedule->timed_runs].outcome.seconds;
     int crews = crew_count(schedule);
     double seconds = batch_seconds + batch_seconds_a_crew * crews;
     double fitting = schedule->timed_runs * seconds / fmax(schedule->timed_seconds, seconds);
-    return (int)CLAMP(fitting, 1, DIVIDE_UP(schedule->waiting, 2 * crews));
+    return CLAMP((int)fitting, 1, DIVIDE_UP(schedule->waiting, 2 * crews));
 }
 
-static bool is_fresh(const Entry *entry)
+static bool is_fresh(const Account *account)
 {
-    return entry->outcome.phase == PHASE_OPEN && entry->state.size == 0;
+    return account->outcome.phase == PHASE_OPEN && account->state.size == 0;
 }
 
 static bool next_order(void *context, Bytes *task)
 {
     Schedule *schedule = context;
-    const Entry *entries = schedule->books->ledger.entries;
+    const Account *accounts = schedule->books->ledger.accounts;
     if (schedule->waiting == 0)
         return false;
-    while (entries[schedule->cursor].outcome.phase != PHASE_OPEN)
+    while (accounts[schedule->cursor].outcome.phase != PHASE_OPEN)
         schedule->cursor++;
-    const Entry *first = &entries[schedule->cursor];
+    const Account *first = &accounts[schedule->cursor];
     Order order = {.first = schedule->cursor, .count = 1, .state = first->state};
     if (is_fresh(first)) {
         for (int most = batch_size(schedule); order.count < most && is_fresh(first + order.count);)
@@ -101,7 +101,7 @@ static bool plan_round(Schedule *schedule)
 {
     Team *team = schedule->job->team;
     int *crew_size = &schedule->farm.crew_size;
-    if (team->rank == 0) {
+    if (schedule->books) {
         schedule->cursor = 0;
         schedule->waiting = schedule->books->signalled ? 0 : schedule->books->ledger.open_runs;
         *crew_size = schedule->waiting > 0 ? crew_size_for(schedule->job, schedule->waiting) : 0;

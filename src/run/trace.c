@@ -71,7 +71,7 @@ static void open_in_place(Trace *trace)
     if (ledger->trace.size > 0)
         notice("%s: this is not the checkpoint's trace, so it starts anew", trace->name);
     for (int run = 0; run < ledger->job->runs; run++)
-        ledger->entries[run].traced = 0;
+        ledger->accounts[run].traced = 0;
     file_write(trace->name, heading);
     ledger->trace =
         (TraceMark){(int64_t)heading->size, hash_bytes(HASH_START, heading->data, heading->size)};
@@ -128,12 +128,12 @@ static void append_in_place(Trace *trace)
 
 void trace_add(Trace *trace, const News *news)
 {
-    Entry *entry = &trace->ledger->entries[news->run];
+    Account *account = &trace->ledger->accounts[news->run];
     const TimedRow *rows = (const void *)news->trace.data;
     for (size_t i = 0; i < news->trace.size / sizeof *rows; i++)
-        if (rows[i].row.step >= entry->traced) {
+        if (rows[i].row.step >= account->traced) {
             add_row(&trace->report, trace->ledger->job, news->run, &rows[i]);
-            entry->traced = rows[i].row.step + 1;
+            account->traced = rows[i].row.step + 1;
         }
     if (trace->output)
         report_send(&trace->report, trace->output);

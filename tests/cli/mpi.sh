@@ -1,0 +1,85 @@
+#!/bin/sh
+# The par programs give what the seq programs give, and fail as cleanly.
+# shellcheck source=tests/cluster/common.sh
+. tests/cluster/common.sh
+
+TEAM=$(cd "${BUILD:-build}" && pwd)/tests/cluster/team
+export ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" # Open MPI never frees much of its memory
+
+team_keeps_its_promises() {
+    needs_mpi
+    for count in 1 2 5 7; do
+        ranks $count "$TEAM"
+    done
+    refuses "rank 2: alone" ranks 3 "$TEAM" alone
+}
+
+# agree PROBLEM RANKS OPTION...
+agree() {
+    problem=$1 counts=$2
+    shift 2
+    "${problem}seq" "$@" -o seq.model -j seq.report -l seq.trace || same $? 1
+    for count in $counts; do
+        rm -f par.*
+        ranks "$count" "${problem}par" "$@" -o par.model -j par.report -l par.trace
+        cmp seq.model par.model
+        same_rows seq.report par.report
+        same "$(untimed seq.trace | sort)" "$(untimed par.trace | sort)"
+    done
+}
+
+one_run_is_the_same_on_any_ranks() {
+    needs_mpi
+    agree cnt "1 2 3 11" -N6 -i12
+    agree cmp 3 -N7
+    agree enc 2 -b0
+}
+
+many_runs_are_the_same_on_any_ranks() {
+    needs_mpi
+    agree enc 3 -N8 -r200
+    agree cnt 5 -N6 -r3
+}
+
+table_is_read_once_from_standard_input() {
+    needs_mpi
+    head -n 100 "$ROOT/problems/data/digits.csv" >table
+    tabseq table -g3 -o seq.model >rows
+    ranks 2 tabpar - -g3 -o par.model <table >out
+    cmp seq.model par.model
+    same_rows rows out
+}
+
+rank_0_alone_speaks() {
+    needs_mpi
+    same "$(ranks 3 encpar -h | grep -c '^usage')" 1
+    same "$(ranks 3 encpar --version | grep -c '')" 1
+    same "$(ranks 2 cntpar -d)" "$(cntseq -d)"
+    exits 0 ranks 3 encpar -i2
+    same "$(grep -c 'idle.* -i ' err)" 1
+}
+
+errors_come_once() {
+    needs_mpi
+    refuses "-N 0" ranks 3 encpar -N0
+    refuses "nothing: No such file" ranks 3 tabpar nothing
+    refuses "No space left" ranks 3 encpar -r3 -j /dev/full
+}
+
+signal_stops_all_ranks_and_seq_resumes() {
+    needs_mpi
+    start_ranks 3 cntpar -N7 -e0 -r2 -t 100 -k checkpoint -o model -j stopped
+    await checkpoint
+    kill -USR1 $!
+    ends $! 3
+    contains model "network 7 7 3"
+    steps=$(($(stood_at stopped | sort -n | tail -n 1) + 20))
+    exits 1 cntseq -N7 -e0 -r2 -g $steps -o unbroken -j rows
+    exits 1 cntseq -N7 -e0 -r2 -g $steps -o model -k checkpoint
+    cmp model unbroken
+    same_rows rows out
+}
+
+run team_keeps_its_promises one_run_is_the_same_on_any_ranks many_runs_are_the_same_on_any_ranks \
+    table_is_read_once_from_standard_input rank_0_alone_speaks errors_come_once \
+    signal_stops_all_ranks_and_seq_resumes

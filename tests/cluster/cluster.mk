@@ -1,0 +1,21 @@
+# Tests and measurements of the MPI programs. See brood-cluster(7).
+
+CLUSTER_SCRIPT = BIN='$(BIN)' sh tests/cluster
+
+$(BUILD)/tests/cluster/team: tests/cluster/team.c $(MPI_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	OMPI_CC='$(CC)' $(MPICC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) -pthread $(LINK)
+
+check: $(if $(HAVE_MPI),$(BUILD)/tests/cluster/team)
+
+# Two ranks beside one process, on fixed work; then the bytes and messages of a generation.
+bench-cluster: all
+	@$(CLUSTER_SCRIPT)/speedup.sh
+	@$(CLUSTER_SCRIPT)/traffic.sh
+
+# Slow, and for root only: kills, full disks, three hosts, 64 ranks and Slurm.
+check-cluster: all
+	@BIN='$(BIN)' sh tests/run.sh tests/cluster/survival.sh tests/cluster/hosts.sh \
+	    tests/cluster/slurm.sh
+
+.PHONY: bench-cluster check-cluster

@@ -1,0 +1,57 @@
+# shellcheck shell=sh
+# What the tests of runs, checkpoints and MPI share.
+# shellcheck source=tests/check.sh
+. tests/check.sh
+
+# untimed FILE: a report's or a trace's rows without their seconds.
+untimed() {
+    awk '/^#/ { next }
+        !at { for (i = 1; i <= NF; i++) if ($i == "seconds") at = i }
+        { $at = ""; print }' "$1"
+}
+
+# same_rows FILE FILE
+same_rows() {
+    untimed "$1" >first.rows
+    untimed "$2" >second.rows
+    [ "$(grep -c '' first.rows)" -gt 1 ] || die "$1 has no rows"
+    cmp first.rows second.rows
+}
+
+# await FILE: until it has something in it.
+await() {
+    for _ in $(seq 1200); do
+        [ ! -s "$1" ] || return 0
+        sleep 0.05
+    done
+    die "$1 never came"
+}
+
+# ends PID STATUS: of a job in the background.
+ends() {
+    status=0
+    wait "$1" || status=$?
+    same "$status" "$2"
+}
+
+# start_ranks COUNT COMMAND...: in the background, so that $! is mpirun itself.
+start_ranks() {
+    # shellcheck disable=SC2086
+    mpirun $MPIRUN_OPTIONS -np "$@" &
+}
+
+# stood_at REPORT: the step at which a signal stopped the run.
+stood_at() {
+    awk '/stands at step/ { print $7 + 0 }' "$1"
+}
+
+# isolate SCRIPT: run the script again with a network, mounts and a host name of its own.
+isolate() {
+    [ -z "$ISOLATED" ] || return 0
+    if ! command -v ip >/dev/null || ! unshare --net --mount --uts true; then
+        echo "skip all: needs root, unshare and ip (Debian: apt-get install iproute2)"
+        exit 0
+    fi
+    ISOLATED=1 unshare --net --mount --uts sh "$1"
+    exit
+}
