@@ -47,7 +47,7 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/par/%.o: par/%.c
 	@mkdir -p $(@D)
-	OMPI_CC='$(CC)' $(MPICC) $(COMPILE) -c -o $@ $<
+	OMPI_CC='$(CC)' $(MPICC) -pthread $(COMPILE) -c -o $@ $<
 
 define PATH_RULE
 $$(BUILD)/%.$(1).o: %.simd.c
@@ -74,10 +74,10 @@ $(BIN)/%back: $(BUILD)/problems/%.o $(BUILD)/libbrood-back.a $(LIBRARY) | $(BIN)
 	$(CC) $(LINK)
 
 $(BIN)/%par: $(BUILD)/problems/%.o $(BUILD)/libbrood-par.a $(LIBRARY) | $(BIN)
-	OMPI_CC='$(CC)' $(MPICC) $(LINK)
+	OMPI_CC='$(CC)' $(MPICC) -pthread $(LINK)
 
 $(BIN)/exampar: $(BUILD)/par/exampar.o $(MPI_OBJECTS) $(LIBRARY) | $(BIN)
-	OMPI_CC='$(CC)' $(MPICC) $(LINK)
+	OMPI_CC='$(CC)' $(MPICC) -pthread $(LINK)
 
 $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/tools/%.o $(LIBRARY) | $(BIN)
 	$(CC) $(LINK)

@@ -10,8 +10,11 @@ from typing import Callable, Literal
 
 import numpy as np
 
+Order = Literal["C", "F"]
+ORDERS: list[Order] = ["C", "F"]
 
-def epoch_of(shape: list[int], block: int, order: Literal["C", "F"]) -> Callable[[], None]:
+
+def epoch_of(shape: list[int], block: int, order: Order) -> Callable[[], None]:
     """An epoch over blocks of patterns, each pattern a column of arrays in the given order."""
     n, m, o, patterns = shape
     rng = np.random.default_rng(1)
@@ -63,7 +66,7 @@ def seconds_of(epoch: Callable[[], None], least: float) -> float:
 def main() -> None:
     n, m, o, patterns = shape = [int(word) for word in sys.argv[1:]]
     blocks = {patterns} | {size for size in (256, 1024, 4096, 16384) if patterns % size == 0}
-    epochs = [epoch_of(shape, block, order) for block in blocks for order in ("C", "F")]
+    epochs = [epoch_of(shape, block, order) for block in blocks for order in ORDERS]
     fastest = min(epochs, key=lambda epoch: seconds_of(epoch, 0.01))
     work = (m * (n + 1) + o * (m + 1)) * patterns
     print(f"numpy {work / seconds_of(fastest, 0.05) / 1e6:.1f}")

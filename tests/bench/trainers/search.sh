@@ -1,12 +1,13 @@
 #!/bin/sh
-# Find each peer's best setting for each problem, in about twelve minutes, and print winners.txt.
+# Find each peer's best setting for each problem, in about a quarter of an hour, and print winners.txt.
 # shellcheck source=tests/bench/trainers/common.sh
 . "$(dirname "$0")/common.sh"
 
 fann_settings() {
     for coding in plain hidden inputs symmetric; do
-        for range in 0.1 1; do
-            for method in rprop quickprop 'online -l 0.7' 'online -l 0.1' 'online -l 0.1 -m 0.9'; do
+        for range in 0.1 1 3; do
+            for method in rprop quickprop 'online -l 0.7' 'online -l 0.3' 'online -l 0.1' \
+                'online -l 0.1 -m 0.9'; do
                 echo "-c $coding -w $range -a $method"
             done
         done
@@ -58,7 +59,7 @@ echo '# peer | problem | its best setting, as found by make bench-search, and ho
 search fann 'enc -N8' all 1000 0.02
 search fann 'enc -N12 -M2' all 2000 0.04
 search fann 'enc -N32' all 1000 0.04
-search fann 'enc -N128' all 500 0.2
+search fann 'enc -N128' all 300 0.15
 search fann 'enc -N512' 4 500 2
 search fann 'cnt -N5' all 2000 0.05
 search fann 'cnt -N7' all 3000 0.6
@@ -70,7 +71,7 @@ search fann 'cmp -N4' all 500 0.03
 search fann 'cmp -N6' all 200 0.1
 search fann 'cmp -N8' 16 100 0.4
 search fann 'cmp -N10' 3 200 4
-search fann 'cmp -N6 -Q1' all 500 0.6
+search fann 'cmp -N6 -Q1' all 100 0.8
 search evolution 'enc -N8' all 30000 0.2
 search evolution 'enc -N16' 10 100000 1.5
 search evolution 'cnt -N4 -O1' all 30000 0.3
