@@ -56,8 +56,8 @@ static void follow_recipe(Descent *d)
     d->recipe = recipe_for(d->choices, d->task->problem, d->progress.restarts);
     d->pass.loss = d->recipe.loss;
     d->pass.weighs_loss = d->recipe.quasi_newton;
-    if (d->recipe.quasi_newton && !d->quasi.origin)
-        d->quasi = quasi_new(d->learner.size);
+    if (d->recipe.quasi_newton && !d->quasi.lowest)
+        d->quasi = quasi_new(d->learner.size, 1);
 }
 
 static void seed_weights(Descent *d)
@@ -220,51 +220,12 @@ static void trace(const Descent *d, Watch *watch, Tally tally, int patterns)
     watch->trace(watch, &row);
 }
 
-/* An epoch of one update. Returns false if the attempt can get no further. */
-static bool whole_epoch(Descent *d, Watch *watch)
-{
-    Batch *batch = &d->sample.batch;
-    Tally tally;
-    pass_run(&d->pass, d->learner.weights, batch, d->gradient, &tally);
-    d->progress.presentations += batch->count;
-    d->progress.steps++;
-    if (watch->trace)
-        trace(d, watch, pass_measure(&d->pass, d->learner.weights, batch, &tally), batch->count);
-    if (review(d, tally)) {
-        quasi_interrupt(&d->quasi);
-        return true;
-    }
-    if (d->recipe.quasi_newton)
-        return quasi_step(&d->quasi, d->learner.weights, d->gradient, tally.loss);
-    d->recipe.step.scale = 1 / (float)batch->count;
-    learner_step(&d->learner, d->gradient, &d->recipe.step);
-    d->recipe.step.taken++;
-    return true;
-}
-
-/* Part of an epoch of many updates. Returns whether that ended it. */
-static bool part_of_epoch(Descent *d, Watch *watch)
-{
-    Epoch *epoch = &d->epoch;
-    if (epoch->done == 0)
-        epoch_begin(epoch, rng_next(&d->rng));
-    d->progress.presentations +=
-        epoch_advance(epoch, &d->pass, &d->learner, d->gradient, &d->recipe.step);
-    if (epoch->done > 0)
-        return false;
-    d->progress.steps++;
-    if (watch->trace)
-        trace(d, watch, epoch->tally, epoch->walk.count);
-    review(d, epoch->tally);
-    return true;
-}
-
-static void end_epoch(Descent *d, bool stuck)
+static void end_epoch(Descent *d)
 {
     const Problem *problem = d->task->problem;
     bool held = problem->held_back > 0;
     int patience = d->task->patience;
-    if (patience > 0 && !d->progress.solved && (stuck || stall_outlasts(&d->stall, patience))) {
+    if (!d->progress.solved && stall_outlasts(&d->stall, patience)) {
         if (!isinf(d->kept_loss))
             submit(d, d->kept);
         if (d->progress.solved)
@@ -279,6 +240,45 @@ static void end_epoch(Descent *d, bool stuck)
         work_is_spent(problem, &d->progress);
 }
 
+/* An epoch of one update. */
+static void whole_epoch(Descent *d, Watch *watch)
+{
+    Batch *batch = &d->sample.batch;
+    Tally tally;
+    pass_run(&d->pass, d->learner.weights, batch, d->gradient, &tally);
+    d->progress.presentations += batch->count;
+    d->progress.steps++;
+    if (watch->trace)
+        trace(d, watch, pass_measure(&d->pass, d->learner.weights, batch, &tally), batch->count);
+    if (review(d, tally)) {
+        quasi_interrupt(&d->quasi);
+    } else if (d->recipe.quasi_newton) {
+        quasi_step(&d->quasi, d->learner.weights, d->gradient, &tally);
+    } else {
+        d->recipe.step.scale = 1 / (float)batch->count;
+        learner_step(&d->learner, d->gradient, &d->recipe.step);
+        d->recipe.step.taken++;
+    }
+    end_epoch(d);
+}
+
+/* Part of an epoch of many updates. */
+static void part_of_epoch(Descent *d, Watch *watch)
+{
+    Epoch *epoch = &d->epoch;
+    if (epoch->done == 0)
+        epoch_begin(epoch, rng_next(&d->rng));
+    d->progress.presentations +=
+        epoch_advance(epoch, &d->pass, &d->learner, d->gradient, &d->recipe.step);
+    if (epoch->done > 0)
+        return;
+    d->progress.steps++;
+    if (watch->trace)
+        trace(d, watch, epoch->tally, epoch->walk.count);
+    review(d, epoch->tally);
+    end_epoch(d);
+}
+
 Progress descent_train(Descent *d, Watch *watch)
 {
     Progress *progress = &d->progress;
@@ -286,9 +286,9 @@ Progress descent_train(Descent *d, Watch *watch)
     int64_t asked_at = progress->presentations;
     while (!watch_is_over(watch, progress)) {
         if (d->choices->batch == 0)
-            end_epoch(d, !whole_epoch(d, watch));
-        else if (part_of_epoch(d, watch))
-            end_epoch(d, false);
+            whole_epoch(d, watch);
+        else
+            part_of_epoch(d, watch);
         if (progress->presentations - asked_at > interval) {
             asked_at = progress->presentations;
             if (watch->wants_pause(watch))

@@ -1,44 +1,48 @@
-/* L-BFGS, a quasi-Newton method: it learns the loss's curvature from its last few moves. */
+/*
+ * L-BFGS, a quasi-Newton method: it learns the loss's curvature from its last few moves.
+ *
+ * There is no line search, so a pack of networks can keep in step. Every move teaches something of
+ * the curvature, and the next starts from the lowest point so far: shorter if this one went up.
+ */
 #ifndef BROOD_QUASI_H
 #define BROOD_QUASI_H
 
 #include "base/archive.h"
 #include "base/cpu.h"
+#include "net/pass.h"
 
-/* The arrays of a Quasi: its own three, and two for each move that it remembers. */
-enum { QUASI_MOVES = 8, QUASI_ARRAYS = 3 + 2 * QUASI_MOVES };
+/* The arrays of a Quasi: the lowest point, its gradient, and two for each move that it remembers.
+ */
+enum { QUASI_MOVES = 8, QUASI_ARRAYS = 2 + 2 * QUASI_MOVES };
+
+/* A value for each network; with only one, all lanes hold its value. */
+typedef struct {
+    float lowest_loss[LANES], reach[LANES], scale[LANES];
+    float inverse_curvatures[QUASI_MOVES][LANES]; /* 0 for a move that taught nothing */
+} QuasiLanes;
 
 typedef struct {
+    int nets;
     ptrdiff_t size; /* of each array: a whole number of packs */
-    float *origin, *origin_gradient, *direction;
+    float *lowest, *lowest_gradient;
     float *moves, *changes; /* of the weights, and of the gradient with them */
-    float curvatures[QUASI_MOVES], scale;
-    int learned; /* moves so far */
-
-    /* The search along the direction. */
-    int trials; /* 0 when none is under way */
-    double origin_loss, origin_slope;
-    double length, too_short, too_long;
+    int learned;            /* moves so far */
+    bool under_way;         /* the weights are a move from the lowest point */
+    QuasiLanes lanes;
 } Quasi;
 
-Quasi quasi_new(ptrdiff_t size);
+Quasi quasi_new(ptrdiff_t size, int nets);
 void quasi_free(Quasi *quasi);
 void quasi_archive(Archive *archive, Quasi *quasi);
 
 /* Start afresh. */
 void quasi_forget(Quasi *quasi);
-/* The loss has changed a little: drop the search under way, but keep the curvature. */
+/* The loss has changed a little: forget its lowest point, but keep the curvature. */
 void quasi_interrupt(Quasi *quasi);
-/* Given the loss and its gradient at the weights, move them. Returns false if no way leads down. */
-bool quasi_step(Quasi *quasi, float *weights, const float *gradient, double loss);
+/* Given the loss and its gradient at the weights, move them. */
+void quasi_step(Quasi *quasi, float *weights, const float *gradient, const Tally *tallies);
 
-/* For arrays of whole packs. */
-typedef struct {
-    float (*dot)(const float *a, const float *b, ptrdiff_t size);
-    /* sum = a + factor * b */
-    void (*add)(float *sum, const float *a, float factor, const float *b, ptrdiff_t size);
-} Algebra;
-
-SIMD_DECLARE(const Algebra, algebra);
+typedef void QuasiMove(Quasi *quasi, float *weights, const float *gradient, const float *losses);
+SIMD_DECLARE(QuasiMove, quasi_move);
 
 #endif

@@ -1,20 +1,137 @@
 #include "backprop/quasi.h"
+#include "base/memory.h"
 #include "base/vec.h"
 
-static float dot(const float *a, const float *b, ptrdiff_t size)
+/* The typical change of a weight in the first move, before anything is known of the curvature. */
+#define FIRST_MOVE 0.15F
+#define TINY 1e-10F
+
+typedef struct {
+    Vec part[PACK_VECS];
+} Pack;
+
+/* Each network's sum of a times b. */
+INLINE Pack dot(const Quasi *q, const float *a, const float *b)
 {
-    Vec sums[PACK_VECS] = {0};
-    for (ptrdiff_t i = 0; i < size; i += LANES)
-        UNROLLED (part, PACK_VECS)
-            sums[part] = vec_fma(vec_load(a + i + part * VEC_WIDTH),
-                                 vec_load(b + i + part * VEC_WIDTH), sums[part]);
-    return pack_sum(sums);
+    Pack sums = {0};
+    for (ptrdiff_t i = 0; i < q->size; i += LANES)
+        UNROLLED (p, PACK_VECS)
+            sums.part[p] = vec_fma(vec_load(a + i + p * VEC_WIDTH), vec_load(b + i + p * VEC_WIDTH),
+                                   sums.part[p]);
+    if (q->nets == 1) {
+        Vec total = vec_all(pack_sum(sums.part));
+        UNROLLED (p, PACK_VECS)
+            sums.part[p] = total;
+    }
+    return sums;
 }
 
-static void add(float *sum, const float *a, float factor, const float *b, ptrdiff_t size)
+/* sum = a + factor b, with each network's factor. */
+INLINE void add(const Quasi *q, float *sum, const float *a, Pack factor, const float *b)
 {
-    for (ptrdiff_t i = 0; i < size; i += VEC_WIDTH)
-        vec_store(sum + i, vec_fma(vec_all(factor), vec_load(b + i), vec_load(a + i)));
+    for (ptrdiff_t i = 0; i < q->size; i += LANES)
+        UNROLLED (p, PACK_VECS) {
+            ptrdiff_t at = i + p * VEC_WIDTH;
+            vec_store(sum + at, vec_fma(factor.part[p], vec_load(b + at), vec_load(a + at)));
+        }
 }
 
-const Algebra SIMD_NAME(algebra) = {dot, add};
+INLINE Pack times(Pack pack, float sign, const float *lanes)
+{
+    UNROLLED (p, PACK_VECS)
+        pack.part[p] *= sign * vec_load(lanes + p * VEC_WIDTH);
+    return pack;
+}
+
+static void begin(Quasi *q, const float *weights, const float *gradient, const float *losses)
+{
+    Pack steepness = dot(q, gradient, gradient);
+    COPY(q->lowest, weights, q->size);
+    COPY(q->lowest_gradient, gradient, q->size);
+    COPY(q->lanes.lowest_loss, losses, LANES);
+    UNROLLED (p, PACK_VECS) {
+        vec_store(q->lanes.reach + p * VEC_WIDTH, vec_all(1));
+        if (q->learned == 0)
+            vec_store(q->lanes.scale + p * VEC_WIDTH,
+                      FIRST_MOVE *
+                          vec_sqrt((float)(q->size / q->nets) / (steepness.part[p] + TINY)));
+    }
+    q->under_way = true;
+}
+
+/* Record how an array differs from its lowest point, which moves to it where the loss fell. */
+INLINE void record(const Quasi *q, float *difference, float *lowest, const float *now,
+                   const IntVec fell[PACK_VECS])
+{
+    for (ptrdiff_t i = 0; i < q->size; i += LANES)
+        UNROLLED (p, PACK_VECS) {
+            ptrdiff_t at = i + p * VEC_WIDTH;
+            Vec before = vec_load(lowest + at), after = vec_load(now + at);
+            vec_store(difference + at, after - before);
+            vec_store(lowest + at, vec_select(fell[p], after, before));
+        }
+}
+
+static void learn(Quasi *q, const float *weights, const float *gradient, const float *losses)
+{
+    QuasiLanes *lanes = &q->lanes;
+    int slot = q->learned % QUASI_MOVES;
+    float *move = q->moves + slot * q->size, *change = q->changes + slot * q->size;
+    IntVec fell[PACK_VECS];
+    UNROLLED (p, PACK_VECS)
+        fell[p] = vec_load(losses + p * VEC_WIDTH) < vec_load(lanes->lowest_loss + p * VEC_WIDTH);
+    record(q, move, q->lowest, weights, fell);
+    record(q, change, q->lowest_gradient, gradient, fell);
+    Pack curvature = dot(q, move, change), swing = dot(q, change, change);
+    UNROLLED (p, PACK_VECS) {
+        float *scale = lanes->scale + p * VEC_WIDTH, *reach = lanes->reach + p * VEC_WIDTH;
+        float *lowest_loss = lanes->lowest_loss + p * VEC_WIDTH;
+        IntVec convex = curvature.part[p] > TINY;
+        Vec onwards = vec_select(convex, vec_all(1), 4 * vec_load(reach));
+        vec_store(lanes->inverse_curvatures[slot] + p * VEC_WIDTH,
+                  vec_select(convex, 1 / curvature.part[p], vec_all(0)));
+        vec_store(scale, vec_select(convex, curvature.part[p] / swing.part[p], vec_load(scale)));
+        vec_store(reach, vec_select(fell[p], onwards, 0.5F * vec_load(reach)));
+        vec_store(lowest_loss, vec_min(vec_load(losses + p * VEC_WIDTH), vec_load(lowest_loss)));
+    }
+    /* Past the first lap of the ring, only the slot matters. */
+    q->learned += q->learned == 2 * QUASI_MOVES - 1 ? 1 - QUASI_MOVES : 1;
+}
+
+/* The two-loop recursion: the gradient, times the inverse curvature that the moves imply. */
+static void find_ascent(const Quasi *q, float *ascent)
+{
+    const QuasiLanes *lanes = &q->lanes;
+    int oldest = MAX(0, q->learned - QUASI_MOVES);
+    Pack shares[QUASI_MOVES];
+    COPY(ascent, q->lowest_gradient, q->size);
+    for (int i = q->learned - 1; i >= oldest; i--) {
+        int slot = i % QUASI_MOVES;
+        shares[slot] =
+            times(dot(q, q->moves + slot * q->size, ascent), -1, lanes->inverse_curvatures[slot]);
+        add(q, ascent, ascent, shares[slot], q->changes + slot * q->size);
+    }
+    for (ptrdiff_t i = 0; i < q->size; i += VEC_WIDTH)
+        vec_store(ascent + i, vec_load(ascent + i) * vec_load(lanes->scale + i % LANES));
+    for (int i = oldest; i < q->learned; i++) {
+        int slot = i % QUASI_MOVES;
+        Pack share =
+            times(dot(q, q->changes + slot * q->size, ascent), -1, lanes->inverse_curvatures[slot]);
+        UNROLLED (p, PACK_VECS)
+            share.part[p] -= shares[slot].part[p];
+        add(q, ascent, ascent, share, q->moves + slot * q->size);
+    }
+}
+
+void SIMD_NAME(quasi_move)(Quasi *quasi, float *weights, const float *gradient, const float *losses)
+{
+    if (quasi->under_way)
+        learn(quasi, weights, gradient, losses);
+    else
+        begin(quasi, weights, gradient, losses);
+    find_ascent(quasi, weights);
+    Pack back;
+    UNROLLED (p, PACK_VECS)
+        back.part[p] = -vec_load(quasi->lanes.reach + p * VEC_WIDTH);
+    add(quasi, weights, quasi->lowest, back, weights);
+}

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-enum { MINI_BATCH = 32 };
-
 bool choices_take_turns(const Choices *choices, const Problem *problem)
 {
     return choices->method == METHOD_AUTO && choices->batch == 0 && problem->held_back == 0;

@@ -9,6 +9,9 @@
 /* The values of -a: the rules, then this. */
 enum { METHOD_AUTO = RULE_ADAM + 1 };
 
+/* Patterns an update on noisy rows. */
+enum { MINI_BATCH = 32 };
+
 /* What the user chose; a negative value leaves the choice to the recipe. */
 typedef struct {
     int method;

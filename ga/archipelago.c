@@ -144,6 +144,11 @@ static void trace_stretch(Archipelago *ring, Watch *watch)
         TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
                         ring->past.presentations + entry->presentations, entry->error / outputs,
                         entry->wrong};
+        /* Islands before the winner lived on to the end of the stretch. */
+        if (step + 1 == end && ring->posted->ending == STRETCH_SOLVED) {
+            row.restarts = ring->past.restarts + ring->posted->restarts;
+            row.presentations = ring->past.presentations + ring->posted->presentations;
+        }
         watch->trace(watch, &row);
     }
     ring->traced = MAX(ring->traced, end);

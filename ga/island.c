@@ -76,6 +76,13 @@ static void draw_founders(Island *island, Nursery *nursery, Rng *rng)
     }
 }
 
+static void measure_parents(Island *island, Nursery *nursery)
+{
+    for (int litter = 0; island->settled && litter < population_litters(&island->population);
+         litter++)
+        nursery_measure(nursery, &island->population, litter, &island->sample);
+}
+
 /* Everything that can be abandoned, since it changes nothing but the nursery. */
 static bool bear_children(Island *island, Nursery *nursery, const float *immigrant, Rng *rng)
 {
@@ -120,18 +127,23 @@ static void review(Island *island, Nursery *nursery, Rng *rng)
 {
     const Problem *problem = nursery->task->problem;
     Population *population = &island->population;
+    island->leader = population->tallies[population_fittest(population)];
     int clean = solving_ends(problem) ? fittest_clean(&nursery->children) : -1;
     if (problem->held_back > 0) {
         stall_note(&island->stall, submit(island, nursery, fittest_genes(island), rng), 0.001);
+        /* No sweep restocks a sample of noisy rows, so each generation gets a new one. */
+        workset_draw(&island->sample, trainable_patterns(problem), rng);
+        if (island->sample.picks)
+            measure_parents(island, nursery);
     } else if (clean < 0) {
-        stall_note(&island->stall, population->tallies[population_fittest(population)].loss,
-                   nursery->settings->lessons ? 0.05 : 0.02);
+        stall_note(&island->stall, island->leader.loss,
+                   nursery->settings->lessons ? nursery->quasi.size ? 0.1 : 0.02 : 0.02);
     } else {
         submit(island, nursery, population_genes(&nursery->children, clean), rng);
+        island->leader = nursery->children.tallies[clean];
         if (!island->sample.picks || island->champion.solved)
             return;
-        for (int litter = 0; litter < population_litters(population); litter++)
-            nursery_measure(nursery, population, litter, &island->sample);
+        measure_parents(island, nursery);
         stall_reset(&island->stall);
     }
 }
@@ -174,6 +186,8 @@ bool island_advance(Island *island, Nursery *nursery, const float *immigrant)
         submit(island, nursery, fittest_genes(island), &rng);
         island->settled = false;
     }
+    if (island->champion.solved)
+        island->leader = (Tally){-INFINITY, island->leader.error, 0};
     progress->steps++;
     progress->presentations += nursery->presentations + nursery->judge.presentations;
     progress->solved = island->champion.solved;

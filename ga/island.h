@@ -10,6 +10,7 @@ typedef struct {
     Progress progress; /* its own */
     bool settled;      /* or else the next generation is drawn at random */
     Stall stall;
+    Tally leader; /* of the last generation's fittest individual, or of the one that solved */
     Population population;
     Workset sample;
     Champion champion;

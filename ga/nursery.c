@@ -1,6 +1,7 @@
 #include "ga/nursery.h"
 
 #include "backprop/recipe.h"
+#include "backprop/seed.h"
 #include "base/memory.h"
 #include "net/coding.h"
 
@@ -10,6 +11,12 @@ enum { WORK_BETWEEN_ASKING = 1 << 21 };
 static int largest_island(const Settings *settings)
 {
     return DIVIDE_UP(settings->population, settings->islands);
+}
+
+bool lessons_are_quasi_newton(const Problem *problem)
+{
+    Shape shape = training_shape(&problem->shape);
+    return problem->held_back == 0 && staircase_fits(&shape, &problem->patterns);
 }
 
 Nursery nursery_new(const Settings *settings, const Task *task, Team *crew)
@@ -27,8 +34,12 @@ Nursery nursery_new(const Settings *settings, const Task *task, Team *crew)
                        .crew = crew,
                        .may_abandon = true};
     nursery.trend = nursery.gradient + taught;
-    nursery.pass.weighs_loss = true;
-    nursery.pass.loss = task->problem->held_back ? LOSS_ENTROPY : loss_for_exact_fit(task->problem);
+    if (taught && lessons_are_quasi_newton(task->problem))
+        nursery.quasi = quasi_new(taught, LANES);
+    if (taught && task->problem->held_back)
+        nursery.primer = workset_new(task->problem, &shape, MINI_BATCH);
+    if (nursery.quasi.size || (!taught && !task->problem->held_back))
+        nursery.pass.loss = loss_for_exact_fit(task->problem);
     return nursery;
 }
 
@@ -38,13 +49,16 @@ void nursery_free(Nursery *nursery)
     pass_free(&nursery->pass);
     judge_free(&nursery->judge);
     learner_free(&nursery->learner);
+    quasi_free(&nursery->quasi);
+    workset_free(&nursery->primer);
     free(nursery->gradient);
 }
 
 double nursery_bytes(const Settings *settings, const Problem *problem)
 {
-    int litters =
-        DIVIDE_UP(largest_island(settings), LANES) + (settings->lessons ? LEARNER_ARRAYS + 1 : 0);
+    int litters = DIVIDE_UP(largest_island(settings), LANES);
+    if (settings->lessons > 0)
+        litters += LEARNER_ARRAYS + 1 + (lessons_are_quasi_newton(problem) ? QUASI_ARRAYS : 0);
     return (double)litters * LANES * shape_weights(&problem->shape) * sizeof(float) +
            pass_bytes(&problem->shape, LANES) + judge_bytes(problem);
 }
@@ -69,6 +83,7 @@ void nursery_measure(Nursery *nursery, Population *population, int litter, Works
 {
     const float *genes = population_genes(population, litter * LANES);
     Tally *tallies = &population->tallies[litter * LANES];
+    nursery->pass.weighs_loss = true;
     pass_run(&nursery->pass, genes, &sample->batch, NULL, tallies);
     if (nursery->watch->trace)
         pass_measure(&nursery->pass, genes, &sample->batch, tallies);
@@ -83,32 +98,48 @@ static bool any_clean(const Tally *tallies, int count)
     return clean;
 }
 
-/* Lessons end early once a child gets the whole sample right. */
+/* Returns false, with the weights as they were, once a child gets the whole sample right. */
+static bool give_lesson(Nursery *nursery, int children, Workset *sample, Step *step, Rng *rng)
+{
+    const Problem *problem = nursery->task->problem;
+    Learner *learner = &nursery->learner;
+    Tally tallies[LANES];
+    if (problem->held_back > 0) {
+        sample = &nursery->primer;
+        workset_draw(sample, trainable_patterns(problem), rng);
+    }
+    pass_run(&nursery->pass, learner->weights, &sample->batch, nursery->gradient, tallies);
+    count_work(nursery, children, &sample->batch);
+    if (!problem->held_back && solving_ends(problem) && any_clean(tallies, children))
+        return false;
+    step->scale = 1 / (float)sample->batch.count;
+    if (nursery->quasi.size)
+        quasi_step(&nursery->quasi, learner->weights, nursery->gradient, tallies);
+    else
+        learner_step(learner, nursery->gradient, step);
+    step->taken++;
+    return true;
+}
+
 static bool teach(Nursery *nursery, int litter, Workset *sample, Rng *rng)
 {
-    (void)rng;
     Learner *learner = &nursery->learner;
     float *genes = population_genes(&nursery->children, litter * LANES);
-    int size = litter_size(&nursery->children, litter);
-    Step step = {.rule = (Rule)2,
-                 .rate = (float)nursery->settings->rate,
-                 .momentum = 0.9F,
-                 .scale = 1 / (float)sample->batch.count};
-    Pass pass = nursery->pass;
-    pass.weighs_loss = false;
+    int children = litter_size(&nursery->children, litter), lessons = nursery->settings->lessons;
+    Step step = {.rule = (Rule)2, .momentum = 0.9F};
+    /* Rates vary between generations, and selection keeps what the better ones gave. */
+    float rate = (float)nursery->settings->rate / (float)(1 << rng_below(rng, 3));
     COPY(learner->weights, genes, learner->size);
     learner_forget(learner);
-    for (; step.taken < nursery->settings->lessons; step.taken++) {
-        Tally tallies[LANES];
-        pass_run(&pass, learner->weights, &sample->batch, nursery->gradient, tallies);
-        count_work(nursery, size, &sample->batch);
+    quasi_forget(&nursery->quasi);
+    nursery->pass.weighs_loss = nursery->quasi.size;
+    do {
         if (nursery->pausing && nursery->may_abandon)
             return false;
-        if (solving_ends(nursery->task->problem) && any_clean(tallies, size))
-            break;
-        learner_step(learner, nursery->gradient, &step);
-    }
-    COPY(genes, learner->weights, learner->size);
+        step.rate = rate * (1 - 1.0F * (float)step.taken / (float)lessons);
+    } while (step.taken < lessons && give_lesson(nursery, children, sample, &step, rng));
+    bool overshot = nursery->quasi.size && step.taken == lessons && lessons > 1;
+    COPY(genes, overshot ? nursery->quasi.lowest : learner->weights, learner->size);
     return true;
 }
 

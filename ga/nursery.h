@@ -4,6 +4,7 @@
 #define BROOD_NURSERY_H
 
 #include "backprop/judge.h"
+#include "backprop/quasi.h"
 #include "backprop/rule.h"
 #include "ga/population.h"
 #include "ga/settings.h"
@@ -16,6 +17,8 @@ typedef struct {
     Pass pass;
     Judge judge;
     Learner learner;
+    Quasi quasi;    /* if lessons are by L-BFGS */
+    Workset primer; /* if each lesson is on a small batch of its own */
     float *gradient, *trend;
 
     Watch *watch;
@@ -25,6 +28,9 @@ typedef struct {
     bool pausing;          /* the watch has asked for it */
     bool may_abandon;      /* a generation under way, for the sake of that pause */
 } Nursery;
+
+/* Lessons are by L-BFGS where the first attempt of backpropagation's auto is; else by adam. */
+bool lessons_are_quasi_newton(const Problem *problem);
 
 /* It has room for the children of the largest island. */
 Nursery nursery_new(const Settings *settings, const Task *task, Team *crew);

@@ -43,14 +43,14 @@ static bool live_generation(Port *port, Nursery *nursery, int64_t stretch, int g
     nursery->may_abandon = lived;
     if (!lived)
         return false;
-    int fittest = population_fittest(&island->population);
-    Tally tally = island->population.tallies[fittest];
+    Tally tally = island->leader;
     verdict->restarts += island->progress.restarts - before.restarts;
     verdict->presentations += island->progress.presentations - before.presentations;
     verdict->entries[generation] =
         (Entry){verdict->restarts, verdict->presentations, tally.loss, tally.error, tally.wrong};
     if (generation + 1 == nursery->settings->interval)
-        population_get(&island->population, fittest, port->emigrants[stretch % 2]);
+        population_get(&island->population, population_fittest(&island->population),
+                       port->emigrants[stretch % 2]);
     return true;
 }
 

@@ -52,8 +52,9 @@ static void settle_sizes(Settings *settings, const Problem *problem)
     if (island * shape_weights(&problem->shape) > INT32_MAX)
         fail("-p %d needs too much memory: an island may hold %d weights; lower -p or raise -i",
              settings->population, INT32_MAX);
+    bool pure = settings->lessons == 0;
     if (settings->sample < 0)
-        settings->sample = workset_size_for(problem, 2);
+        settings->sample = problem->held_back ? 256 : workset_size_for(problem, pure ? 2 : 3);
     if (settings->sample >= trainable_patterns(problem))
         settings->sample = 0;
 }
@@ -82,9 +83,9 @@ static void settle(Trainer *trainer, Task *task)
     if (settings->interval < 0)
         settings->interval = pure ? 64 : 8;
     if (settings->rate < 0)
-        settings->rate = problem->noisy ? 0.03 : 0.2;
+        settings->rate = problem->noisy ? 0.03 : 0.4;
     if (task->patience < 0)
-        task->patience = pure ? 40 : 4;
+        task->patience = pure ? 40 : problem->held_back ? 12 : 4;
     trainer->algorithm = pure ? "genetic" : "combined";
     trainer->widest_crew = settings->islands;
     trainer->bytes = archipelago_bytes(settings, problem);

@@ -144,7 +144,7 @@ void archive_floats(Archive *archive, float *values, size_t count)
             float_format(word, values[i]);
         archive_word(archive, word);
         if (archive->reading) {
-            values[i] = strtof(word, &end);
+            values[i] = float_scan(word, &end);
             check_number(archive, word, end);
         }
     }
