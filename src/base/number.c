@@ -150,12 +150,12 @@ static int leading_zeros(const char *text, const char *end)
     return zeros;
 }
 
-const char *decimal_finish(const char *start, const char *end, Digits digits, int decimals,
+const char *decimal_finish(const char *start, const char *end, Digits digits, ptrdiff_t decimals,
                            double *value)
 {
     if (digits.count > DIGIT_LIMIT)
         digits.count -= leading_zeros(start, end);
-    int exponent = -decimals;
+    int exponent = -(int)MIN(decimals, TEXT_LIMIT);
     end = exponent_scan(end, &exponent);
     if (end - start >= TEXT_LIMIT)
         return NULL;

@@ -20,7 +20,7 @@ float float_scan(const char *text, char **end);
 /* Digits read so far. Past 19 of them the value has wrapped. */
 typedef struct {
     uint64_t value;
-    int count;
+    ptrdiff_t count;
 } Digits;
 
 static inline const char *digits_scan(const char *text, Digits *digits)
@@ -28,12 +28,23 @@ static inline const char *digits_scan(const char *text, Digits *digits)
     const char *start = text;
     for (unsigned digit; (digit = (unsigned char)*text - (unsigned)'0') < 10; text++)
         digits->value = digits->value * 10 + digit;
-    digits->count += (int)MIN(text - start, 1000);
+    digits->count += text - start;
     return text;
 }
 
+/* The same from no digits. Whether there are one or two is unpredictable, so it takes no branch. */
+static inline const char *first_digits_scan(const char *text, Digits *digits)
+{
+    unsigned first = (unsigned char)text[0] - (unsigned)'0';
+    if (first >= 10)
+        return text;
+    unsigned second = (unsigned char)text[1] - (unsigned)'0', two = second < 10;
+    *digits = (Digits){first + ((first * 9 + second) & -two), 1 + two};
+    return digits_scan(text + 1 + two, digits);
+}
+
 /* The part of decimal_scan that few numbers need: an exponent, or more than 15 digits. */
-const char *decimal_finish(const char *start, const char *end, Digits digits, int decimals,
+const char *decimal_finish(const char *start, const char *end, Digits digits, ptrdiff_t decimals,
                            double *value);
 
 extern const double exact_powers_of_ten[];
@@ -42,15 +53,19 @@ extern const double exact_powers_of_ten[];
  * Read the nearest double to a number such as -12.5e3, with this decimal mark. Returns its end, or
  * NULL if there is none or it is not finite.
  */
-static inline const char *decimal_scan(const char *text, char mark, double *value)
+__attribute__((always_inline)) static inline const char *decimal_scan(const char *text, char mark, double *value)
 {
     static const double signs[] = {1, -1};
     bool negative = *text == '-';
     Digits digits = {0};
-    const char *end = digits_scan(text + negative, &digits);
-    int whole = digits.count;
-    if (*end == mark)
+    const char *end = first_digits_scan(text + negative, &digits);
+    ptrdiff_t whole = digits.count;
+    if (*end == mark) {
         end = digits_scan(end + 1, &digits);
+    } else if (whole > 0 && whole <= 15 && (*end | ' ') != 'e') {
+        *value = signs[negative] * (double)(int64_t)digits.value;
+        return end;
+    }
     if (digits.count == 0)
         return NULL;
     if (digits.count > 15 || (*end | ' ') == 'e')

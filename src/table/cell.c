@@ -63,16 +63,9 @@ static void ungroup(char *number, char grouping)
     }
 }
 
-/* Most words show at once that they are no number. */
-static bool may_be_number(Field field)
-{
-    return field.size > 0 && field.size < NUMBER_LIMIT &&
-           (*field.text < 'A' || (unsigned char)*field.text > 'z');
-}
-
 bool field_number(Field field, char mark, double *value)
 {
-    if (!may_be_number(field))
+    if (!field_may_be_number(field) || field.size >= NUMBER_LIMIT)
         return false;
     char text[NUMBER_LIMIT];
     memcpy(text, field.text, field.size);

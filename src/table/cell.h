@@ -11,6 +11,12 @@ typedef struct {
     bool quoted; /* and so any quote in it is doubled */
 } Field;
 
+/* Most words show at once that they are no number. */
+static inline bool field_may_be_number(Field field)
+{
+    return field.size > 0 && (unsigned char)((*field.text | ' ') - 'a') >= 26;
+}
+
 /* The spellings of a gap, ending in NULL. */
 extern const char *const gap_spellings[];
 

@@ -260,6 +260,8 @@ static double cell_value(Reader *reader, int column)
     Field field = reader->row.fields[column];
     if (field_is_gap(field))
         return NAN;
+    if (!field_may_be_number(field))
+        return INFINITY;
     char *known = &reader->row.marks[column], mark = *known;
     double value, with_comma;
     if (!mark && !(mark = field_mark(field))) {

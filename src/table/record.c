@@ -100,26 +100,36 @@ static const char *scan_field(Record *record, const char *at)
     return at;
 }
 
+/* Counts and pixels are short, so they are worth a path of their own. */
+static const char *scan_count(const char *at, char separator, double *value)
+{
+    Digits digits = {0};
+    const char *end = first_digits_scan(at, &digits);
+    *value = (double)(int64_t)digits.value;
+    return *end == separator && digits.count > 0 && digits.count <= 15 ? end : NULL;
+}
+
 /* Take plain numbers for as long as a separator follows each. Most of the time is spent here. */
 static const char *scan_numbers(Record *record, const char *at)
 {
     const char separator = record->separator, *marks = record->marks;
     Field *fields = record->fields;
     double *values = record->values;
-    int count = record->count;
-    for (int last = record->capacity - 1; count < last; count++) {
-        while (*at == ' ')
-            at++;
+    ptrdiff_t count = record->count;
+    for (ptrdiff_t last = record->capacity - 1; count < last; count++) {
         char mark = marks[count];
-        if (!mark || mark == separator)
-            mark = NO_MARK;
-        const char *end = decimal_scan(at, mark, &values[count]);
-        if (!end || *end != separator || end[-1] == ',')
-            break;
+        const char *end = mark ? NULL : scan_count(at, separator, &values[count]);
+        if (!end) {
+            while (*at == ' ')
+                at++;
+            end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark), &values[count]);
+            if (!end || *end != separator || end[-1] == ',')
+                break;
+        }
         fields[count] = (Field){at, (uint32_t)(end - at), false};
         at = end + 1;
     }
-    record->count = count;
+    record->count = (int)count;
     return at;
 }
 

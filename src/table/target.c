@@ -28,13 +28,13 @@ static bool text_number(const char *text, double *value)
 
 int class_match(const Words *classes, const char *label)
 {
-    int entry = words_match(classes, label, strlen(label));
+    int k = words_match(classes, label, strlen(label));
     double value, other;
-    if (entry >= 0 || !text_number(label, &value))
-        return entry;
-    for (entry = 0; entry < classes->count; entry++)
-        if (text_number(classes->texts[entry], &other) && other == value)
-            return entry;
+    if (k >= 0 || !text_number(label, &value))
+        return k;
+    for (k = 0; k < classes->count; k++)
+        if (text_number(classes->texts[k], &other) && other == value)
+            return k;
     return -1;
 }
 
@@ -142,10 +142,13 @@ typedef struct {
     int row;
 } Class;
 
-static int by_cell(const void *a, const void *b)
+/* Where a cell stands, or would, among classes in order. It does not branch on the cell. */
+static int place_among(const Class *classes, int count, double cell)
 {
-    double x = ((const Class *)a)->cell, y = ((const Class *)b)->cell;
-    return (x > y) - (x < y);
+    int first = 0;
+    for (; count > 1; count -= count / 2)
+        first += classes[first + count / 2 - 1].cell < cell ? count / 2 : 0;
+    return first + (count > 0 && classes[first].cell < cell);
 }
 
 static int by_text(const void *a, const void *b)
@@ -158,17 +161,16 @@ static int find_classes(const Table *table, int column, Class *classes)
 {
     int count = 0;
     for (int r = 0; r < table->rows; r++) {
-        Class entry = {.cell = table_row(table, r)[column], .row = r};
-        if (isnan(entry.cell) || bsearch(&entry, classes, (size_t)count, sizeof entry, by_cell))
+        double cell = table_row(table, r)[column];
+        int at = place_among(classes, count, cell);
+        if (isnan(cell) || (at < count && classes[at].cell == cell))
             continue;
         if (count == CLASS_LIMIT)
             fail("%s: the target %s is past the limit of %d classes: choose another with -C, or "
                  "learn a quantity with tabback -R",
                  table->name, table->names.texts[column], CLASS_LIMIT);
-        int at = count++;
-        for (; at > 0 && classes[at - 1].cell > entry.cell; at--)
-            classes[at] = classes[at - 1];
-        classes[at] = entry;
+        memmove(classes + at + 1, classes + at, (size_t)(count++ - at) * sizeof *classes);
+        classes[at] = (Class){.cell = cell, .row = r};
     }
     return count;
 }
@@ -203,10 +205,8 @@ static void label_by_column(Sample *sample, Sheet *sheet, int column)
     int count = find_classes(table, column, classes);
     name_classes(sample, sheet, column, classes, count, sample->labels);
     for (int r = 0; r < table->rows; r++) {
-        Class key = {.cell = table_row(table, r)[column]};
-        const Class *entry =
-            isnan(key.cell) ? NULL : bsearch(&key, classes, (size_t)count, sizeof key, by_cell);
-        sample->labels[r] = entry ? sample->labels[entry->row] : -1;
+        double cell = table_row(table, r)[column];
+        sample->labels[r] = isnan(cell) ? -1 : sample->labels[classes[place_among(classes, count, cell)].row];
     }
     free(classes);
 }

@@ -23,7 +23,10 @@ typedef bool Sameness(const char *known, const char *text, size_t size);
 
 static bool same_bytes(const char *known, const char *text, size_t size)
 {
-    return strncmp(known, text, size) == 0 && known[size] == '\0';
+    size_t same = 0;
+    while (same < size && known[same] && known[same] == text[same])
+        same++;
+    return same == size && known[same] == '\0';
 }
 
 static bool same_folded(const char *known, const char *text, size_t size)
