@@ -1,7 +1,7 @@
 /* A table made ready to learn from: the options that every learner takes, and the columns' roles.
  */
-#ifndef BROOD_TABLE_SAMPLE_H
-#define BROOD_TABLE_SAMPLE_H
+#ifndef BROOD_SAMPLE_H
+#define BROOD_SAMPLE_H
 
 #include "base/option.h"
 #include "base/team.h"
@@ -35,7 +35,6 @@ void sample_declare(Command *command, SampleOptions *options);
 Sample sample_load(const char *path, const SampleOptions *options, Team *team);
 /* The same from the text of a table, which it takes over. */
 Sample sample_parse(Bytes text, const char *name, const SampleOptions *options);
-#define sample_free table_sample_free
 void sample_free(Sample *sample);
 
 #endif

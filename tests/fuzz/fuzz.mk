@@ -10,7 +10,7 @@ FUZZERS = $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SEEDS_model = tests/models
 
 # A refusal ends a real program, and here leaves by longjmp: this frees what it had allocated.
-FUZZ_WRAPS = $(foreach name,calloc realloc aligned_alloc strdup free,-Wl,--wrap=$(name))
+FUZZ_WRAPS = $(foreach name,malloc calloc realloc aligned_alloc strdup free,-Wl,--wrap=$(name))
 
 fuzz:
 	@for name in $(FUZZERS); do $(MAKE) fuzz-$$name || exit; done
