@@ -49,11 +49,14 @@ static double time_ours(bool online, int epochs)
     return seconds;
 }
 
-/* Plain batch descent is the cheapest of FANN's batch rules. */
+/* FANN at its cheapest: plain descent, the plain error, and its piecewise linear sigmoid. */
 static double time_fann(bool online, int epochs)
 {
     Peer peer = peer_open(&problem, CODING_PLAIN);
     fann_set_training_algorithm(peer.net, online ? FANN_TRAIN_INCREMENTAL : FANN_TRAIN_BATCH);
+    fann_set_train_error_function(peer.net, FANN_ERRORFUNC_LINEAR);
+    fann_set_activation_function_hidden(peer.net, FANN_SIGMOID_STEPWISE);
+    fann_set_activation_function_output(peer.net, FANN_SIGMOID_STEPWISE);
     fann_set_learning_rate(peer.net, 0.01F);
     double start = cpu_seconds();
     for (int epoch = 0; epoch < epochs; epoch++)
