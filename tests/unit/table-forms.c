@@ -53,11 +53,11 @@ static Form random_form(Rng rng)
     return form;
 }
 
-/* A number, the place of a word, or NaN. The first row has no gap, so that it shows each mark. */
+/* A number, the place of a word, or NaN. No row is all gaps, as that is an empty row. */
 static double cell_at(const Form *form, int row, int column)
 {
     Rng rng = rng_branch(rng_branch(form->rng, (uint64_t)row), (uint64_t)column);
-    if (row > 0 && row < form->rows - 2 && rng_below(&rng, 12) == 0)
+    if (column != 1 && row > 0 && row < form->rows - 2 && rng_below(&rng, 12) == 0)
         return NAN;
     if (form->contents[column] == WORDY)
         return row % (form->rows - 2) < 2 ? 0 : rng_below(&rng, LENGTH(words));
