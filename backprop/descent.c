@@ -123,9 +123,10 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     d->trend = d->kept + d->learner.size;
     d->pass = training_pass(task, &d->shape, 1);
     d->judge = judge_new(task, sample_size);
+    Step step = recipe_for(choices, problem, 0).step;
     if (choices->batch > 0)
-        d->epoch =
-            epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem), choices->batch);
+        d->epoch = epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem),
+                             choices->batch, &step);
     else
         d->sample = workset_new(problem, &d->shape, sample_size);
     if (saved) {

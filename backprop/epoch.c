@@ -2,19 +2,22 @@
 
 #include "base/memory.h"
 
-Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size)
+Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size, const Step *step)
 {
-    size = MIN(size, count);
-    return (Epoch){.size = size,
-                   .walk = {.count = count},
-                   .picks = NEW(int32_t, size),
-                   .batch = batch_new(patterns, shape, size)};
+    Epoch epoch = {.size = MIN(size, count), .walk = {.count = count}};
+    if (size == 1 && online_fits(shape, step)) {
+        epoch.online = online_new(shape);
+        epoch.size = MIN(TILE_PATTERNS, count);
+    }
+    epoch.picks = NEW(int32_t, epoch.size);
+    epoch.batch = batch_new(patterns, shape, epoch.size);
+    return epoch;
 }
 
 void epoch_free(Epoch *epoch)
 {
     free(epoch->picks);
-    free(epoch->online);
+    online_free(&epoch->online);
     batch_free(&epoch->batch);
 }
 
@@ -38,10 +41,14 @@ int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, S
     Tally tally;
     int taken = walk_take(&epoch->walk, epoch->picks, epoch->size);
     batch_pick(&epoch->batch, epoch->picks, taken);
-    pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
-    step->scale = 1 / (float)epoch->size;
-    learner_step(learner, gradient, step);
-    step->taken++;
+    if (epoch->online.weights) {
+        tally = online_learn(&epoch->online, learner, &epoch->batch, step, pass->tolerance);
+    } else {
+        pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
+        step->scale = 1 / (float)epoch->size;
+        learner_step(learner, gradient, step);
+        step->taken++;
+    }
     epoch->tally.error += tally.error;
     epoch->tally.wrong += tally.wrong;
     epoch->done = taken > 0 && epoch->done + taken < epoch->walk.count ? epoch->done + taken : 0;

@@ -2,22 +2,23 @@
 #ifndef BROOD_EPOCH_H
 #define BROOD_EPOCH_H
 
-#include "backprop/rule.h"
+#include "backprop/online.h"
 #include "backprop/walk.h"
 #include "net/pass.h"
 
 typedef struct {
-    int size; /* patterns an update */
+    int size; /* patterns at a time */
     Walk walk;
     int done;    /* patterns so far; 0 between epochs */
     Tally tally; /* of each of them as it was met */
     int32_t *picks;
     Batch batch;
-    float *online; /* the working copy of the network for updates after every pattern */
+    Online online; /* if it serves */
 } Epoch;
 
 /* For the first `count` patterns. */
-Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size);
+Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size,
+                const Step *step);
 void epoch_free(Epoch *epoch);
 void epoch_archive(Archive *archive, Epoch *epoch);
 

@@ -1,10 +1,8 @@
 #include "backprop/rule.h"
-#include "net/vecmath.h"
+#include "backprop/momentum.h"
 
 #include <math.h>
 
-/* Keeps averages that decay towards 0 among the normal floats, which are many times faster. */
-#define TINY 1e-24F
 #define ADAM_SMOOTHING 0.99F
 #define RPROP_GROWTH 1.2F
 #define RPROP_SHRINKAGE 0.5F
@@ -15,12 +13,8 @@
 static void step_sgd(Learner l, const float *gradient, Step step)
 {
     Vec push = vec_all(-step.rate * step.scale), momentum = vec_all(step.momentum);
-    for (ptrdiff_t i = 0; i < l.size; i += VEC_WIDTH) {
-        Vec velocity = vec_fma(vec_load(l.first + i), momentum,
-                               vec_fma(vec_load(gradient + i), push, vec_all(TINY)));
-        vec_store(l.first + i, velocity);
-        vec_store(l.weights + i, vec_load(l.weights + i) + velocity);
-    }
+    for (ptrdiff_t i = 0; i < l.size; i += VEC_WIDTH)
+        descend(l.weights + i, l.first + i, momentum, push, vec_load(gradient + i));
 }
 
 /* iRprop-. first: the sign of the last move's slope; second: the size of the step. */

@@ -233,15 +233,20 @@ INLINE Vec pack_narrow(const Vec parts[PACK_VECS])
 #endif
 }
 
-INLINE float pack_sum(const Vec parts[PACK_VECS])
+/* The sum of the lanes, in lane 0. */
+INLINE Vec vec_sum_lanes(Vec sum)
 {
-    Vec sum = pack_narrow(parts);
     UNROLLED (level, VEC_LEVELS) {
         Vec other = sum;
         vec_trade(&sum, &other, VEC_WIDTH / 2 >> level);
         sum += other;
     }
-    return sum[0];
+    return sum;
+}
+
+INLINE float pack_sum(const Vec parts[PACK_VECS])
+{
+    return vec_sum_lanes(pack_narrow(parts))[0];
 }
 
 #endif

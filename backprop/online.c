@@ -1,0 +1,54 @@
+#include "backprop/online.h"
+
+#include "base/memory.h"
+
+bool online_fits(const Shape *shape, const Step *step)
+{
+    return step->rule == RULE_SGD && (shape->head == HEAD_SIGMOID || shape->head == HEAD_LINEAR);
+}
+
+Online online_new(const Shape *shape)
+{
+    Online online = {.shape = *shape, .row = DIVIDE_UP(shape->hidden + 1, LANES) * LANES};
+    ptrdiff_t row = online.row, size = row * (1 + shape->inputs + shape->outputs);
+    online.weights = NEW_ALIGNED(float, 2 * size + 2 * row + shape->outputs + LANES);
+    online.velocities = online.weights + size;
+    online.hidden = online.velocities + size;
+    online.slopes = online.hidden + row;
+    online.outputs = online.slopes + row;
+    return online;
+}
+
+void online_free(Online *online)
+{
+    free(online->weights);
+}
+
+static void move(float *working, float *usual, bool inwards)
+{
+    *(inwards ? working : usual) = *(inwards ? usual : working);
+}
+
+/* Between the working copy and the usual order. */
+static void transfer(const Online *online, float *working, float *usual, bool inwards)
+{
+    const Shape *shape = &online->shape;
+    ptrdiff_t row = online->row;
+    for (int j = 1; j <= shape->hidden; j++)
+        for (int i = 0; i <= shape->inputs; i++)
+            move(working + i * row + j, usual++, inwards);
+    for (int k = 1; k <= shape->outputs; k++)
+        for (int j = 0; j <= shape->hidden; j++)
+            move(working + (shape->inputs + k) * row + j, usual++, inwards);
+}
+
+Tally online_learn(Online *online, Learner *learner, Batch *batch, const Step *step,
+                   float tolerance)
+{
+    transfer(online, online->weights, learner->weights, true);
+    transfer(online, online->velocities, learner->first, true);
+    Tally tally = SIMD_CHOOSE(learn_online)(online, batch, step, tolerance);
+    transfer(online, online->weights, learner->weights, false);
+    transfer(online, online->velocities, learner->first, false);
+    return tally;
+}
