@@ -32,6 +32,7 @@ typedef struct {
     double *sizes;   /* of each split's model, in parameters; NaN for outside answers */
     double *timings; /* of each split's fit, likewise */
 
+    int32_t *answers;   /* splits by rows, where -1 is none; NULL unless they are kept */
     ClassCount *counts; /* of each class, over all splits */
     int64_t *confusion; /* truths by answers, over all splits; NULL past CONFUSION_LIMIT */
 
@@ -56,9 +57,8 @@ typedef struct {
     /* Set for the HTML report. */
     const char *title;  /* the table's name */
     Bytes command;      /* that repeats the exam */
-    Bytes comments;     /* the text report's opening comments after the command, each after "# " */
-    Dataset first_train; /* the first split's rows, as every first model's encoding codes them */
-    Dataset first_test;
+    Bytes comments;     /* the text report's opening comments after the command, a line each */
+    Dataset first_test; /* the first split's test rows, coded for the first models */
 } Results;
 
 /* Results with no entry yet, but the floor. */
@@ -66,6 +66,8 @@ Results results_new(const Sample *sample, const Splits *splits);
 void results_free(Results *results);
 /* Add an entry and return its number. */
 int results_add(Results *results, const char *name);
+/* Where the entry keeps its answers for a split. They start as -1. */
+int32_t *results_answers(const Results *results, Entry *entry, int split);
 /* Score an answer for each row of the sample, where -1 is none. Once for each entry and split. */
 void results_mark(const Results *results, Entry *entry, int split, const int32_t *answers);
 /* Average over the splits, and compare each entry with the best. */

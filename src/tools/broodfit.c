@@ -1,0 +1,92 @@
+/* Fit one classifier to a whole table and save it. */
+#include "base/fail.h"
+#include "base/memory.h"
+#include "exam/fit.h"
+#include "run/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static double training_accuracy(const Model *model, const Sample *sample, const int32_t *rows)
+{
+    int32_t *answers = NEW(int32_t, sample->rows);
+    fit_answer(model, sample, rows, sample->rows, answers);
+    int hits = 0;
+    for (int r = 0; r < sample->rows; r++)
+        hits += answers[r] == sample->labels[r];
+    free(answers);
+    return 100.0 * hits / sample->rows;
+}
+
+static void open_report(Report *report, const Command *command, const Spec *spec,
+                        const Sample *sample)
+{
+    Bytes spelled = {0};
+    spec_spell(spec, &spelled);
+    report_command(report, command);
+    report_comment(report, "model: %s", spelled.data);
+    report_comments(report, &sample->comments);
+    bytes_free(&spelled);
+}
+
+static void finish_report(Report *report, const Model *model, double accuracy, double seconds)
+{
+    static const ReportColumn columns[] = {
+        {"model", 9, true}, {"train", 6, false}, {"params", 8, false}, {"seconds", 10, false}};
+    report_columns(report, columns, LENGTH(columns));
+    report_cell(report, "%s", model->kind->name);
+    report_cell(report, "%.2f", accuracy);
+    report_cell(report, "%" PRId64, model->kind->parameters(model->body));
+    report_cell(report, "%.6f", seconds);
+    report_comment(report, "train is the score on rows that the model has seen; examseq tests it");
+    Output *output = output_open(NULL);
+    report_send(report, output);
+    output_close(output);
+    report_free(report);
+}
+
+static void fit_and_save(const Command *command, const Spec *spec, const Sample *sample, Rng rng,
+                         const char *path)
+{
+    int32_t *rows = NEW(int32_t, sample->rows);
+    for (int r = 0; r < sample->rows; r++)
+        rows[r] = r;
+    double seconds;
+    Model model = fit_model(spec, sample, rows, sample->rows, rng, &seconds);
+    model_save(&model, path);
+    if (strcmp(path, "-") != 0) {
+        Report report = {0};
+        open_report(&report, command, spec, sample);
+        finish_report(&report, &model, training_accuracy(&model, sample, rows), seconds);
+    }
+    model_free(&model);
+    free(rows);
+}
+
+int main(int argc, char **argv)
+{
+    const char *name = "auto", *path = NULL;
+    int64_t seed = 1;
+    const Option rows[] = {
+        {'a', "MODEL", "the model, as in forest:trees=500 (default: auto)", .text = &name},
+        {'s', "SEED", "seed (default: 1)", .large = &seed, .low = 0, .high = 0x1p53},
+        {'o', "MODEL", "save the model here; required", .output = &path},
+    };
+    SampleOptions table = {.classes_only = true};
+    Command command = {"fit one classifier to a whole table and save it", "-o MODEL FILE",
+                       .least_operands = 1, .most_operands = 1};
+    sample_declare(&command, &table);
+    COMMAND_ADD(&command, rows);
+    if (!command_parse(&command, argc, argv))
+        return STATUS_DONE;
+    if (!path)
+        fail("expected -o MODEL, the file to save the model in; try -h");
+    if (strchr(name, ','))
+        fail("-a %s: expected one model; examseq compares several", name);
+    Spec spec = spec_parse(name);
+    output_probe(path);
+    Sample sample = sample_load(command.operands[0], &table, team_solo());
+    fit_and_save(&command, &spec, &sample, rng_seeded((uint64_t)seed), path);
+    sample_free(&sample);
+    return STATUS_DONE;
+}
