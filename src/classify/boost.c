@@ -120,8 +120,9 @@ static bool split(Booster *booster, const Bud *bud, Bud sides[2])
     if (gain <= LEAST_GAIN)
         return false;
     int count = partition(booster, bud, cut), depth = bud->depth + 1;
-    int child = trees_fork(booster->trees, bud->node, 2 * cut.input + !cut.gaps_left,
-                           booster->bins.edges[(size_t)cut.input * BIN_LIMIT + (size_t)cut.bin], gain);
+    int child =
+        trees_fork(booster->trees, bud->node, 2 * cut.input + !cut.gaps_left,
+                   booster->bins.edges[(size_t)cut.input * BIN_LIMIT + (size_t)cut.bin], gain);
     sides[0] = (Bud){child, bud->first, count, depth, bud->slot, left};
     sides[1] = (Bud){child + 1, bud->first + count, bud->count - count, depth, bud->slot, right};
     return true;

@@ -223,18 +223,18 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
     return grower.trees;
 }
 
-const Kind forest_kind = {
-    .name = "forest",
-    .settings = {[TREES] = {"trees", 100, 1, 100000, true, NULL},
-                 [FEATURES] = {"features", FEATURES_SQRT, 1, 1000000, true,
-                               (const char *const[]){"sqrt", "all", NULL}},
-                 [SPLIT] = {"split", SPLIT_BEST, 0, 0, true,
-                            (const char *const[]){"best", "random", NULL}},
-                 [DEPTH] = {"depth", DEPTH_ANY, 1, 10000, true, (const char *const[]){"any", NULL}}},
-    .fit = fit,
-    .predict = trees_predict,
-    .parameters = trees_parameters,
-    .archive = trees_archive,
-    .write_c = trees_write_c,
-    .importance = trees_importance,
-    .release = trees_release};
+const Kind forest_kind = {.name = "forest",
+                          .settings = {[TREES] = {"trees", 100, 1, 100000, true, NULL},
+                                       [FEATURES] = {"features", FEATURES_SQRT, 1, 1000000, true,
+                                                     (const char *const[]){"sqrt", "all", NULL}},
+                                       [SPLIT] = {"split", SPLIT_BEST, 0, 0, true,
+                                                  (const char *const[]){"best", "random", NULL}},
+                                       [DEPTH] = {"depth", DEPTH_ANY, 1, 10000, true,
+                                                  (const char *const[]){"any", NULL}}},
+                          .fit = fit,
+                          .predict = trees_predict,
+                          .parameters = trees_parameters,
+                          .archive = trees_archive,
+                          .write_c = trees_write_c,
+                          .importance = trees_importance,
+                          .release = trees_release};

@@ -56,9 +56,9 @@ INLINE void run_trials_of(Search *search, int size)
         Vec counts[GINI_BATCH] = {0};
         for (int end = gini->runs[r].end; i < end; i++)
             UNROLLED (t, size)
-                counts[t] = vec_add_where_within(counts[t], vec_all(gini->weights[i]),
-                                                 vec_all(trials[t].values[i]),
-                                                 trials[t].thresholds);
+                counts[t] =
+                    vec_add_where_within(counts[t], vec_all(gini->weights[i]),
+                                         vec_all(trials[t].values[i]), trials[t].thresholds);
         UNROLLED (t, size) {
             Vec others = (float)(gini->runs[r].weight - before) - counts[t];
             left[t] += counts[t];
@@ -135,7 +135,8 @@ static int sweep(const Gini *gini, const uint64_t *sorted)
     }
     int level = 0;
     for (int i = 0; i + 1 < gini->count; i++) {
-        int32_t weight = (uint8_t)sorted[i], *count = &counts[2 * (size_t)((uint32_t)sorted[i] >> 8)];
+        int32_t weight = (uint8_t)sorted[i],
+                *count = &counts[2 * (size_t)((uint32_t)sorted[i] >> 8)];
         left += weight;
         left_squares += (int64_t)weight * (2 * count[0] + weight);
         cross += (int64_t)weight * count[1];

@@ -145,8 +145,8 @@ INLINE void judge(Lead *lead, Sums left, Slopes total, const Units *units, int p
     Vec right_hessian = vec_from_ints(slopes_hessian(total) - left.hessian);
     Vec a = left_hessian + units->lambda, b = right_hessian + units->lambda;
     Vec score = (left_gradient * left_gradient * b + right_gradient * right_gradient * a) / (a * b);
-    score = vec_select(vec_min(left_hessian, right_hessian) >= units->least_hessian, score,
-                       vec_all(0));
+    score =
+        vec_select(vec_min(left_hessian, right_hessian) >= units->least_hessian, score, vec_all(0));
     lead->place = vec_select(score > lead->score, vec_all((float)place), lead->place);
     lead->score = vec_max(score, lead->score);
 }

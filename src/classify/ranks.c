@@ -17,8 +17,7 @@ float *dataset_columns(const Dataset *data)
             for (size_t r = first; r < MIN(first + STRIP_ROWS, rows); r++) {
                 /* Adding 0 turns -0 into 0. */
                 float value = data->x[r * inputs + i] + 0.0F;
-                columns[i * rows + r] =
-                    isnan(value) ? -INFINITY : CLAMP(value, -FLT_MAX, FLT_MAX);
+                columns[i * rows + r] = isnan(value) ? -INFINITY : CLAMP(value, -FLT_MAX, FLT_MAX);
             }
     return columns;
 }

@@ -155,6 +155,9 @@ static void label_cells(Som *som, const Dataset *data)
         add_rows_near(som, counts, cell, 0, rows / (rows + 1));
         for (int radius = 1; !add_rows_near(som, counts, cell, radius, 1 / (rows + 1));)
             radius++;
+        /* Rounding can carry a sum past 1. */
+        for (float *share = shares_of(som, cell); share < shares_of(som, cell + 1); share++)
+            *share = MIN(*share, 1);
     }
     free(counts);
 }

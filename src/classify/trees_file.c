@@ -115,9 +115,10 @@ static void write_tables(const Trees *trees, const char *name, FILE *stream)
         fprintf(stream, "    {%d, %d, ", leaf ? -1 : node->column, leaf ? node->vote : node->child);
         write_last_field(leaf ? 0 : node->threshold, stream);
     }
-    fprintf(stream,
-            "};\n\nstatic const struct %s_vote { int output, last; float amount; } %s_votes[] = {\n",
-            name, name);
+    fprintf(
+        stream,
+        "};\n\nstatic const struct %s_vote { int output, last; float amount; } %s_votes[] = {\n",
+        name, name);
     for (const Vote *vote = trees->votes; vote < trees->votes + trees->vote_count; vote++) {
         fprintf(stream, "    {%d, %d, ", vote->output, vote->last);
         write_last_field(vote->amount, stream);
@@ -153,20 +154,21 @@ void trees_write_c(const void *body, const char *name, FILE *stream)
             "    const struct %s_node *nodes = %s_nodes;\n"
             "    const struct %s_vote *votes = %s_votes;\n",
             name, trees->count, trees->outputs, name, name, name, name, name);
-    fputs("    for (int o = 0; o < outputs; o++)\n"
-          "        y[o] = 0;\n"
-          "    for (int t = 0; t < trees; t++) {\n"
-          "        int at = roots[t], column;\n"
-          "        while ((column = nodes[at].column) >= 0) {\n"
-          "            float value = x[column / 2];\n"
-          "            at = nodes[at].next + (isnan(value) ? column % 2 : value > nodes[at].limit);\n"
-          "        }\n"
-          "        at = nodes[at].next;\n"
-          "        do\n"
-          "            y[votes[at].output] += votes[at].amount;\n"
-          "        while (!votes[at++].last);\n"
-          "    }\n",
-          stream);
+    fputs(
+        "    for (int o = 0; o < outputs; o++)\n"
+        "        y[o] = 0;\n"
+        "    for (int t = 0; t < trees; t++) {\n"
+        "        int at = roots[t], column;\n"
+        "        while ((column = nodes[at].column) >= 0) {\n"
+        "            float value = x[column / 2];\n"
+        "            at = nodes[at].next + (isnan(value) ? column % 2 : value > nodes[at].limit);\n"
+        "        }\n"
+        "        at = nodes[at].next;\n"
+        "        do\n"
+        "            y[votes[at].output] += votes[at].amount;\n"
+        "        while (!votes[at++].last);\n"
+        "    }\n",
+        stream);
     write_tally(trees, stream);
     fputs("}\n", stream);
 }

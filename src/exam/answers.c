@@ -13,7 +13,8 @@ static void append_number(Bytes *text, int number)
     bytes_append(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-static void append_place(Bytes *text, const Splits *splits, const Sample *sample, int split, int row)
+static void append_place(Bytes *text, const Splits *splits, const Sample *sample, int split,
+                         int row)
 {
     append_number(text, split + 1);
     append_number(text, row_number(sample, row));

@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "exam/answers.h"
 #include "exam/html.h"
+#include "exam/scoreboard.h"
 #include "exam/sitting.h"
-#include "exam/summary.h"
 #include "table/note.h"
 
 #include <string.h>
@@ -45,7 +45,7 @@ static void declare(Exam *exam)
         {'f', "F", "share of the rows to test, or from 1 up their number (default: 0.2)",
          .real = &exam->share, .low = 0, .high = 1e9},
         {'s', "SEED", "seed of the splits and the models (default: 1)", .large = &exam->seed,
-         .low = 0, .high = 0x1p53},
+         .low = 0, .high = 9e18},
         {'d', NULL, "print the splits as CSV and exit", .flag = &exam->dump},
         {'l', "FILE", "write every answer as CSV", .output = &exam->log},
         {'y', "FILE", "also score these answers, in the format of -l", .input = &exam->outside},
@@ -133,7 +133,7 @@ static void publish(const Exam *exam, Results *results)
     Report report = {0};
     report_command(&report, &exam->command);
     report_comments(&report, &results->comments);
-    summary_write(&report, results);
+    scoreboard_write(&report, results);
     Output *output = output_open(exam->report);
     report_send(&report, output);
     output_close(output);

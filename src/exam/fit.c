@@ -29,7 +29,8 @@ void fit_answer(const Model *model, const Sample *sample, const int32_t *rows, i
             encoding_apply(model->encoding, sample, rows + first, MIN(block, count - first));
         model_predict(model, data.x, data.rows, outputs);
         for (int r = 0; r < data.rows; r++)
-            answers[rows[first + r]] = likeliest_class(outputs + (size_t)r * (size_t)classes, classes);
+            answers[rows[first + r]] =
+                likeliest_class(outputs + (size_t)r * (size_t)classes, classes);
         dataset_free(&data);
     }
     free(outputs);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "exam/stats.h"
+#include "run/summary.h"
 
 #include <math.h>
 #include <string.h>
@@ -165,8 +166,8 @@ static void average(Entry *entry, int splits)
     entry->mean = (Marks){sums.train / splits, mean_of(tests, splits), sums.precision / splits,
                           sums.recall / splits};
     entry->sd = sqrt(variance_of(tests, splits));
-    entry->parameters = median_of(entry->sizes, splits);
     entry->seconds = mean_of(entry->timings, splits);
+    entry->parameters = isnan(entry->seconds) ? NAN : median_of(entry->sizes, splits);
     free(tests);
 }
 

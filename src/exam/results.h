@@ -1,6 +1,6 @@
 /* What an exam found: the scores of each model on each split, and what follows from them. */
-#ifndef BROOD_RESULTS_H
-#define BROOD_RESULTS_H
+#ifndef BROOD_EXAM_RESULTS_H
+#define BROOD_EXAM_RESULTS_H
 
 #include "classify/model.h"
 #include "exam/splits.h"
@@ -28,8 +28,9 @@ extern const char *const verdict_names[];
 /* A model's line in the report. */
 typedef struct {
     char *name;
-    Marks *marks;    /* of each split */
-    double *sizes;   /* of each split's model, in parameters; NaN for outside answers */
+    Marks *marks; /* of each split */
+    double
+        *sizes; /* of the splits' models, in parameters and in any order; NaN for outside answers */
     double *timings; /* of each split's fit, likewise */
 
     int32_t *answers;   /* splits by rows, where -1 is none; NULL unless they are kept */
@@ -42,7 +43,8 @@ typedef struct {
     double p; /* of the gap to the best; NaN for the best, and with one split */
     Verdict verdict;
 
-    /* With -o, the model of the first split; its kind is NULL otherwise, and for outside answers. */
+    /* With -o, the model of the first split; its kind is NULL otherwise, and for outside answers.
+     */
     Model first;
 } Entry;
 

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     const Sitting *sitting;
     Results *results;
-    Pace *paces; /* of each model */
-    Bytes *firsts;   /* the text of each first model */
+    Pace *paces;   /* of each model */
+    Bytes *firsts; /* the text of each first model */
     int finished;
     bool progress;
 } Books;
@@ -136,7 +136,9 @@ void sitting_run(const Sitting *sitting, Team *team, Results *results)
                    .firsts = NEW(Bytes, sitting->spec_count),
                    .progress = team->rank == 0 && isatty(STDERR_FILENO)};
     show_progress(&books);
-    team->farm(team, &(Farm){&books, 1, next_task, work, collect});
+    Farm farm = {
+        .context = &books, .crew_size = 1, .next = next_task, .work = work, .collect = collect};
+    team->farm(team, &farm);
     if (team->rank == 0 && sitting->keep_first && sitting->spec_count > 0)
         open_first_models(sitting, books.firsts, results);
     free(books.paces);

@@ -1,6 +1,6 @@
 #include "exam/stats.h"
 
-#include "base/memory.h"
+#include "base/common.h"
 
 #include <math.h>
 
@@ -18,22 +18,6 @@ double variance_of(const double *values, int count)
     for (int i = 0; i < count; i++)
         sum += (values[i] - mean) * (values[i] - mean);
     return count > 1 ? sum / (count - 1) : NAN;
-}
-
-static int ascending(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
-double median_of(const double *values, int count)
-{
-    double *sorted = NEW(double, count);
-    COPY(sorted, values, count);
-    qsort(sorted, (size_t)count, sizeof *sorted, ascending);
-    double median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
-    free(sorted);
-    return median;
 }
 
 /* For whole degrees of freedom the distribution is a finite series in the cosine of this angle. */

@@ -5,7 +5,6 @@
 double mean_of(const double *values, int count);
 /* With count - 1 below; NaN for one value. */
 double variance_of(const double *values, int count);
-double median_of(const double *values, int count);
 
 /* The chance that Student's t is further than this from 0. */
 double student_tails(double t, int freedom);

@@ -69,7 +69,7 @@ int main(int argc, char **argv)
     int64_t seed = 1;
     const Option rows[] = {
         {'a', "MODEL", "the model, as in forest:trees=500 (default: auto)", .text = &name},
-        {'s', "SEED", "seed (default: 1)", .large = &seed, .low = 0, .high = 0x1p53},
+        {'s', "SEED", "seed (default: 1)", .large = &seed, .low = 0, .high = 9e18},
         {'o', "MODEL", "save the model here; required", .output = &path},
     };
     SampleOptions table = {.classes_only = true};

@@ -1,4 +1,4 @@
-#include "exam/summary.h"
+#include "exam/scoreboard.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,11 +16,16 @@ static void write_columns(Report *report, const Results *results)
     int width = 0;
     for (int i = 0; i < results->entry_count; i++)
         width = MAX(width, (int)strlen(results->entries[i].name));
-    const ReportColumn columns[] = {
-        {"model", MAX(width, 5), true}, {"train", 6, false},  {"test", 6, false},
-        {"sd", 5, false},               {"precision", 9, false}, {"recall", 6, false},
-        {"params", 8, false},           {"seconds", 10, false},  {"p", 6, false},
-        {"verdict", 7, false}};
+    const ReportColumn columns[] = {{"model", MAX(width, 5), true},
+                                    {"train", 6, false},
+                                    {"test", 6, false},
+                                    {"sd", 5, false},
+                                    {"precision", 9, false},
+                                    {"recall", 6, false},
+                                    {"params", 8, false},
+                                    {"seconds", 10, false},
+                                    {"p", 6, false},
+                                    {"verdict", 7, false}};
     report_columns(report, columns, LENGTH(columns));
 }
 
@@ -49,7 +54,7 @@ static void write_floor(Report *report, const Results *results)
                    floor->mean.test, remark);
 }
 
-void summary_write(Report *report, const Results *results)
+void scoreboard_write(Report *report, const Results *results)
 {
     write_columns(report, results);
     for (int i = 0; i < results->entry_count; i++)
