@@ -132,7 +132,7 @@ static void publish(const Exam *exam, Results *results)
     describe(exam, results);
     Report report = {0};
     report_command(&report, &exam->command);
-    report_comments(&report, &results->comments);
+    bytes_append(&report.text, results->comments.data, results->comments.size);
     scoreboard_write(&report, results);
     Output *output = output_open(exam->report);
     report_send(&report, output);

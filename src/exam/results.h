@@ -59,7 +59,7 @@ typedef struct {
     /* Set for the HTML report. */
     const char *title;  /* the table's name */
     Bytes command;      /* that repeats the exam */
-    Bytes comments;     /* the text report's opening comments after the command, a line each */
+    Bytes comments;     /* the text report's opening comments after the command, each after "# " */
     Dataset first_test; /* the first split's test rows, coded for the first models */
 } Results;
 

@@ -25,7 +25,7 @@ static void open_report(Report *report, const Command *command, const Spec *spec
     spec_spell(spec, &spelled);
     report_command(report, command);
     report_comment(report, "model: %s", spelled.data);
-    report_comments(report, &sample->comments);
+    bytes_append(&report->text, sample->comments.data, sample->comments.size);
     bytes_free(&spelled);
 }
 
