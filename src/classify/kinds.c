@@ -3,15 +3,19 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "classify/blend.h"
 #include "classify/boost.h"
 #include "classify/forest.h"
+#include "classify/mlp.h"
 #include "classify/network.h"
+#include "classify/replicant.h"
 #include "classify/som.h"
 
 #include <math.h>
 #include <string.h>
 
-static const Kind *const kinds[] = {&forest_kind, &boost_kind, &som_kind, &network_kind, NULL};
+static const Kind *const kinds[] = {&replicant_kind, &forest_kind, &mlp_kind,     &boost_kind,
+                                    &som_kind,       &blend_kind,  &network_kind, NULL};
 
 const Kind *kind_named(const char *name)
 {

@@ -1,0 +1,150 @@
+#include "classify/contest.h"
+
+#include "base/memory.h"
+#include "net/apply.h"
+
+#include <math.h>
+
+enum { FOLDS = 5, AMPLE_ROWS = 600 };
+
+/* Limits on a course, as course_within takes them. */
+#define TRIAL_WORK 4e8
+#define TRIAL_EPOCHS 10
+#define FINAL_WORK 5e9
+#define FINAL_EPOCHS 40
+
+/* A lead counts from this gain in the Brier score on, and is measured in standard errors. */
+#define LEAST_GAIN 0.005
+#define WINNING_LEAD 1.0
+#define DECISIVE_LEAD 3.0
+
+typedef struct {
+    const Course *course;
+    Net net;      /* from the fold where it scored best */
+    double score; /* that score */
+    /* Sums over held rows of its gain on the favourite, and of the square. */
+    double rows, gain, squares;
+    bool out;
+} Entry;
+
+/* The Brier score of each row: the squared distance from its probabilities to the truth. */
+static double *brier_scores(const Net *net, const Dataset *held)
+{
+    double *scores = NEW(double, held->rows);
+    float *outputs = NEW(float, (ptrdiff_t)TILE_PATTERNS * held->outputs);
+    for (ptrdiff_t row = 0; row < held->rows; row++) {
+        ptrdiff_t place = row % TILE_PATTERNS;
+        if (place == 0)
+            net_apply(net, held->x + row * held->inputs, (int)MIN(TILE_PATTERNS, held->rows - row),
+                      outputs);
+        for (int c = 0; c < held->outputs; c++) {
+            double miss = outputs[place * held->outputs + c] - (double)(c == held->labels[row]);
+            scores[row] += miss * miss;
+        }
+    }
+    free(outputs);
+    return scores;
+}
+
+/* Returns the held rows' scores. */
+static double *try_entry(Entry *entry, const Dataset *kept, const Dataset *held, Rng rng)
+{
+    Course trial = course_within(*entry->course, kept, TRIAL_WORK, TRIAL_EPOCHS);
+    Net net = course_fit(&trial, kept, rng);
+    double *scores = brier_scores(&net, held), mean = 0;
+    for (int row = 0; row < held->rows; row++)
+        mean += scores[row] / held->rows;
+    if (entry->net.weights && !(mean < entry->score)) {
+        net_free(&net);
+        return scores;
+    }
+    net_free(&entry->net);
+    entry->net = net;
+    entry->score = mean;
+    return scores;
+}
+
+static double lead_of(const Entry *entry)
+{
+    double mean = entry->gain / entry->rows;
+    double variance = MAX(entry->squares / entry->rows - mean * mean, 1e-12);
+    return (mean - LEAST_GAIN) / sqrt(variance / entry->rows);
+}
+
+static void play_round(Entry *entries, int count, const Dataset *kept, const Dataset *held, Rng rng)
+{
+    double *favourite = try_entry(entries, kept, held, rng_branch(rng, 0));
+    for (int e = 1; e < count; e++) {
+        Entry *entry = &entries[e];
+        if (entry->out)
+            continue;
+        double *scores = try_entry(entry, kept, held, rng_branch(rng, (uint64_t)e));
+        for (int row = 0; row < held->rows; row++) {
+            double gain = favourite[row] - scores[row];
+            entry->gain += gain;
+            entry->squares += gain * gain;
+        }
+        entry->rows += held->rows;
+        entry->out = !(lead_of(entry) > 0);
+        free(scores);
+    }
+    free(favourite);
+}
+
+/* Of the entries with more than this lead, the one that has gained most; or else the favourite. */
+static int leader(const Entry *entries, int count, double lead)
+{
+    int best = 0;
+    for (int e = 1; e < count; e++)
+        if (entries[e].rows > 0 && !entries[e].out && lead_of(&entries[e]) > lead &&
+            entries[e].gain > entries[best].gain)
+            best = e;
+    return best;
+}
+
+static bool is_open(const Entry *entries, int count)
+{
+    int ahead = leader(entries, count, 0);
+    return ahead > 0 && entries[ahead].rows < AMPLE_ROWS &&
+           (entries[ahead].rows < LANES || lead_of(&entries[ahead]) < DECISIVE_LEAD);
+}
+
+static void play(Entry *entries, int count, const Dataset *data, Rng rng)
+{
+    int32_t *fold_of_row = NEW(int32_t, data->rows);
+    dataset_folds(data, FOLDS, &rng, fold_of_row);
+    for (int fold = 0; fold < FOLDS && (fold == 0 || is_open(entries, count)); fold++) {
+        Dataset kept, held;
+        dataset_split(data, fold_of_row, fold, &kept, &held);
+        if (kept.rows > 0 && held.rows > 0)
+            play_round(entries, count, &kept, &held, rng_branch(rng, (uint64_t)fold));
+        dataset_free(&kept);
+        dataset_free(&held);
+    }
+    free(fold_of_row);
+}
+
+Net contest_fit(const Course *courses, int count, const Dataset *data, Rng rng)
+{
+    Entry entries[ENTRY_LIMIT] = {0};
+    for (int e = 0; e < count; e++)
+        entries[e].course = &courses[e];
+    if (count > 1)
+        play(entries, count, data, rng_branch(rng, 0));
+    int winner = leader(entries, count, WINNING_LEAD);
+    for (int e = 0; e < count; e++)
+        if (e != winner)
+            net_free(&entries[e].net);
+
+    Net net = entries[winner].net;
+    Course final = course_within(courses[winner], data, FINAL_WORK, FINAL_EPOCHS);
+    if (!net.weights)
+        return course_fit(&final, data, rng_branch(rng, 1));
+    if (final.restarts) {
+        /* A full step could throw away what only one of the restarts found. */
+        final.hidden_rate /= 2;
+        final.rate /= 2;
+    }
+    course_continue(&final, &net, data, rng_branch(rng, 1));
+    return net;
+}

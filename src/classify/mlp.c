@@ -1,0 +1,99 @@
+#include "classify/mlp.h"
+
+#include "classify/contest.h"
+#include "classify/network.h"
+#include "net/apply.h"
+
+#include <math.h>
+
+enum { HIDDEN };
+enum { HIDDEN_MIN = -1 };
+
+/* Beyond RESTART_LIMIT units, restarts cost much and gain little. */
+enum { RESTART_LIMIT = 16, SEARCH_LIMIT = 128 };
+
+/* Limits on each course of the search for the fewest units, as course_within takes them. */
+#define SEARCH_WORK 2e9
+#define SEARCH_EPOCHS 20
+
+static Shape shape_for(const Dataset *data, int hidden)
+{
+    return (Shape){data->inputs, hidden, data->outputs, HIDDEN_RELU, HEAD_SOFTMAX, 0};
+}
+
+/* For noisy tables. */
+static Course smooth_course(const Dataset *data, int hidden, float spacing)
+{
+    return (Course){.shape = shape_for(data, hidden),
+                    .reach = 1,
+                    .blur = {0.3F, spacing * 0.8F},
+                    .length = MAX(24000, 60.0 * data->rows),
+                    .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
+                    .rate = 0.01F};
+}
+
+/* For rules without noise, and for many rows with a winding border between their classes. */
+static Course exact_course(const Dataset *data, int hidden)
+{
+    bool narrow = hidden <= RESTART_LIMIT;
+    float rate = narrow ? 0.05F : 0.02F;
+    return (Course){.shape = shape_for(data, hidden),
+                    .restarts = narrow,
+                    .reach = 1,
+                    .length = MAX(narrow ? 128000 : 48000, 60.0 * data->rows),
+                    .hidden_rate = MIN(rate, 0.3F / sqrtf((float)data->inputs)),
+                    .rate = rate,
+                    .decay = narrow ? 0.02F : (float)MIN(0.3, 60.0 / data->rows)};
+}
+
+typedef struct {
+    Net net;
+    int errors; /* on the training rows */
+} Fitted;
+
+/* Fit so many units, and keep them if they make fewer errors, or as few with fewer units. */
+static bool improves(Fitted *best, const Dataset *data, int hidden, Rng rng)
+{
+    Course course = course_within(exact_course(data, hidden), data, SEARCH_WORK, SEARCH_EPOCHS);
+    Patterns patterns = dataset_patterns(data);
+    Net net = course_fit(&course, data, rng_branch(rng, (uint64_t)hidden));
+    int errors = net_score(&net, &patterns, 0).misplaced;
+    if (errors > best->errors || (errors == best->errors && hidden > best->net.shape.hidden)) {
+        net_free(&net);
+        return false;
+    }
+    net_free(&best->net);
+    *best = (Fitted){net, errors};
+    return true;
+}
+
+/* Double the units to find the lowest training error, then bisect for the fewest that reach it. */
+static Net fit_fewest(const Dataset *data, Rng rng)
+{
+    Fitted best = {.errors = data->rows + 1};
+    for (int hidden = 1; hidden <= SEARCH_LIMIT && best.errors > 0; hidden *= 2)
+        improves(&best, data, hidden, rng);
+    for (int too_few = best.net.shape.hidden / 2; too_few + 1 < best.net.shape.hidden;) {
+        int middle = (too_few + best.net.shape.hidden) / 2;
+        if (!improves(&best, data, middle, rng))
+            too_few = middle;
+    }
+    return best.net;
+}
+
+static void *fit(const Dataset *data, const double *settings, Rng rng)
+{
+    int hidden = (int)settings[HIDDEN];
+    if (hidden == HIDDEN_MIN)
+        return network_body(fit_fewest(data, rng));
+    Course courses[] = {smooth_course(data, hidden, blur_for_spacing(data)),
+                        exact_course(data, hidden)};
+    return network_body(contest_fit(courses, LENGTH(courses), data, rng));
+}
+
+const Kind mlp_kind = {
+    .name = "mlp",
+    .settings = {[HIDDEN] = {"hidden", 100, 1, 65536, true, (const char *const[]){"min", NULL}}},
+    .fit = fit,
+    NETWORK_OPERATIONS,
+};

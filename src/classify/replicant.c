@@ -1,0 +1,76 @@
+#include "classify/replicant.h"
+
+#include "classify/contest.h"
+#include "classify/network.h"
+
+#include <math.h>
+
+enum { DIMENSIONS, HIDDEN };
+enum { HIDDEN_AUTO = -1 };
+
+/* Beyond this many units, restarts cost much and gain little. */
+enum { RESTART_LIMIT = 8 };
+
+/* For noisy tables: slow waves on well blurred rows. More classes take longer to keep apart. */
+static Course smooth_course(Shape shape, const Dataset *data, float spacing)
+{
+    return (Course){.shape = shape,
+                    .reach = 0.5F,
+                    .blur = {0.35F, spacing},
+                    .length = MAX(64000.0, 50.0 * MIN(data->outputs, 10) * data->rows),
+                    .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
+                    .rate = 0.04F};
+}
+
+/* For many rows with a winding border between their classes. */
+static Course sharp_course(Shape shape, const Dataset *data, float spacing)
+{
+    return (Course){.shape = shape,
+                    .reach = 4.0F,
+                    .blur = {0.1F, spacing},
+                    .length = 120.0 * data->rows,
+                    .hidden_rate = 0.1F / sqrtf((float)data->inputs),
+                    .rate = 0.02F};
+}
+
+/* For rules without noise, which few units can hold exactly if they start in the right place. */
+static Course exact_course(Shape shape, const Dataset *data)
+{
+    return (Course){.shape = shape,
+                    .restarts = shape.hidden <= RESTART_LIMIT,
+                    .reach = 1,
+                    .length = MAX(48000, 10.0 * data->rows),
+                    .hidden_rate = 0.1F / sqrtf((float)shape.hidden),
+                    .rate = 0.1F / sqrtf((float)shape.hidden)};
+}
+
+static Shape shape_for(const Dataset *data, const double *settings, int suggested)
+{
+    return (Shape){.inputs = data->inputs,
+                   .hidden = settings[HIDDEN] == HIDDEN_AUTO ? suggested : (int)settings[HIDDEN],
+                   .outputs = data->outputs,
+                   .activation = HIDDEN_COSINE,
+                   .head = HEAD_ATTRACTOR,
+                   .dimensions = (int)settings[DIMENSIONS]};
+}
+
+static void *fit(const Dataset *data, const double *settings, Rng rng)
+{
+    float spacing = blur_for_spacing(data);
+    int usual = CLAMP(16 * data->outputs, 32, 128);
+    Course courses[] = {
+        smooth_course(shape_for(data, settings, usual), data, spacing),
+        exact_course(shape_for(data, settings, 2), data),
+        sharp_course(shape_for(data, settings, 128), data, spacing),
+    };
+    return network_body(contest_fit(courses, LENGTH(courses), data, rng));
+}
+
+const Kind replicant_kind = {
+    .name = "replicant",
+    .settings = {[DIMENSIONS] = {"dim", 2, 1, NET_DIMENSION_LIMIT, true, NULL},
+                 [HIDDEN] = {"hidden", HIDDEN_AUTO, 1, 65536, true,
+                             (const char *const[]){"auto", NULL}}},
+    .fit = fit,
+    NETWORK_OPERATIONS,
+};
