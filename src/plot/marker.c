@@ -5,9 +5,10 @@
 
 enum { LEGEND_PITCH = 19, LEGEND_COLUMNS = 3, LEGEND_INDENT = 18 };
 
-/* From the schemes for colour-blind readers of Okabe and Ito, and of Paul Tol. */
-static const uint32_t colours[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9,
-                                   0xd55e00, 0x332288, 0xf0e442, 0x882255, 0x888888};
+/* After Okabe and Ito, and Paul Tol. Those that share a shape differ in more than red or green. */
+static const uint32_t colours[] = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
+                                   0x332288, 0xf0e442, 0x882255, 0x888888, 0xaa4499, 0xffaabb,
+                                   0x225522, 0x999933, 0x44aa99, 0xbbcc33, 0x663333};
 
 /* Corners go round a centre; a second radius puts dents between them. The areas are alike. */
 static const struct {

@@ -18,7 +18,7 @@ Colour series_colour(int series, double strength);
 /* From blue at -1 through near white to red at 1. */
 Colour signed_colour(double value);
 
-/* The first 90 series all differ in colour or shape. */
+/* The first 153 series all differ in colour or shape. */
 void marker_draw(Svg *svg, Point at, int series, double radius, Mark mark);
 /* Ring a marker, as a wrong answer. */
 void marker_ring(Svg *svg, Point at, double radius);

@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum { UNIT_LIMIT = 20, LINK_LIMIT = 200, NUMBERED_LINK_LIMIT = 12 };
-enum { RADIUS = 19, LAYER_GAP = 250, HEADING_HEIGHT = 34, WIDEST_LINK = 5 };
+enum { RADIUS = 19, LAYER_GAP = 250, HEADING_HEIGHT = 34, WIDEST_LINK = 4 };
+enum { NUMBER_WIDTH = 34, NUMBER_HEIGHT = 14 };
 
 typedef struct {
     double left, height;
@@ -43,7 +44,7 @@ static void draw_link(Svg *svg, Point from, Point to, double share)
 {
     char style[128];
     snprintf(style, sizeof style, "stroke=\"%s\" stroke-width=\"%.2f\" opacity=\"%.2f\"%s",
-             signed_colour(share < 0 ? -0.9 : 0.8).text, 0.3 + WIDEST_LINK * fabs(share) * 0.8,
+             signed_colour(share < 0 ? -0.9 : 0.8).text, 0.3 + WIDEST_LINK * fabs(share),
              0.45 + 0.4 * fabs(share), share < 0 ? " stroke-dasharray=\"7 3\"" : "");
     svg_line(svg, from, to, style);
 }
@@ -56,18 +57,48 @@ static void draw_links(Svg *svg, const Diagram *diagram, int column, const Layer
                       layer_weight(layer, unit, source) / diagram->greatest);
 }
 
-/* Numbers stand near the end with more neurons, where the links are furthest apart. */
+/* Links are numbered by unit, then source. */
+static Point on_link(const Diagram *diagram, int column, int link, double along)
+{
+    Point a = neuron_at(diagram, column, link % diagram->units[column]);
+    Point b = neuron_at(diagram, column + 1, link / diagram->units[column]);
+    return (Point){a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)};
+}
+
+/* The point of a link that is furthest from the other links, and clear of the earlier numbers. */
+static Point clearest_point(const Diagram *diagram, int column, int link, const Point *earlier)
+{
+    int links = diagram->units[column] * diagram->units[column + 1];
+    double widest = -1;
+    Point best = {0, 0};
+    for (int percent = 18; percent <= 82; percent += 2) {
+        Point at = on_link(diagram, column, link, percent / 100.0);
+        double room = 4 * NUMBER_HEIGHT;
+        for (int other = 0; other < links; other++) {
+            if (other != link)
+                room = fmin(room, fabs(on_link(diagram, column, other, percent / 100.0).y - at.y));
+            if (other < link && fabs(earlier[other].x - at.x) < NUMBER_WIDTH &&
+                fabs(earlier[other].y - at.y) < NUMBER_HEIGHT)
+                room = 0;
+        }
+        if (room > widest) {
+            widest = room;
+            best = at;
+        }
+    }
+    return best;
+}
+
 static void number_links(Svg *svg, const Diagram *diagram, int column, const Layer *layer)
 {
-    double along = layer->sources > layer->units ? 0.24 : 0.76;
-    for (int unit = 0; unit < layer->units; unit++)
-        for (int source = 0; source < layer->sources; source++) {
-            Point a = neuron_at(diagram, column, source), b = neuron_at(diagram, column + 1, unit);
-            Point at = {a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)};
-            svg_box(svg, (Box){at.x - 18, at.y - 7, at.x + 18, at.y + 7},
-                    "rx=\"3\" fill=\"#fff\" fill-opacity=\".92\"");
-            draw_number(svg, at, ALIGN_CENTRE, layer_weight(layer, unit, source));
-        }
+    Point places[NUMBERED_LINK_LIMIT];
+    for (int link = 0; link < layer->units * layer->sources; link++) {
+        Point at = places[link] = clearest_point(diagram, column, link, places);
+        svg_box(svg, box_around(at, NUMBER_WIDTH, NUMBER_HEIGHT),
+                "rx=\"3\" fill=\"#fff\" fill-opacity=\".92\"");
+        draw_number(svg, at, ALIGN_CENTRE,
+                    layer_weight(layer, link / layer->sources, link % layer->sources));
+    }
 }
 
 static void draw_neurons(Svg *svg, const Diagram *diagram, int column, const Layer *layer)
@@ -86,7 +117,7 @@ static void draw_ends(Svg *svg, const Diagram *diagram, const Subject *subject)
 {
     for (int i = 0; i < diagram->units[0]; i++) {
         Point at = neuron_at(diagram, 0, i);
-        svg_box(svg, (Box){at.x - 6, at.y - 6, at.x + 6, at.y + 6}, "fill=\"" FAINT_INK "\"");
+        svg_box(svg, box_around(at, 12, 12), "fill=\"" FAINT_INK "\"");
         svg_text(svg, (Point){at.x - 13, at.y}, (Type){ALIGN_RIGHT, .width = LABEL_WIDTH},
                  subject->inputs[i]);
     }
@@ -120,7 +151,7 @@ static void draw_diagram(Svg *svg, const Layer layers[2], const Subject *subject
                        {inputs, hidden, outputs},
                        fmax(layers[0].greatest, layers[1].greatest)};
     diagram.height =
-        fmax(diagram.height, numbered ? 120 + 22 * hidden * MAX(inputs, outputs) : 340);
+        fmax(diagram.height, numbered ? 120 + 28 * hidden * MAX(inputs, outputs) : 340);
     for (int column = 0; column < 3; column++)
         svg_text(svg, (Point){neuron_at(&diagram, column, 0).x, HEADING_HEIGHT / 2.0},
                  (Type){ALIGN_CENTRE, .colour = FAINT_INK}, headings[column]);

@@ -62,12 +62,6 @@ void regions_shade(Svg *svg, const Regions *regions)
     free(spare);
 }
 
-static Box around(Point centre, double width, double height)
-{
-    return (Box){centre.x - width / 2, centre.y - height / 2, centre.x + width / 2,
-                 centre.y + height / 2};
-}
-
 static bool overlap(Box a, Box b)
 {
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -98,13 +92,13 @@ static double obstruction(const Placing *placing, int site, Box name)
     double own = squared_distance(centre_of(name), regions->sites[site]);
     bool abroad = false;
     for (int i = 0; i < regions->count; i++) {
-        if (overlap(name, around(regions->sites[i], 2 * SITE_ROOM, 2 * SITE_ROOM)))
+        if (overlap(name, box_around(regions->sites[i], 2 * SITE_ROOM, 2 * SITE_ROOM)))
             return HUGE_VAL;
         abroad |= squared_distance(centre_of(name), regions->sites[i]) < own;
     }
     int hidden = 0;
     for (int i = 0; i < placing->scatter->count; i++)
-        hidden += overlap(name, around(placing->scatter->dots[i].at, 6, 6));
+        hidden += overlap(name, box_around(placing->scatter->dots[i].at, 6, 6));
     return 200 * abroad + 20 * sqrt(hidden);
 }
 
@@ -117,7 +111,7 @@ static bool find_place(const Placing *placing, int site, double width, Box *plac
             double gap = SITE_ROOM + 2 + 9 * ring, angle = 2 * M_PI * turn / DIRECTIONS;
             Point centre = {from.x + (gap + width / 2) * sin(angle),
                             from.y - (gap + NAME_HEIGHT / 2.0) * cos(angle)};
-            Box name = around(centre, width, NAME_HEIGHT);
+            Box name = box_around(centre, width, NAME_HEIGHT);
             double cost = gap < least ? gap + obstruction(placing, site, name) : HUGE_VAL;
             if (cost < least) {
                 least = cost;

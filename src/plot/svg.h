@@ -17,6 +17,12 @@ typedef struct {
     double left, top, right, bottom;
 } Box;
 
+static inline Box box_around(Point centre, double width, double height)
+{
+    return (Box){centre.x - width / 2, centre.y - height / 2, centre.x + width / 2,
+                 centre.y + height / 2};
+}
+
 /* It starts as {0}, and grows right and down to hold what is drawn. */
 typedef struct {
     Bytes body;

@@ -55,6 +55,8 @@ static void draw_model(Svg *svg, Bytes *text, const Command *command)
     if (path && picture_is_map(&model)) {
         const char *slash = strrchr(path, '/');
         rows = feed_load(model.encoding, path, team_solo());
+        if (rows.rows == 0)
+            fail("%s: there are no rows to draw", input_name(path));
         bytes_printf(&rows_name, "rows of %s", slash ? slash + 1 : input_name(path));
     } else if (path) {
         fclose(input_open(path));
