@@ -193,7 +193,7 @@ INLINE void try_random(Search *search, int column_number, int turn)
     Vec lows = vec_all(INFINITY), highs = -lows;
     for (int i = 0; i < gini->count; i += VEC_WIDTH) {
         Vec value = vec_load(values + i);
-        value += value - value; /* a gap becomes NaN, which min and max pass over */
+        value += 0 * value; /* a gap becomes NaN, which min and max pass over */
         lows = vec_min(value, lows);
         highs = vec_max(value, highs);
     }

@@ -176,11 +176,13 @@ static void boost_by_hand_with_three_classes(void)
 {
     float x[18], probe = 0, outputs[3];
     int32_t labels[18];
-    for (int r = 0; r < 18; r++)
-        x[r] = (float)(labels[r] = r / 6);
+    for (int r = 0; r < 18; r++) {
+        labels[r] = r / 6;
+        x[r] = (float)labels[r];
+    }
     Trees *trees = fit("boost:rounds=1", &(Dataset){18, 1, 3, x, labels, NULL, NULL});
     trees_predict(trees, &probe, 1, outputs);
-    CHECK_NEAR(log(outputs[0] / outputs[2]), 0.3 * (4 / (8 / 3.0 + 1) + 4 / (16 / 3.0 + 1)), 1e-5);
+    CHECK_NEAR(logf(outputs[0] / outputs[2]), 0.3 * (4 / (8 / 3.0 + 1) + 4 / (16 / 3.0 + 1)), 1e-5);
     trees_release(trees);
 }
 
