@@ -18,7 +18,7 @@ static const char style_sheet[] =
     "h2{font-size:1.25em;margin-top:2em;border-bottom:1px solid #ccc}\n"
     "p{max-width:48em}.note{color:#555;font-size:.88em}\n"
     "pre{white-space:pre-wrap;overflow-wrap:anywhere;background:#f5f5f5;padding:.8em}\n"
-    "svg{display:block;max-width:100%;height:auto;margin:1.5em 0}\n"
+    "svg{display:block;max-width:100%;height:auto;margin:1.5em 0 1.5em -16px}\n"
     ".wide{overflow-x:auto}\n"
     "table{border-collapse:collapse;font-variant-numeric:tabular-nums;"
     "print-color-adjust:exact}\n"
@@ -29,6 +29,7 @@ static const char style_sheet[] =
     "thead{border-bottom:1px solid #555}.lined tbody tr{border-bottom:1px solid #e8e8e8}\n"
     ".best,.best th{font-weight:bold}.floor{color:#666}\n"
     ".classes,.confusion{font-size:.88em}.classes [colspan]{text-align:center}\n"
+    ".classes tr>td:nth-child(odd){border-left:1px solid #ccc}\n"
     ".confusion td{border:1px solid #e4e4e4;min-width:1.8em;padding:.3em;text-align:center}\n"
     ".confusion thead{border:0}.confusion thead th{font-weight:normal;vertical-align:bottom;"
     "text-align:center;padding:.3em}\n"
@@ -76,8 +77,9 @@ static void write_summary(Bytes *page, const Results *results)
     bytes_printf(page, "<p>On %d random split%s with %.0f test rows, ", splits,
                  splits == 1 ? "" : "s", results->splits->test_rows);
     element(page, "b", best->name);
-    bytes_printf(page, " answers %.2f%% rightly%s. ", best->mean.test,
-                 results->entry_count > 1 ? ", and no model does better" : "");
+    bytes_printf(page, " has %s %.2f%%. ",
+                 results->entry_count > 1 ? "the highest test accuracy," : "a test accuracy of",
+                 best->mean.test);
     for (int i = 0; i < results->entry_count; i++)
         if (results->entries[i].verdict == VERDICT_TIED) {
             bytes_puts(page, ties++ ? ", " : "Within noise of it: ");
@@ -103,9 +105,9 @@ static void write_comments(Bytes *page, const Results *results)
 
 static void write_gap(Bytes *page, const Entry *entry, const Entry *best)
 {
-    static const char *const verdicts[] = {[VERDICT_BEST] = "the best",
-                                           [VERDICT_TIED] = "within noise",
-                                           [VERDICT_WORSE] = "more than noise",
+    static const char *const verdicts[] = {[VERDICT_BEST] = "best",
+                                           [VERDICT_TIED] = "tied: may be noise",
+                                           [VERDICT_WORSE] = "worse: more than noise",
                                            [VERDICT_UNKNOWN] = "cannot tell"};
     number_cell(page, entry == best ? NAN : best->mean.test - entry->mean.test, 2);
     if (entry->p < 0.001)
@@ -131,7 +133,7 @@ static void write_scores(Bytes *page, const Results *results)
     bytes_puts(page, "<h2>Scores</h2>\n<div class=\"wide\"><table class=\"lined\">\n<thead><tr>"
                      "<th>model</th><th>train</th><th>test</th><th>sd</th><th>precision</th>"
                      "<th>recall</th><th>parameters</th><th>seconds</th><th>gap</th><th>p</th>"
-                     "<th class=\"words\">the gap is</th></tr></thead>\n<tbody>\n");
+                     "<th class=\"words\">verdict</th></tr></thead>\n<tbody>\n");
     for (const Entry *entry = results->entries; entry < results->entries + results->entry_count;
          entry++) {
         write_marks(page, entry, entry == best ? "best" : "");

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-enum { SIDE = 540, STRIP_HEIGHT = 300, WIDEST_NAME = 100 };
+enum { SIDE = 540, STRIP_HEIGHT = 300, WIDEST_NAME = 100, ATTRACTOR_RADIUS = 7 };
 
 static int32_t *answers_of(const Net *net, const Dataset *rows)
 {
@@ -80,7 +80,7 @@ static Frame frame_around(const Regions *regions, const Scatter *scatter, int di
         include(&frame, regions->sites[i]);
     for (int i = 0; i < scatter->count; i++)
         include(&frame, scatter->dots[i].at);
-    double padding = scatter->count > regions->count ? 0.06 : 0.15;
+    double padding = scatter->count > regions->count ? 0.08 : 0.15;
     double across = padded_span(&frame.x, padding), down = padded_span(&frame.y, padding);
     if (dimensions == 1) {
         frame.box.bottom = FRAME_TOP + STRIP_HEIGHT;
@@ -110,6 +110,19 @@ static void describe(Svg *svg, const Shape *shape)
         bytes_puts(&svg->caption, "Shading shows the class that the model answers there. ");
     if (shape->dimensions == 1)
         bytes_puts(&svg->caption, "The state has one dimension: height only spreads the rows. ");
+}
+
+static void draw_attractors(Svg *svg, const Regions *regions, const Scatter *scatter)
+{
+    int covered = 0;
+    for (const Dot *dot = scatter->dots; dot < scatter->dots + scatter->count; dot++) {
+        Point site = regions->sites[dot->answer];
+        covered += hypot(dot->at.x - site.x, dot->at.y - site.y) < ATTRACTOR_RADIUS;
+    }
+    if (covered > scatter->count / 2)
+        bytes_puts(&svg->caption, "Most rows lie under their attractor's marker. ");
+    for (int i = 0; i < regions->count; i++)
+        marker_draw(svg, regions->sites[i], i, ATTRACTOR_RADIUS, MARK_BOLD);
 }
 
 /* Long names would cover the map, so there they give way to numbers that the legend explains. */
@@ -156,8 +169,7 @@ void states_draw(Svg *svg, const Net *net, const Subject *subject)
     regions_shade(svg, &regions);
     frame_draw(svg, &frame);
     scatter_draw(svg, &scatter, subject, scatter.count > 600 ? 2.4 : 3.2);
-    for (int i = 0; i < classes; i++)
-        marker_draw(svg, regions.sites[i], i, 7, MARK_BOLD);
+    draw_attractors(svg, &regions, &scatter);
     name_classes(svg, &regions, &scatter, subject);
     free(regions.sites);
     free(scatter.dots);

@@ -39,6 +39,11 @@ void strips_draw(Svg *svg, char *const *names, int models, const double *percent
     Frame frame = {{left, FRAME_TOP, left + WIDTH, FRAME_TOP + models * PITCH},
                    axis_around(percents, models * splits),
                    {.low = models - 0.5, .high = -0.5}};
+    for (int model = 1; model < models; model += 2)
+        svg_box(
+            svg,
+            (Box){left, FRAME_TOP + model * PITCH, left + WIDTH, FRAME_TOP + (model + 1) * PITCH},
+            "fill=\"#f4f4f4\"");
     frame_draw(svg, &frame);
     for (int model = 0; model < models; model++) {
         svg_text(svg, (Point){left - 8, frame_point(&frame, 0, model).y}, type, names[model]);

@@ -21,15 +21,15 @@ find_mice() {
 exam() {
     problem=$1
     shift
-    examseq -a "$MODELS" -r "$SPLITS" -s "$SEED" -j "$out/$problem.txt" -o "$out/$problem.html" "$@"
-    awk -v format="$FORMAT" -v problem="$problem" '
-        /^# splits:/ { for (i = 1; i < NF; i++) {
-            if ($i == "rows") rows = $(i - 1)
-            if ($i == "test") rows = rows "/" $(i - 2) } }
+    stem=$out/$problem
+    examseq -a "$MODELS" -r "$SPLITS" -s "$SEED" -j "$stem.txt" -o "$stem.html" -l "$stem.log" "$@"
+    rows=$(awk -F, -v splits="$SPLITS" 'NR == 2 { model = $4 } $4 == model { count[$3]++ }
+        END { printf "%.0f/%.0f", count["train"] / splits, count["test"] / splits }' "$stem.log")
+    awk -v format="$FORMAT" -v problem="$problem" -v rows="$rows" '
         /^#/ || !NF { next }
         !named++ { for (i = 1; i <= NF; i++) at[$i] = i; next }
         { printf format, problem, rows, $at["model"], $at["train"], $at["test"], $at["sd"],
-              $at["precision"], $at["recall"], $at["params"] }' "$out/$problem.txt"
+              $at["precision"], $at["recall"], $at["params"] }' "$stem.txt"
 }
 
 # maps PROBLEM FILE OPTION...: of models that have learned from every row.
