@@ -11,6 +11,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { ROW_EMS = 36, COLUMN_EMS = 18 };
+
 static const char style_sheet[] =
     "body{font:15px/1.45 Helvetica,Arial,sans-serif;color:#222;background:#fff;max-width:66em;"
     "margin:2em auto;padding:0 1em}\n"
@@ -23,8 +25,6 @@ static const char style_sheet[] =
     "table{border-collapse:collapse;font-variant-numeric:tabular-nums;"
     "print-color-adjust:exact}\n"
     "td,th{padding:.2em .6em;text-align:right;white-space:nowrap}\n"
-    "th span{display:inline-block;max-inline-size:16em;overflow:hidden;text-overflow:ellipsis;"
-    "vertical-align:bottom}\n"
     "th:first-child,.words{text-align:left}tbody th{font-weight:normal}\n"
     "thead{border-bottom:1px solid #555}.lined tbody tr{border-bottom:1px solid #e8e8e8}\n"
     ".best,.best th{font-weight:bold}.floor{color:#666}\n"
@@ -33,7 +33,7 @@ static const char style_sheet[] =
     ".confusion td{border:1px solid #e4e4e4;min-width:1.8em;padding:.3em;text-align:center}\n"
     ".confusion thead{border:0}.confusion thead th{font-weight:normal;vertical-align:bottom;"
     "text-align:center;padding:.3em}\n"
-    ".upright span{writing-mode:vertical-rl;transform:rotate(180deg)}\n";
+    ".upright span{display:inline-block;writing-mode:vertical-rl;transform:rotate(180deg)}\n";
 
 static void element(Bytes *page, const char *tag, const char *text)
 {
@@ -42,14 +42,18 @@ static void element(Bytes *page, const char *tag, const char *text)
     bytes_printf(page, "</%s>", tag);
 }
 
-/* A name that may be cut short, and then shows whole under the pointer. */
-static void name_cell(Bytes *page, const char *attributes, const char *name)
+/* A name that is cut short shows whole under the pointer. */
+static void name_cell(Bytes *page, const char *attributes, const char *name, double ems)
 {
-    bytes_printf(page, "<th%s title=\"", attributes);
-    markup_text(page, name);
-    bytes_puts(page, "\">");
-    element(page, "span", name);
-    bytes_puts(page, "</th>");
+    bytes_printf(page, "<th%s", attributes);
+    if (text_ems(name) > ems) {
+        bytes_puts(page, " title=\"");
+        markup_text(page, name);
+        bytes_puts(page, "\"");
+    }
+    bytes_puts(page, "><span>");
+    markup_shortened(page, name, ems);
+    bytes_puts(page, "</span></th>");
 }
 
 static void number_cell(Bytes *page, double value, int decimals)
@@ -122,7 +126,7 @@ static void write_marks(Bytes *page, const Entry *entry, const char *style)
     const double percents[] = {entry->mean.train, entry->mean.test, entry->sd,
                                entry->mean.precision, entry->mean.recall};
     bytes_printf(page, "<tr class=\"%s\">", style);
-    name_cell(page, "", entry->name);
+    name_cell(page, "", entry->name, ROW_EMS);
     for (int i = 0; i < LENGTH(percents); i++)
         number_cell(page, percents[i], 2);
 }
@@ -172,7 +176,7 @@ static void write_strips(Bytes *page, const Results *results)
 static void write_class(Bytes *page, const Results *results, int label)
 {
     bytes_puts(page, "<tr>");
-    name_cell(page, "", results->sample->classes.texts[label]);
+    name_cell(page, "", results->sample->classes.texts[label], ROW_EMS);
     bytes_printf(page, "<td>%" PRId64 "</td>", results->majority.counts[label].truths);
     for (int i = 0; i < results->entry_count; i++) {
         ClassCount count = results->entries[i].counts[label];
@@ -187,7 +191,7 @@ static void write_classes(Bytes *page, const Results *results)
     bytes_puts(page, "<h2>Scores for each class</h2>\n<div class=\"wide\">"
                      "<table class=\"lined classes\">\n<thead><tr><th colspan=\"2\"></th>");
     for (int i = 0; i < results->entry_count; i++)
-        name_cell(page, " colspan=\"2\"", results->entries[i].name);
+        name_cell(page, " colspan=\"2\"", results->entries[i].name, COLUMN_EMS);
     bytes_puts(page, "</tr>\n<tr><th>class</th><th>tested</th>");
     for (int i = 0; i < results->entry_count; i++)
         bytes_puts(page, "<td>precision</td><td>recall</td>");
@@ -221,11 +225,11 @@ static void write_confusion(Bytes *page, const Entry *entry, const Words *classe
                  "\n<thead%s><tr><th></th>",
                  upright ? " class=\"upright\"" : "");
     for (int answer = 0; answer < classes->count; answer++)
-        name_cell(page, "", classes->texts[answer]);
+        name_cell(page, "", classes->texts[answer], COLUMN_EMS);
     bytes_puts(page, "</tr></thead>\n<tbody>\n");
     for (int truth = 0; truth < classes->count; truth++) {
         bytes_puts(page, "<tr>");
-        name_cell(page, "", classes->texts[truth]);
+        name_cell(page, "", classes->texts[truth], ROW_EMS);
         for (int answer = 0; answer < classes->count; answer++)
             confusion_cell(page, entry->confusion[truth * classes->count + answer],
                            entry->counts[truth].truths, answer == truth);
