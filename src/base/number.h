@@ -53,7 +53,8 @@ extern const double exact_powers_of_ten[];
  * Read the nearest double to a number such as -12.5e3, with this decimal mark. Returns its end, or
  * NULL if there is none or it is not finite.
  */
-__attribute__((always_inline)) static inline const char *decimal_scan(const char *text, char mark, double *value)
+__attribute__((always_inline)) static inline const char *decimal_scan(const char *text, char mark,
+                                                                      double *value)
 {
     static const double signs[] = {1, -1};
     bool negative = *text == '-';

@@ -183,6 +183,49 @@ static void check_subtotals(Sample *sample, int column)
     }
 }
 
+/* A text without its punctuation and its accented Latin letters, however those are composed. */
+static void skeleton(const char *text, Bytes *bones)
+{
+    bytes_resize(bones, 0);
+    for (; *text; text++) {
+        unsigned char c = (unsigned char)*text;
+        if (c == 0xcc && bones->size > 0)
+            bytes_resize(bones, bones->size - 1);
+        if ((c == 0xcc || (c >= 0xc3 && c <= 0xc5)) && text[1])
+            text++;
+        else if (!strchr(" .,;:!'\"_", c))
+            bytes_append(bones, text, 1);
+    }
+}
+
+/* Warn of the first rare category that has the skeleton of a common one. */
+static void check_spelling(Sample *sample, int column)
+{
+    const Words *categories = &sample->table.categories[column];
+    int32_t *counts = table_tally(&sample->table, column), *first = NEW(int32_t, categories->count);
+    Words skeletons = {0};
+    Bytes bones = {0};
+    for (int k = 0; k < categories->count; k++) {
+        skeleton(categories->texts[k], &bones);
+        int known = skeletons.count, same = words_add(&skeletons, bones.data, bones.size);
+        if (same == known || counts[first[same]] == 0)
+            first[same] = k;
+        int rare = counts[k] < counts[first[same]] ? k : first[same],
+            usual = k + first[same] - rare;
+        if (counts[rare] > 0 && 5 * counts[rare] <= counts[usual]) {
+            note(&sample->comments,
+                 "warning: in %s, \"%s\" may be a misspelling of \"%s\", and counts apart from it",
+                 sample->table.names.texts[column], categories->texts[rare],
+                 categories->texts[usual]);
+            break;
+        }
+    }
+    words_free(&skeletons);
+    bytes_free(&bones);
+    free(counts);
+    free(first);
+}
+
 static void check_classes(Sample *sample)
 {
     int count;
@@ -208,6 +251,8 @@ void advise(Sample *sample, const Reason *reasons)
     for (int c = 0; c < sample->table.columns; c++) {
         if (reasons[c] == IDENTIFIER && !sample->groups)
             check_identifier(sample, c);
+        if (sample->roles[c] != ROLE_UNUSED && sample->table.categories[c].count > 1)
+            check_spelling(sample, c);
         check_subtotals(sample, c);
     }
     free(inputs);

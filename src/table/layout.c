@@ -29,10 +29,22 @@ static bool numbers_below(const TableHead *head, int row, int column)
     return lead > 0;
 }
 
+/* Going by its first fields, which is enough and keeps wide tables quick. */
+static bool same_row(const TableHead *head, int row, int other)
+{
+    for (int c = 0; c < MIN(head->width, 64); c++)
+        if (!same_text(head_field(head, row, c), head_field(head, other, c)))
+            return false;
+    return true;
+}
+
+/* One or two copies of a whole row do not count: files that were joined repeat their header. */
 static bool recurs_below(const TableHead *head, int row, int column)
 {
+    int copies = 0;
     for (int r = row + 1; r < head->count; r++)
-        if (same_text(head_field(head, r, column), head_field(head, row, column)))
+        if (same_text(head_field(head, r, column), head_field(head, row, column)) &&
+            (head->count <= 8 || !same_row(head, row, r) || ++copies > 2))
             return true;
     return false;
 }
@@ -173,11 +185,13 @@ static bool has_row_names(const TableHead *head, int row)
     if (row < 0 || row + 1 >= head->count || head->rows[row].count != head->width - 1 ||
         used_width(head) != head->width || examine(head, row).numbers > 0)
         return false;
-    return head_field(head, row, 0).quoted
-               ? head_field(head, row + 1, 0).quoted && !recurs_below(head, row + 1, 0)
-               : row + 2 < head->count &&
-                     same_text(head_field(head, row + 1, 0), text_field("1")) &&
-                     same_text(head_field(head, row + 2, 0), text_field("2"));
+    if (head_field(head, row, 0).quoted)
+        return head_field(head, row + 1, 0).quoted && !recurs_below(head, row + 1, 0);
+    double value;
+    for (int r = row + 1; r < head->count; r++)
+        if (!field_number(head_field(head, r, 0), '.', &value) || value != r - row)
+            return false;
+    return head->count - row > 3;
 }
 
 /* With no header to mark the start, only what cannot be a row or a header is passed over. */
@@ -218,6 +232,12 @@ Layout layout_find(const TableHead *head, const Words *expected)
     /* Words that do not fit the rows are a header still, and the reader will say so. */
     if (first < row && head->rows[first].count != head->width && examine(head, first).numbers == 0)
         return headed_layout(head, first);
-    return (Layout){
-        .titles = first, .header = -1, .units = -1, .data = first, .columns = head->width};
+    /* A separator that trails on every row makes no column, where none is expected. */
+    bool trailing =
+        used_width(head) == head->width - 1 && expected && head->width > expected->count;
+    return (Layout){.titles = first,
+                    .header = -1,
+                    .units = -1,
+                    .data = first,
+                    .columns = head->width - trailing};
 }

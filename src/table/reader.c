@@ -145,23 +145,6 @@ static void add_name(Reader *reader, Field field)
     bytes_free(&name);
 }
 
-/* Let each column's first telling number settle its mark before any doubtful one is read. */
-static void settle_marks(Reader *reader, const TableHead *head, int first_row)
-{
-    bool points = false, commas = false;
-    for (int c = 0; c < reader->columns; c++) {
-        char *mark = &reader->row.marks[c];
-        for (int r = first_row; r < head->count && !*mark; r++) {
-            Field field = head_field(head, r, c);
-            if (memchr(field.text, '.', field.size) || memchr(field.text, ',', field.size))
-                *mark = field_mark(field);
-        }
-        points |= *mark == '.';
-        commas |= *mark == ',';
-    }
-    reader->usual_mark = (char)(points == commas ? 0 : points ? '.' : ',');
-}
-
 static void note_skipped(Reader *reader, const TableHead *head, const Layout *layout)
 {
     if (layout->titles > 0)
@@ -189,7 +172,7 @@ static void start(Reader *reader, const Words *expected)
     }
     reader->row.separator = head->separator;
     record_reserve(&reader->row, layout.columns + 1);
-    settle_marks(reader, head, layout.data);
+    reader->guesses = marks_survey(head, layout.data, reader->row.marks, layout.columns);
     note_skipped(reader, head, &layout);
     const HeadRow *first = &head->rows[layout.titles];
     int skipped = layout.data - layout.titles;
@@ -245,46 +228,31 @@ static void check_width(const Reader *reader)
                  reader->columns);
 }
 
-/* What 1.234 or 1,234 means in a column that has not shown its mark; 0 if nothing tells. */
-static char likely_mark(const Reader *reader, Field field)
+/* Files that were joined end to end repeat their header. */
+static bool repeats_header(const Reader *reader)
 {
-    if (reader->usual_mark)
-        return reader->usual_mark;
-    if (reader->row.separator == ',' || !memchr(field.text, ',', field.size))
-        return '.';
-    return reader->row.separator == ';' ? ',' : 0;
-}
-
-static double cell_value(Reader *reader, int column)
-{
-    Field field = reader->row.fields[column];
-    if (field_is_gap(field))
-        return NAN;
-    if (!field_may_be_number(field))
-        return INFINITY;
-    char *known = &reader->row.marks[column], mark = *known;
-    double value, with_comma;
-    if (!mark && !(mark = field_mark(field))) {
-        if (!field_number(field, '.', &value) || !field_number(field, ',', &with_comma))
-            return INFINITY;
-        if (value == with_comma)
-            return value;
-        mark = likely_mark(reader, field);
-    }
-    *known = mark;
-    return mark && field_number(field, mark, &value) ? value : INFINITY;
+    const Record *row = &reader->row;
+    if (!reader->headed || row->other_count < reader->columns)
+        return false;
+    for (int c = 0; c < reader->columns; c++)
+        if (!reader->unnamed[c] &&
+            words_find(&reader->names, row->fields[c].text, row->fields[c].size) != c)
+            return false;
+    return reader->columns > 2 && !reader->unnamed[reader->columns - 1];
 }
 
 bool reader_next(Reader *reader)
 {
-    if (!next_record(reader))
-        return false;
+    do {
+        if (!next_record(reader))
+            return false;
+    } while (repeats_header(reader));
     check_width(reader);
     Record *row = &reader->row;
     int others = 0;
     for (int i = 0; i < row->other_count && row->others[i] < reader->columns; i++) {
         int column = row->others[i];
-        row->values[column] = cell_value(reader, column);
+        row->values[column] = marks_read(reader->guesses, row->fields[column], &row->marks[column]);
         if (!isfinite(row->values[column]))
             row->others[others++] = column;
     }
@@ -326,7 +294,8 @@ void reader_refuse_word(const Reader *reader, int column, const char *remedy)
     if (field_is_number(field))
         cause = reader->row.marks[column]
                     ? "does not have the decimal mark of the numbers before it: use one mark"
-                    : "may have a decimal comma or a thousands separator: save it without either";
+                    : "may have decimals or a thousands separator: save the numbers with no such "
+                      "separator, and with commas between the fields";
     fail("%s:%ld: column %d (%s): \"%.*s\" %s%s", reader->name, reader->line, column + 1,
          reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause,
          remedy);

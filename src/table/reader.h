@@ -3,7 +3,7 @@
 #define BROOD_READER_H
 
 #include "base/team.h"
-#include "table/record.h"
+#include "table/marks.h"
 #include "table/words.h"
 
 #include <stdio.h>
@@ -25,7 +25,7 @@ typedef struct {
     Bytes text;
     size_t at;
     long next_line;
-    char usual_mark; /* the decimal mark that all columns at the head agree on, or 0 */
+    Guesses guesses;
 } Reader;
 
 /* Read the whole file on the team's rank 0, and give its text to all. */

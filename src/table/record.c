@@ -122,7 +122,8 @@ static const char *scan_numbers(Record *record, const char *at)
         if (!end) {
             while (*at == ' ')
                 at++;
-            end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark), &values[count]);
+            end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark),
+                               &values[count]);
             if (!end || *end != separator || end[-1] == ',')
                 break;
         }

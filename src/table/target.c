@@ -206,7 +206,8 @@ static void label_by_column(Sample *sample, Sheet *sheet, int column)
     name_classes(sample, sheet, column, classes, count, sample->labels);
     for (int r = 0; r < table->rows; r++) {
         double cell = table_row(table, r)[column];
-        sample->labels[r] = isnan(cell) ? -1 : sample->labels[classes[place_among(classes, count, cell)].row];
+        sample->labels[r] =
+            isnan(cell) ? -1 : sample->labels[classes[place_among(classes, count, cell)].row];
     }
     free(classes);
 }

@@ -45,6 +45,9 @@ warnings_give_the_option_that_mends_them() {
     learns t.csv -X diet,dose -G id:_
     contains out "in 20 groups"
     ! grep warning out || die "a warning remains"
+    sed '9s/fat/fat./' t.csv >typo.csv
+    learns typo.csv
+    contains out '"fat." may be a misspelling of "fat"'
     awk 'BEGIN { for (i = 0; i < 90; i++) print i * 7 % 31, i % 30 }' >ages
     learns ages
     contains out "look like a quantity"
@@ -69,7 +72,8 @@ other_forms_give_the_same_model() {
     tr ',.' ';,' <t.csv | awk '{ printf "%s\r\n", $0 }' >european.csv
     { printf '\357\273\277Study,,,,,,\n\n' && cat t.csv && echo 'Total,,246.1,,,840,'; } >titled.csv
     awk 'NR == 2 { print ",,kg,,,no.," } NR == 9 { sub(/fat/, "FAT") } 1' t.csv >units.csv
-    for file in european.csv titled.csv units.csv; do
+    awk 'NR == 1 { header = $0 } NR == 50 { print header } 1' t.csv >joined.csv
+    for file in european.csv titled.csv joined.csv units.csv; do
         learns - <$file
         cmp clean model
     done
@@ -115,7 +119,9 @@ mistakes_are_refused_with_their_place() {
     table 'a;y\n1,5;p\n2.5;q\n3,5;p\n'
     refuses 't.csv:3: column 1 (a): "2.5" does not have the decimal mark' tabback t.csv
     table 'a\ty\n1,500\tp\n2,250\tq\n3,125\tp\n'
-    refuses "decimal comma or a thousands separator" tabback t.csv
+    refuses "decimals or a thousands separator" tabback t.csv
+    table 'a;y\n950;p\n1.250;q\n3.125;p\n'
+    refuses "t.csv:3: column 1 (a): \"1.250\" may have decimals" tabback t.csv
 }
 
 other_files_are_refused_with_the_remedy() {

@@ -1,7 +1,7 @@
 /* Encodings, folds and held-back rows, on small tables that can be worked by hand. */
+#include "table/encoding.h"
 #include "base/memory.h"
 #include "table/csv.h"
-#include "table/encoding.h"
 #include "table/holdout.h"
 #include "tests/check.h"
 
@@ -45,7 +45,8 @@ static void cells_are_coded_by_the_formula(void)
 
 static void other_rows_do_not_change_an_encoding(void)
 {
-    Bytes one = learned_text(TRAINING "9,9,c,p\n", 4), other = learned_text(TRAINING "-5,?,a,q\n", 4);
+    Bytes one = learned_text(TRAINING "9,9,c,p\n", 4),
+          other = learned_text(TRAINING "-5,?,a,q\n", 4);
     Bytes all = learned_text(TRAINING "9,9,c,p\n", 5);
     CHECK(strcmp(one.data, other.data) == 0 && strcmp(one.data, all.data) != 0);
     bytes_free(&one);

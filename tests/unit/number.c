@@ -83,7 +83,8 @@ static void numbers_near_ties_are_rounded_correctly(void)
         double value = (double)(rng_next(&rng) >> 11) * 0x1p-50;
         snprintf(text, sizeof text, "%.19Lg", ((long double)value + nextafter(value, 9)) / 2);
         check_reading(text);
-        snprintf(text, sizeof text, "%.17g", ((double)(float)value + nextafterf((float)value, 9)) / 2);
+        snprintf(text, sizeof text, "%.17g",
+                 ((double)(float)value + nextafterf((float)value, 9)) / 2);
         check_reading(text);
     }
     check_reading("9007199254740993");
@@ -91,8 +92,8 @@ static void numbers_near_ties_are_rounded_correctly(void)
 
 static void only_decimal_numbers_are_read(void)
 {
-    static const char *const others[] = {"",    "-",   ".",    "+-1", "1e",  "1e+",  "e5",
-                                         "0x1", "inf", "nan",  "1,5", "1 2", "1..2", "1e999"};
+    static const char *const others[] = {"",    "-",   ".",   "+-1", "1e",  "1e+",  "e5",
+                                         "0x1", "inf", "nan", "1,5", "1 2", "1..2", "1e999"};
     double value;
     for (int i = 0; i < LENGTH(others); i++)
         CHECK(!real_parse(others[i], &value));

@@ -131,11 +131,13 @@ static bool reads_back(const Form *form, const Table *table)
     for (int i = 0; i < form->rows * form->columns; i++) {
         int c = i % form->columns;
         double got = table->cells[i], cell = cell_at(form, i / form->columns, c);
-        if (isnan(got) != isnan(cell) || (table->categories[c].count > 0) != (form->contents[c] == WORDY))
+        if (isnan(got) != isnan(cell) ||
+            (table->categories[c].count > 0) != (form->contents[c] == WORDY))
             return false;
-        if (!isnan(cell) && (form->contents[c] == WORDY
-                                 ? strcmp(table->categories[c].texts[(int)got], words[(int)cell]) != 0
-                                 : got != cell))
+        if (!isnan(cell) &&
+            (form->contents[c] == WORDY
+                 ? strcmp(table->categories[c].texts[(int)got], words[(int)cell]) != 0
+                 : got != cell))
             return false;
     }
     return true;
