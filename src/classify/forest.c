@@ -8,6 +8,7 @@
 #include "classify/trees.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { TREES, FEATURES, SPLIT, DEPTH };
 enum { FEATURES_SQRT = -1, FEATURES_ALL = -2, SPLIT_BEST = -1, SPLIT_RANDOM = -2, DEPTH_ANY = -1 };
@@ -27,7 +28,7 @@ typedef struct {
     Gini gini;
     GiniSplitter *split;
     float *values;
-    Draw *by_class, *samples;
+    Draw *samples;
     uint8_t *draws;
 } Grower;
 
@@ -70,22 +71,22 @@ static Gini gini_new(const Dataset *data, float *values, const double *settings)
     int room = data->rows + LANES, tries = (int)settings[FEATURES];
     if (tries < 0)
         tries = tries == FEATURES_ALL ? data->inputs : (int)sqrt(data->inputs);
-    Gini gini = {.inputs = data->inputs,
-                 .tries = MIN(tries, data->inputs),
-                 .random = settings[SPLIT] == SPLIT_RANDOM,
-                 .deck = NEW(int32_t, data->inputs),
-                 .runs = NEW(ClassRun, data->outputs),
-                 .weights = NEW(float, room),
-                 .keys = {NEW(uint64_t, room), NEW(uint64_t, room)},
-                 .spare = NEW(Draw, room),
-                 .balance = NEW(int32_t, 2 * data->outputs)};
+    Gini gini = {
+        .inputs = data->inputs,
+        .tries = MIN(tries, data->inputs),
+        .random = settings[SPLIT] == SPLIT_RANDOM,
+        .deck = NEW(int32_t, data->inputs),
+        .runs = NEW(ClassRun, data->outputs),
+        .weights = NEW(float, room),
+        .keys = {NEW(uint64_t, room), NEW(uint64_t, room)},
+        .spare = NEW(Draw, room),
+        .sweep = {NEW(int32_t, room), NEW(int32_t, room), NEW(float, room), NEW(float, room)},
+        .balances = NEW(Balance, data->outputs)};
     gini.columns = columns_new(data, values, !gini.random);
     for (int i = 0; i < data->inputs; i++)
         gini.deck[i] = i;
     for (int i = 0; i < GINI_BATCH; i++)
         gini.gathered[i] = NEW_ALIGNED(float, room);
-    for (int i = 0; i < LENGTH(gini.sums); i++)
-        gini.sums[i] = NEW_ALIGNED(float, room);
     return gini;
 }
 
@@ -99,45 +100,49 @@ static void gini_free(Gini *gini)
     }
     for (int i = 0; i < GINI_BATCH; i++)
         free(gini->gathered[i]);
-    for (int i = 0; i < LENGTH(gini->sums); i++)
-        free(gini->sums[i]);
-    void *arrays[] = {gini->columns, gini->deck,    gini->runs,  gini->weights,
-                      gini->keys[0], gini->keys[1], gini->spare, gini->balance};
+    void *arrays[] = {gini->columns,
+                      gini->deck,
+                      gini->runs,
+                      gini->weights,
+                      gini->keys[0],
+                      gini->keys[1],
+                      gini->spare,
+                      gini->balances,
+                      gini->sweep.rank,
+                      gini->sweep.left,
+                      gini->sweep.left_squares,
+                      gini->sweep.right_squares};
     for (int i = 0; i < LENGTH(arrays); i++)
         free(arrays[i]);
 }
 
-/* Every row once, in order of class. */
-static Draw *samples_by_class(const Dataset *data)
+/* With the rows in order of class, every node reads its columns forwards. */
+static Dataset sorted_by_class(const Dataset *data)
 {
-    int32_t *starts = NEW(int32_t, data->outputs + 1);
+    int32_t *starts = NEW(int32_t, data->outputs + 1), *order = NEW(int32_t, data->rows);
     for (int r = 0; r < data->rows; r++)
         starts[data->labels[r] + 1]++;
     for (int c = 1; c < data->outputs; c++)
         starts[c] += starts[c - 1];
-    Draw *samples = NEW(Draw, data->rows);
     for (int r = 0; r < data->rows; r++)
-        samples[starts[data->labels[r]]++] = (Draw){r, (unsigned)data->labels[r] & 0xffffff, 1};
+        order[starts[data->labels[r]]++] = r;
+    Dataset sorted = dataset_subset(data, order, data->rows);
     free(starts);
-    return samples;
+    free(order);
+    return sorted;
 }
 
 /* Draw a tree's samples and count them: with replacement, or all rows for random splits. */
 static int draw_samples(Grower *grower)
 {
     int rows = grower->data->rows, count = 0;
-    if (grower->gini.random) {
-        COPY(grower->samples, grower->by_class, rows);
-        return rows;
-    }
-    CLEAR(grower->draws, rows);
-    for (int i = 0; i < rows; i++)
+    memset(grower->draws, grower->gini.random, (size_t)rows);
+    for (int i = 0; i < rows && !grower->gini.random; i++)
         grower->draws[rng_below(&grower->gini.rng, rows)]++;
-    for (int i = 0; i < rows; i++) {
-        Draw sample = grower->by_class[i];
-        sample.weight = grower->draws[i];
-        grower->samples[count] = sample;
-        count += sample.weight > 0;
+    for (int r = 0; r < rows; r++) {
+        unsigned label = (unsigned)grower->data->labels[r];
+        grower->samples[count] = (Draw){r, label & 0xffffff, grower->draws[r]};
+        count += grower->draws[r] > 0;
     }
     return count;
 }
@@ -198,13 +203,13 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
 {
     if (train->rows > ROW_LIMIT)
         fail("a forest can learn from at most %d rows", ROW_LIMIT);
-    memory_require((12.0 * train->inputs + 80) * train->rows, "the forest's columns");
-    Grower grower = {.data = train,
+    memory_require((16.0 * train->inputs + 80) * train->rows, "the forest's columns");
+    Dataset sorted = sorted_by_class(train);
+    Grower grower = {.data = &sorted,
                      .depth = (int)settings[DEPTH],
                      .trees = trees_new(train->inputs, train->outputs, TALLY_MEAN),
                      .split = SIMD_CHOOSE(gini_split),
-                     .values = dataset_columns(train),
-                     .by_class = samples_by_class(train),
+                     .values = dataset_columns(&sorted),
                      .samples = NEW(Draw, train->rows),
                      .draws = NEW(uint8_t, train->rows)};
     grower.gini = gini_new(train, grower.values, settings);
@@ -217,7 +222,7 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
     }
     gini_free(&grower.gini);
     free(grower.values);
-    free(grower.by_class);
+    dataset_free(&sorted);
     free(grower.samples);
     free(grower.draws);
     return grower.trees;

@@ -28,6 +28,17 @@ typedef struct {
     int32_t end, weight; /* of this class and those before it */
 } ClassRun;
 
+/* A class's weight on the left of a threshold, and in the whole node. */
+typedef struct {
+    int32_t left, whole;
+} Balance;
+
+/* For each threshold of a sorted node: its rank, the left weight, and the squared counts. */
+typedef struct {
+    int32_t *rank, *left;
+    float *left_squares, *right_squares;
+} Sweep;
+
 typedef struct {
     int inputs, tries; /* a node tries this many inputs, and more until one splits it */
     bool random;       /* one random threshold an input, in place of the best */
@@ -43,10 +54,11 @@ typedef struct {
 
     /* Room for each row, and LANES more. */
     float *gathered[GINI_BATCH];
-    float *sums[4];
+    Sweep sweep;
     uint64_t *keys[2];
     Draw *spare;
-    int32_t *balance; /* for each class */
+
+    Balance *balances; /* for each class */
 } Gini;
 
 typedef struct {

@@ -111,54 +111,63 @@ static bool holds_gap(const float *values, int count)
     return isinf(vec_greatest(widest));
 }
 
+/* Keys of a rank, a class and a weight, in order of rank. */
 static const uint64_t *sort_node(const Gini *gini, const GiniColumn *column)
 {
+    uint64_t *keys = gini->keys[0];
     for (int i = 0; i < gini->count; i++) {
         Draw sample = gini->samples[i];
-        gini->keys[0][i] =
-            (uint64_t)column->ranks[sample.row] << 32 | (uint32_t)sample.label << 8 | sample.weight;
+        keys[i] = (uint64_t)column->ranks[sample.row] << 32 | (uint32_t)sample.weight << 24 |
+                  sample.label;
     }
     int bits = 32 - __builtin_clz((unsigned)column->level_count - 1);
-    return sort_keys(gini->keys[0], gini->keys[1], gini->count, bits);
+    return sort_keys(keys, gini->keys[1], gini->count, bits);
+}
+
+/* Put the whole node on the right, and return the sum of its squared counts. */
+static int64_t start_sweep(const Gini *gini)
+{
+    int64_t squares = 0;
+    for (int r = 0, before = 0; r < gini->run_count; before = gini->runs[r++].weight) {
+        int32_t weight = gini->runs[r].weight - before;
+        gini->balances[gini->runs[r].label] = (Balance){0, weight};
+        squares += (int64_t)weight * weight;
+    }
+    return squares;
 }
 
 /* Move the rows to the left in order. Leave the sums after each level, and count the levels. */
 static int sweep(const Gini *gini, const uint64_t *sorted)
 {
-    int64_t left = 0, left_squares = 0, cross = 0, squares = 0;
-    int32_t *counts = gini->balance;
-    for (int r = 0, before = 0; r < gini->run_count; before = gini->runs[r++].weight) {
-        int32_t *count = &counts[2 * (size_t)gini->runs[r].label];
-        count[0] = 0;
-        count[1] = gini->runs[r].weight - before;
-        squares += (int64_t)count[1] * count[1];
-    }
-    int level = 0;
-    for (int i = 0; i + 1 < gini->count; i++) {
-        int32_t weight = (uint8_t)sorted[i],
-                *count = &counts[2 * (size_t)((uint32_t)sorted[i] >> 8)];
+    int64_t left = 0, left_squares = 0, right_squares = start_sweep(gini);
+    Balance *balances = gini->balances;
+    Sweep sums = gini->sweep;
+    size_t level = 0;
+    for (const uint64_t *key = sorted, *last = key + gini->count - 1; key < last; key++) {
+        Balance *balance = &balances[*key & 0xffffff];
+        int64_t weight = (uint32_t)*key >> 24, moved = 2 * (int64_t)balance->left + weight;
+        balance->left += (int32_t)weight;
         left += weight;
-        left_squares += (int64_t)weight * (2 * count[0] + weight);
-        cross += (int64_t)weight * count[1];
-        count[0] += weight;
-        gini->sums[0][level] = (float)left;
-        gini->sums[1][level] = (float)left_squares;
-        gini->sums[2][level] = (float)(squares - 2 * cross + left_squares);
-        gini->sums[3][level] = (float)(int32_t)(sorted[i] >> 32);
-        level += sorted[i] >> 32 != sorted[i + 1] >> 32;
+        left_squares += weight * moved;
+        right_squares += weight * (moved - 2 * (int64_t)balance->whole);
+        sums.left[level] = (int32_t)left;
+        sums.rank[level] = (int32_t)(*key >> 32);
+        sums.left_squares[level] = (float)left_squares;
+        sums.right_squares[level] = (float)right_squares;
+        level += key[0] >> 32 != key[1] >> 32;
     }
-    return level;
+    return (int)level;
 }
 
 /* Thresholds here are ranks, not values. */
 static void try_sorted(Search *search, const GiniColumn *column, int turn)
 {
-    float *const *sums = search->gini->sums;
+    Sweep sums = search->gini->sweep;
     int levels = sweep(search->gini, sort_node(search->gini, column));
-    vec_store(sums[0] + levels, vec_all(NAN));
+    vec_store(sums.left_squares + levels, vec_all(NAN));
     for (int i = 0; i < levels; i += VEC_WIDTH)
-        consider(search, vec_load(sums[0] + i), vec_load(sums[1] + i), vec_load(sums[2] + i),
-                 vec_load(sums[3] + i), turn);
+        consider(search, vec_from_ints(ints_load(sums.left + i)), vec_load(sums.left_squares + i),
+                 vec_load(sums.right_squares + i), vec_from_ints(ints_load(sums.rank + i)), turn);
 }
 
 INLINE bool needs_sorting(const Gini *gini, const GiniColumn *column)

@@ -6,8 +6,8 @@
 #include <float.h>
 #include <math.h>
 
-/* Rows that walk a tree side by side, and the most rows and values that are laid out at once. */
-enum { ABREAST = 8, BLOCK_ROWS = 4096, BLOCK_VALUES = 1 << 16 };
+/* The most rows, and as a rule the most values, that go through the trees together. */
+enum { BLOCK_ROWS = 4096, BLOCK_VALUES = 1 << 17 };
 
 Trees *trees_new(int inputs, int outputs, Tally tally)
 {
@@ -82,36 +82,45 @@ float threshold_between(float below, float above)
     return middle < above ? MAX(middle, below) : below;
 }
 
-/* Leaves lead to themselves, so rows step together, with no branch, until none moves. */
-static void walk(const TreeNode *nodes, int root, const float *columns, size_t width,
-                 int32_t leaves[ABREAST])
+/* A row on its way down a tree. */
+typedef struct {
+    uint32_t row, node;
+} Walker;
+
+typedef struct {
+    uint32_t rows, width;
+    float *columns; /* rows by width */
+    uint32_t *leaves;
+    Walker *walkers[2];
+} Block;
+
+/* Move each walker one level, with no branch, and keep those that were not on a leaf. */
+static uint32_t step(const TreeNode *nodes, Block block, const Walker *from, uint32_t count,
+                     Walker *to)
 {
-    for (int r = 0; r < ABREAST; r++)
-        leaves[r] = root;
-    for (int32_t moved = nodes[root].child != root; moved;) {
-        moved = 0;
-#pragma GCC unroll 8
-        for (size_t r = 0; r < ABREAST; r++) {
-            const TreeNode *node = &nodes[leaves[r]];
-            float value = columns[r * width + (size_t)node->column];
-            leaves[r] = node->child + (value > node->threshold);
-            moved |= nodes[leaves[r]].child ^ leaves[r];
-        }
+    uint32_t kept = 0;
+    for (const Walker *walker = from; walker < from + count; walker++) {
+        uint32_t row = walker->row, at = walker->node;
+        float value = block.columns[row * block.width + (uint32_t)nodes[at].column];
+        uint32_t next = (uint32_t)nodes[at].child + (value > nodes[at].threshold);
+        block.leaves[row] = next;
+        to[kept] = (Walker){row, next};
+        kept += next != at;
     }
+    return kept;
 }
 
-static void add_votes(const Trees *trees, int root, const float *columns, int rows, float *sums)
+static void add_votes(const Trees *trees, int root, const Block *block, float *sums)
 {
-    size_t width = 2 * (size_t)trees->inputs;
-    for (int first = 0; first < rows; first += ABREAST) {
-        int32_t leaves[ABREAST];
-        walk(trees->nodes, root, columns + (size_t)first * width, width, leaves);
-        for (int r = 0; r < MIN(ABREAST, rows - first); r++, sums += trees->outputs) {
-            const Vote *vote = &trees->votes[trees->nodes[leaves[r]].vote];
-            do
-                sums[vote->output] += vote->amount;
-            while (!vote++->last);
-        }
+    for (uint32_t r = 0; r < block->rows; r++)
+        block->walkers[0][r] = (Walker){r, (uint32_t)root};
+    for (uint32_t count = block->rows, side = 0; count > 0; side = !side)
+        count = step(trees->nodes, *block, block->walkers[side], count, block->walkers[!side]);
+    for (uint32_t r = 0; r < block->rows; r++, sums += trees->outputs) {
+        const Vote *vote = &trees->votes[trees->nodes[block->leaves[r]].vote];
+        do
+            sums[vote->output] += vote->amount;
+        while (!vote++->last);
     }
 }
 
@@ -133,22 +142,28 @@ static void tally(const Trees *trees, float *sums)
 void trees_predict(const void *body, const float *x, int rows, float *outputs)
 {
     const Trees *trees = body;
-    size_t inputs = (size_t)trees->inputs, width = (size_t)trees->outputs;
-    int block = CLAMP(BLOCK_VALUES / MAX(trees->inputs, 1), ABREAST, BLOCK_ROWS);
-    float *columns = NEW(float, 2 * inputs * (size_t)(MIN(block, rows) + ABREAST));
-    CLEAR(outputs, (size_t)rows * width);
-    for (int first = 0; first < rows; first += block) {
-        int count = MIN(block, rows - first);
-        for (size_t i = 0; i < (size_t)count * inputs; i++, x++) {
-            columns[2 * i] = isnan(*x) ? -INFINITY : *x;
-            columns[2 * i + 1] = isnan(*x) ? INFINITY : *x;
+    int most = MIN(CLAMP(BLOCK_VALUES / MAX(trees->inputs, 1), 16, BLOCK_ROWS), rows);
+    /* A leaf looks at column 0, even if there is no input. */
+    Block block = {.width = 2 * (uint32_t)trees->inputs,
+                   .columns = NEW(float, 2 * most * trees->inputs + 1),
+                   .leaves = NEW(uint32_t, most),
+                   .walkers = {NEW(Walker, most), NEW(Walker, most)}};
+    CLEAR(outputs, (size_t)rows * (size_t)trees->outputs);
+    for (int first = 0; first < rows; first += most) {
+        block.rows = (uint32_t)MIN(most, rows - first);
+        for (uint32_t i = 0; i < block.rows * block.width; i += 2, x++) {
+            block.columns[i] = isnan(*x) ? -INFINITY : *x;
+            block.columns[i + 1] = isnan(*x) ? INFINITY : *x;
         }
         for (int t = 0; t < trees->count; t++)
-            add_votes(trees, trees->roots[t], columns, count, outputs);
-        for (int r = 0; r < count; r++, outputs += width)
+            add_votes(trees, trees->roots[t], &block, outputs);
+        for (uint32_t r = 0; r < block.rows; r++, outputs += trees->outputs)
             tally(trees, outputs);
     }
-    free(columns);
+    free(block.columns);
+    free(block.leaves);
+    free(block.walkers[0]);
+    free(block.walkers[1]);
 }
 
 int64_t trees_parameters(const void *body)
