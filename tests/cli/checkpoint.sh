@@ -95,6 +95,21 @@ failed_write_spares_the_last_checkpoint() {
     same "$(echo checkpoint*)" checkpoint
 }
 
+# Each holds its options, and 10 steps of work.
+stored_checkpoints_resume() {
+    for file in "$ROOT"/tests/checkpoints/*; do
+        cp "$file" checkpoint
+        command=$(sed -n -E 's/^options "cnt (genetic|combined) (.*)"/cntseq \2/p
+            s/^options "cnt [a-z]* (.*)"/cntback \1/p' checkpoint)
+        $command -g 12 -k checkpoint -l trace >rows || same $? 1
+        case $command in
+        *"-e 0 "*) same "$(column step trace)" "$(seq 11 12)" ;;
+        *) same "$(column seed rows)" "$(seq 3)" ;;
+        esac
+    done
+}
+
 run larger_budget_resumes_to_the_same_bytes finished_rows_are_printed_again time_goes_on \
     signals_stop_and_save trace_is_cut_back_to_the_checkpoint other_jobs_are_refused \
-    damaged_checkpoints_are_refused failed_write_spares_the_last_checkpoint
+    damaged_checkpoints_are_refused failed_write_spares_the_last_checkpoint \
+    stored_checkpoints_resume

@@ -19,3 +19,5 @@ check-cluster: all
 	    tests/cluster/slurm.sh
 
 .PHONY: bench-cluster check-cluster
+
+FUZZ_SEEDS_checkpoint = tests/checkpoints

@@ -23,19 +23,19 @@ make_hosts() {
         ip -n $NET.$host link set lo up
     done
     # In place of ssh. The other hosts see an empty folder where host 1 has its files.
-    cat >agent <<END
+    cat >../agent <<END
 #!/bin/sh
 host=\$1
 shift
 exec ip netns exec "\$host" unshare --uts sh -c \
     "hostname host\${host##*.} && mount -t tmpfs none '$PWD' && cd '$PWD' && \$*"
 END
-    chmod +x agent
+    chmod +x ../agent
 }
 
 on_hosts() {
-    mpirun -q --allow-run-as-root --bind-to none --host $NET.1:2,$NET.2:2,$NET.3:1 -x PATH \
-        --mca plm_rsh_agent "$PWD/agent" --mca plm_rsh_no_tree_spawn 1 --mca mpi_yield_when_idle 1 \
+    mpirun --timeout 120 -q --allow-run-as-root --bind-to none --host $NET.1:2,$NET.2:2,$NET.3:1 -x PATH \
+        --mca plm_rsh_agent "$PWD/../agent" --mca plm_rsh_no_tree_spawn 1 --mca mpi_yield_when_idle 1 \
         --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include $NET.0/24 \
         --mca oob_tcp_if_include $NET.0/24 "$@"
 }

@@ -1,0 +1,45 @@
+# The model of brood-cluster(7). Input: a line of runs' seconds, a line of their presentations, and
+# then the step and presentations of each row of one island's trace.
+
+NR == 1 { for (i = 1; i <= NF; i++) seconds += $i; next }
+NR == 2 { for (i = 1; i <= NF; i++) presentations += $i; next }
+$1 == 1 { before = 0 }
+$1 % interval == 0 {
+    stretch[++stretches] = ($2 - before) * seconds / presentations
+    mean += (stretch[stretches] - mean) / stretches
+    before = $2
+}
+
+function max(a, b) { return a > b ? a : b }
+function min(a, b) { return a < b ? a : b }
+
+# A rank posts stretch k once it has lived it and has read the merge of stretch k - 1.
+function efficiency(ranks, latency, bandwidth, overhead,
+                    hops, k, r, lived, posted, last_post, last_lived, merged, spent, took) {
+    hops = 2 * log(ranks) / log(2)
+    for (k = 1; k <= ROUNDS; k++) {
+        last_post = last_lived = 0
+        for (r = 1; r <= ranks; r++) {
+            posted = max(lived[r], merged) + (hops + 2) * overhead
+            spent += took = stretch[int(rand() * stretches) + 1]
+            lived[r] = posted + took
+            last_post = max(last_post, posted)
+            last_lived = max(last_lived, lived[r])
+        }
+        merged = min(last_post + hops * POLL, last_lived) + hops * latency
+        merged = max(merged, last_post + 3 * latency + 4 * weights / bandwidth)
+    }
+    return 100 * spent / ranks / last_lived
+}
+
+END {
+    ROUNDS = 300
+    POLL = 1e-4
+    srand(1)
+    printf "%-24s %6d %8d %10.2f", work, interval, weights, 1000 * mean
+    for (ranks = 16; ranks <= 1024; ranks *= 8)
+        printf " %8.1f", efficiency(ranks, 2e-6, 1e10, 1e-6)
+    for (ranks = 16; ranks <= 1024; ranks *= 8)
+        printf " %8.1f", efficiency(ranks, 5e-5, 1e9, 5e-6)
+    print ""
+}
