@@ -11,6 +11,7 @@
 enum { LOOKAHEAD = 16 };
 
 typedef Slopes SlopesVec __attribute__((vector_size(4 * VEC_WIDTH), may_alias));
+typedef int64_t CodeWord __attribute__((may_alias));
 
 static void softmax(const float *margins, int outputs, size_t rows, float *probabilities)
 {
@@ -101,14 +102,35 @@ INLINE void count_pack(const uint8_t *codes, int width, const int32_t *rows, int
     }
 }
 
-/* A pack at a time, because its cells then stay in the nearest cache. */
+/* One bin of a whole pack, in registers. Each lane tests its own byte of a word of eight codes. */
+static void count_bin(const uint8_t *codes, int bin, const int32_t *rows, int count,
+                      const Slopes *slopes, Slopes *cells)
+{
+    enum { WIDTH = VEC_WIDTH / 2, PARTS = LANES / WIDTH };
+    SlopesVec bytes[PARTS] = {0}, sums[PARTS] = {0};
+    UNROLLED (lane, LANES)
+        ((uint8_t *)bytes)[8 * lane + lane % 8] = UINT8_MAX;
+    Slopes wanted = bin * INT64_C(0x0101010101010101);
+    for (int i = 0; i < count; i++) {
+        const CodeWord *words = (const CodeWord *)(codes + (size_t)rows[i] * LANES);
+        UNROLLED (v, PARTS)
+            sums[v] += ((words[v * WIDTH / 8] & bytes[v]) == (wanted & bytes[v])) & slopes[rows[i]];
+    }
+    __builtin_memcpy(cells, sums, sizeof sums);
+}
+
+/* A pack at a time, because its cells then stay in the nearest cache. With few bins, as of
+ * categories, a vector pass for each beats adding to one cell at a time. */
 static void count_rows(const Bins *bins, const int32_t *rows, int count, const Slopes *slopes,
                        Slopes *histogram)
 {
     for (const BinPack *pack = bins->packs; pack < bins->packs + bins->pack_count; pack++) {
         Slopes(*cells)[LANES] = (Slopes(*)[LANES])(histogram + pack->first_cell);
         CLEAR(cells, pack->bins);
-        if (pack->width == LANES)
+        if (pack->bins * LANES <= pack->width * VEC_WIDTH / 2)
+            for (int bin = GAP_BIN + !pack->gaps; bin < pack->bins; bin++)
+                count_bin(pack->codes, bin, rows, count, slopes, cells[bin]);
+        else if (pack->width == LANES)
             count_pack(pack->codes, LANES, rows, count, slopes, cells);
         else
             count_pack(pack->codes, pack->width, rows, count, slopes, cells);

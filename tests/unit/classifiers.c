@@ -143,10 +143,14 @@ static double newton_worth(const Dataset *data, const bool *in, int column, floa
     return h[0] < 1 || h[1] < 1 ? 0 : g[0] * g[0] / (h[0] + 1) + g[1] * g[1] / (h[1] + 1);
 }
 
+/* The first pack of inputs has two levels and gaps, and so is counted another way. */
 static void boost_takes_the_best_newton_split_at_every_node(void)
 {
-    enum { ROWS = 201 };
-    Dataset data = made_up(ROWS, 19, 2, 4);
+    enum { ROWS = 201, INPUTS = 35 };
+    Dataset data = made_up(ROWS, INPUTS, 2, 4);
+    for (int i = 0; i < ROWS * INPUTS; i++)
+        if (i % INPUTS < 16 && !isnan(data.x[i]))
+            data.x[i] = (float)(data.x[i] + (float)data.labels[i / INPUTS] / 2 > 0);
     bool in[ROWS];
     memset(in, true, sizeof in);
     Trees *trees = fit("boost:rounds=1", &data);
