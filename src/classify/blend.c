@@ -1,22 +1,27 @@
 #include "classify/blend.h"
 
 #include "base/memory.h"
-#include "classify/kinds.h"
+#include "classify/boost.h"
+#include "classify/forest.h"
 #include "classify/mixture.h"
+#include "classify/mlp.h"
+#include "classify/replicant.h"
+#include "classify/rounds.h"
+#include "classify/spec.h"
 #include "model/source.h"
 #include "net/net.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { FOLDS = 5, AMPLE_ROWS = 300, BLOCK_ROWS = 256 };
+enum { AMPLE_ROWS = 300, BLOCK_ROWS = 256 };
 
 /* A member with less weight than this is not worth its time and space. */
 #define LEAST_WEIGHT 0.03
 
 static const char *const recipes[] = {"forest:split=random", "boost:eta=0.15:depth=4", "mlp",
                                       "replicant:dim=8"};
-static const char *const member_names[] = {"forest", "boost", "mlp", "replicant", NULL};
+static const Kind *const member_kinds[] = {&forest_kind, &boost_kind, &mlp_kind, &replicant_kind,
+                                           NULL};
 
 typedef struct {
     const Kind *kind;
@@ -52,7 +57,7 @@ static Blend *fit_members(const Dataset *data, const double *weights, Rng rng)
     for (int r = 0; r < LENGTH(recipes); r++) {
         if (weights && weights[r] == 0)
             continue;
-        Spec spec = spec_parse(recipes[r]);
+        Spec spec = spec_among(member_kinds, recipes[r]);
         blend->members[blend->count++] =
             (Member){spec.kind, spec_fit(&spec, data, rng_branch(rng, (uint64_t)r)),
                      weights ? (float)weights[r] : 1};
@@ -80,21 +85,13 @@ static void observe(Mixture *mixture, const Blend *trial, const Dataset *held)
 static Mixture try_recipes(const Dataset *data, Rng rng)
 {
     Mixture mixture = {.members = LENGTH(recipes)};
-    int32_t *fold_of_row = NEW(int32_t, data->rows);
-    dataset_folds(data, FOLDS, &rng, fold_of_row);
-    for (int fold = 0, answered = 0; fold < FOLDS && answered < AMPLE_ROWS; fold++) {
-        Dataset kept, held;
-        dataset_split(data, fold_of_row, fold, &kept, &held);
-        if (kept.rows > 0 && held.rows > 0) {
-            Blend *trial = fit_members(&kept, NULL, rng_branch(rng, (uint64_t)fold));
-            observe(&mixture, trial, &held);
-            release(trial);
-        }
-        answered += held.rows;
-        dataset_free(&kept);
-        dataset_free(&held);
+    Rounds rounds = rounds_open(data, rng);
+    while (rounds.answered < AMPLE_ROWS && rounds_next(&rounds)) {
+        Blend *trial = fit_members(&rounds.kept, NULL, rounds.rng);
+        observe(&mixture, trial, &rounds.held);
+        release(trial);
     }
-    free(fold_of_row);
+    rounds_close(&rounds);
     return mixture;
 }
 
@@ -132,15 +129,18 @@ static int64_t parameters(const void *body)
 
 static void member_archive(Archive *archive, const Blend *blend, Member *member)
 {
-    int name = 0;
-    while (!archive->reading && strcmp(member_names[name], member->kind->name) != 0)
-        name++;
+    const char *names[LENGTH(member_kinds)] = {0};
+    int kind = 0;
+    for (int k = 0; member_kinds[k]; k++) {
+        names[k] = member_kinds[k]->name;
+        kind = member_kinds[k] == member->kind ? k : kind;
+    }
     archive_tag(archive, "member");
-    archive_choice(archive, &name, member_names);
+    archive_choice(archive, &kind, names);
     archive_floats(archive, &member->weight, 1);
     if (!(member->weight > 0 && member->weight <= 1))
         archive_fail(archive, "a member's weight must be above 0 and at most 1");
-    member->kind = kind_named(member_names[name]);
+    member->kind = member_kinds[kind];
     member->body = member->kind->archive(archive, member->body, blend->inputs, blend->outputs);
 }
 

@@ -1,11 +1,13 @@
 #include "classify/contest.h"
 
 #include "base/memory.h"
+#include "classify/rounds.h"
 #include "net/apply.h"
 
 #include <math.h>
 
-enum { FOLDS = 5, AMPLE_ROWS = 600 };
+/* A close contest ends once this many rows have been held back, and none before the fewest. */
+enum { AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 
 /* Limits on a course, as course_within takes them. */
 #define TRIAL_WORK 4e8
@@ -91,60 +93,59 @@ static void play_round(Entry *entries, int count, const Dataset *kept, const Dat
     free(favourite);
 }
 
-/* Of the entries with more than this lead, the one that has gained most; or else the favourite. */
+/*
+ * Of the entries with more than this lead, the first that no later one clearly passes; or else the
+ * favourite.
+ */
 static int leader(const Entry *entries, int count, double lead)
 {
     int best = 0;
     for (int e = 1; e < count; e++)
         if (entries[e].rows > 0 && !entries[e].out && lead_of(&entries[e]) > lead &&
-            entries[e].gain > entries[best].gain)
+            entries[e].gain > entries[best].gain + LEAST_GAIN * entries[e].rows)
             best = e;
     return best;
 }
 
-static bool is_open(const Entry *entries, int count)
+static bool is_settled(const Entry *entries, int count, int rows)
 {
     int ahead = leader(entries, count, 0);
-    return ahead > 0 && entries[ahead].rows < AMPLE_ROWS &&
-           (entries[ahead].rows < LANES || lead_of(&entries[ahead]) < DECISIVE_LEAD);
+    return ahead == 0 || rows >= AMPLE_ROWS ||
+           (rows >= FEWEST_ROWS && lead_of(&entries[ahead]) > DECISIVE_LEAD);
 }
 
 static void play(Entry *entries, int count, const Dataset *data, Rng rng)
 {
-    int32_t *fold_of_row = NEW(int32_t, data->rows);
-    dataset_folds(data, FOLDS, &rng, fold_of_row);
-    for (int fold = 0; fold < FOLDS && (fold == 0 || is_open(entries, count)); fold++) {
-        Dataset kept, held;
-        dataset_split(data, fold_of_row, fold, &kept, &held);
-        if (kept.rows > 0 && held.rows > 0)
-            play_round(entries, count, &kept, &held, rng_branch(rng, (uint64_t)fold));
-        dataset_free(&kept);
-        dataset_free(&held);
+    Rounds rounds = rounds_open(data, rng);
+    for (bool settled = false; !settled && rounds_next(&rounds);) {
+        play_round(entries, count, &rounds.kept, &rounds.held, rounds.rng);
+        settled = is_settled(entries, count, rounds.answered);
     }
-    free(fold_of_row);
+    rounds_close(&rounds);
+}
+
+/* What only one of the restarts found is carried on, gently. Any other course starts afresh. */
+static Net finish(const Entry *winner, const Dataset *data, Rng rng)
+{
+    Course course = course_within(*winner->course, data, FINAL_WORK, FINAL_EPOCHS);
+    if (!course.restarts || !winner->net.weights)
+        return course_fit(&course, data, rng);
+    Net net = net_copy(&winner->net);
+    course.hidden_rate /= 2;
+    course.rate /= 2;
+    course_continue(&course, &net, data, rng);
+    return net;
 }
 
 Net contest_fit(const Course *courses, int count, const Dataset *data, Rng rng)
 {
-    Entry entries[ENTRY_LIMIT] = {0};
+    Entry *entries = NEW(Entry, count);
     for (int e = 0; e < count; e++)
         entries[e].course = &courses[e];
-    if (count > 1)
-        play(entries, count, data, rng_branch(rng, 0));
-    int winner = leader(entries, count, WINNING_LEAD);
+    play(entries, count, data, rng_branch(rng, 0));
+    Net net = finish(&entries[leader(entries, count, WINNING_LEAD)], data, rng_branch(rng, 1));
     for (int e = 0; e < count; e++)
-        if (e != winner)
-            net_free(&entries[e].net);
-
-    Net net = entries[winner].net;
-    Course final = course_within(courses[winner], data, FINAL_WORK, FINAL_EPOCHS);
-    if (!net.weights)
-        return course_fit(&final, data, rng_branch(rng, 1));
-    if (final.restarts) {
-        /* A full step could throw away what only one of the restarts found. */
-        final.hidden_rate /= 2;
-        final.rate /= 2;
-    }
-    course_continue(&final, &net, data, rng_branch(rng, 1));
+        net_free(&entries[e].net);
+    free(entries);
     return net;
 }

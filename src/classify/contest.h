@@ -4,11 +4,9 @@
 
 #include "classify/course.h"
 
-enum { ENTRY_LIMIT = 4 };
-
 /*
  * The first course is the favourite, and wins unless another is better beyond doubt: on few rows,
- * a close choice is mostly noise. The winner's network then goes on to learn all the rows.
+ * a close choice is mostly noise. The winner then learns from all the rows.
  */
 Net contest_fit(const Course *courses, int count, const Dataset *data, Rng rng);
 

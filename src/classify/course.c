@@ -11,7 +11,7 @@
 #define MOMENTUM 0.9F
 
 /* Batches double from the least size to the greatest while a course has more steps than this. */
-enum { LEAST_BATCH = 32, GREATEST_BATCH = 128, AMPLE_STEPS = 2000 };
+enum { LEAST_BATCH = 32, GREATEST_BATCH = TILE_PATTERNS, AMPLE_STEPS = 2000 };
 
 /* One network or LANES of them in training. The hidden layer ends on the edge of a pack, so that
  * the rule can take it apart from the rest. */

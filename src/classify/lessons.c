@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SPACING_PROBES = 32 };
+enum { MARGIN_PROBES = 32 };
 
 struct Lessons {
     const Dataset *data;
@@ -38,33 +38,36 @@ static float filled(float value)
     return isnan(value) ? 0 : value;
 }
 
-static float distance_to_nearest(const Dataset *data, int probe)
+/* The distance from a row to the nearest of another class, or 0 if there is none. */
+static float margin_of(const Dataset *data, int probe)
 {
     const float *from = row_of(data, probe);
     float least = INFINITY;
     for (int row = 0; row < data->rows; row++) {
         const float *to = row_of(data, row);
-        float sum = row == probe ? least : 0;
+        float sum = data->labels[row] == data->labels[probe] ? least : 0;
         for (int i = 0; i < data->inputs && sum < least; i++) {
             float difference = filled(from[i]) - filled(to[i]);
             sum += difference * difference;
         }
         least = MIN(least, sum);
     }
-    return sqrtf(least);
+    return isinf(least) ? 0 : sqrtf(least);
 }
 
 /*
  * Only the part of the noise that points at another class can do harm, so the deviation follows the
  * whole distance. Among very many inputs it must not drown each one, though.
  */
-float blur_for_spacing(const Dataset *data)
+float blur_for_margin(const Dataset *data)
 {
-    int probes = data->rows > 1 ? MIN(data->rows, SPACING_PROBES) : 0;
+    int probes = MIN(data->rows, MARGIN_PROBES);
     float mean = 0;
-    for (int64_t probe = 0; probe < probes; probe++)
-        mean += distance_to_nearest(data, (int)(probe * data->rows / probes)) / (float)probes;
-    return mean * MIN(0.15F, 1.2F / sqrtf((float)data->inputs));
+    Rng rng = rng_seeded(0);
+    for (int probe = 0; probe < probes; probe++)
+        mean += margin_of(data, rng_below(&rng, data->rows)) / (float)probes;
+    float root = sqrtf((float)data->inputs);
+    return mean * MIN(0.039F * sqrtf(root), 1.0F / root);
 }
 
 static void sort_by_class(Lessons *lessons)

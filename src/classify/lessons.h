@@ -16,8 +16,8 @@ typedef struct Lessons Lessons;
 
 /* The rows as patterns. They stay the data's. */
 Patterns dataset_patterns(const Dataset *data);
-/* A value of Blur.around that suits the distance from each row to its nearest neighbour. */
-float blur_for_spacing(const Dataset *data);
+/* A value of Blur.around that suits the distance from a row to the nearest of another class. */
+float blur_for_margin(const Dataset *data);
 
 /* Batches of `size` rows, which is at most the number of rows and at most TILE_PATTERNS. */
 Lessons *lessons_open(const Dataset *data, const Shape *shape, int size, Blur blur, Rng rng);

@@ -22,11 +22,11 @@ static Shape shape_for(const Dataset *data, int hidden)
 }
 
 /* For noisy tables. */
-static Course smooth_course(const Dataset *data, int hidden, float spacing)
+static Course smooth_course(const Dataset *data, int hidden, float around)
 {
     return (Course){.shape = shape_for(data, hidden),
                     .reach = 1,
-                    .blur = {0.3F, spacing * 0.8F},
+                    .blur = {0.3F, around * 0.8F},
                     .length = MAX(24000, 60.0 * data->rows),
                     .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
                     .rate = 0.01F};
@@ -86,7 +86,7 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     int hidden = (int)settings[HIDDEN];
     if (hidden == HIDDEN_MIN)
         return network_body(fit_fewest(data, rng));
-    Course courses[] = {smooth_course(data, hidden, blur_for_spacing(data)),
+    Course courses[] = {smooth_course(data, hidden, blur_for_margin(data)),
                         exact_course(data, hidden)};
     return network_body(contest_fit(courses, LENGTH(courses), data, rng));
 }

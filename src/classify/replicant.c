@@ -12,22 +12,22 @@ enum { HIDDEN_AUTO = -1 };
 enum { RESTART_LIMIT = 8 };
 
 /* For noisy tables: slow waves on well blurred rows. More classes take longer to keep apart. */
-static Course smooth_course(Shape shape, const Dataset *data, float spacing)
+static Course smooth_course(Shape shape, const Dataset *data, float around)
 {
     return (Course){.shape = shape,
                     .reach = 0.5F,
-                    .blur = {0.35F, spacing},
+                    .blur = {0.35F, around},
                     .length = MAX(64000.0, 50.0 * MIN(data->outputs, 10) * data->rows),
                     .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
                     .rate = 0.04F};
 }
 
 /* For many rows with a winding border between their classes. */
-static Course sharp_course(Shape shape, const Dataset *data, float spacing)
+static Course sharp_course(Shape shape, const Dataset *data, float around)
 {
     return (Course){.shape = shape,
                     .reach = 4.0F,
-                    .blur = {0.1F, spacing},
+                    .blur = {0.1F, around},
                     .length = 120.0 * data->rows,
                     .hidden_rate = 0.1F / sqrtf((float)data->inputs),
                     .rate = 0.02F};
@@ -56,14 +56,15 @@ static Shape shape_for(const Dataset *data, const double *settings, int suggeste
 
 static void *fit(const Dataset *data, const double *settings, Rng rng)
 {
-    float spacing = blur_for_spacing(data);
+    float around = blur_for_margin(data);
     int usual = CLAMP(16 * data->outputs, 32, 128);
-    Course courses[] = {
-        smooth_course(shape_for(data, settings, usual), data, spacing),
-        exact_course(shape_for(data, settings, 2), data),
-        sharp_course(shape_for(data, settings, 128), data, spacing),
-    };
-    return network_body(contest_fit(courses, LENGTH(courses), data, rng));
+    Course courses[4] = {smooth_course(shape_for(data, settings, usual), data, around)};
+    int count = 1;
+    if (settings[HIDDEN] == HIDDEN_AUTO && data->outputs == 2)
+        courses[count++] = exact_course(shape_for(data, settings, 1), data);
+    courses[count++] = exact_course(shape_for(data, settings, 2), data);
+    courses[count++] = sharp_course(shape_for(data, settings, 128), data, around);
+    return network_body(contest_fit(courses, count, data, rng));
 }
 
 const Kind replicant_kind = {

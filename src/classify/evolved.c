@@ -1,0 +1,82 @@
+#include "classify/evolved.h"
+
+#include "base/memory.h"
+#include "classify/lessons.h"
+#include "classify/network.h"
+#include "classify/rounds.h"
+#include "ga/trainer.h"
+
+enum { HIDDEN, GENERATIONS };
+enum { AUTO = -1 };
+
+/* A smaller table cannot spare rows to tell when to stop. */
+enum { FEWEST_ROWS = 60 };
+
+#define TOLERANCE 0.4
+
+/* A copy of the rows, with those that are held back last. */
+static Dataset hold_back(const Dataset *data, Rng rng, int *held_back)
+{
+    Rounds rounds = rounds_open(data, rng);
+    bool spares = data->rows >= FEWEST_ROWS && rounds_next(&rounds) &&
+                  2 * rounds.held.rows <= rounds.kept.rows;
+    *held_back = spares ? rounds.held.rows : 0;
+    int32_t *order = NEW(int32_t, data->rows);
+    int next[] = {0, data->rows - *held_back};
+    for (int row = 0; row < data->rows; row++)
+        order[next[spares && rounds.fold_of_row[row] == rounds.fold - 1]++] = row;
+    Dataset ordered = dataset_subset(data, order, data->rows);
+    free(order);
+    rounds_close(&rounds);
+    return ordered;
+}
+
+static bool never_pauses(Watch *watch)
+{
+    (void)watch;
+    return false;
+}
+
+static Net evolve(const Problem *problem, int64_t generations, uint64_t seed)
+{
+    Net net = net_new(&problem->shape);
+    Task task = {.problem = problem, .seed = seed, .tolerance = TOLERANCE, .patience = -1};
+    Watch watch = {.step_limit = generations == AUTO ? INT64_MAX : generations,
+                   .until_exhausted = generations == AUTO,
+                   .wants_pause = never_pauses};
+    Trainer *trainer = genetic_trainer();
+    trainer->settle(trainer, &task);
+    memory_require(trainer->bytes, "the population");
+    void *run = trainer->open(trainer, &task, team_solo(), NULL);
+    trainer->train(run, &watch);
+    trainer->best(run, &net);
+    trainer->close(run);
+    return net;
+}
+
+static void *fit(const Dataset *data, const double *settings, Rng rng)
+{
+    int hidden = (int)settings[HIDDEN];
+    if (hidden == AUTO)
+        hidden = MAX(CLAMP(data->inputs + data->outputs, 16, 32), MIN(data->outputs, 128));
+    Problem problem = {
+        .name = "evolved",
+        .shape = {data->inputs, hidden, data->outputs, HIDDEN_SIGMOID, HEAD_SIGMOID, 0},
+        .noisy = true,
+    };
+    Dataset ordered = hold_back(data, rng_branch(rng, 0), &problem.held_back);
+    problem.patterns = dataset_patterns(&ordered);
+    Net net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));
+    dataset_free(&ordered);
+    return network_body(net);
+}
+
+static const char *const auto_word[] = {"auto", NULL};
+
+const Kind evolved_kind = {
+    .name = "evolved",
+    .settings = {[HIDDEN] = {"hidden", AUTO, 1, 4096, true, auto_word},
+                 [GENERATIONS] = {"generations", AUTO, 1, 1000000, true, auto_word}},
+    .fit = fit,
+    NETWORK_OPERATIONS,
+};
