@@ -30,9 +30,10 @@ lint-man:
 
 lint-python:
 	@$(if $(LINT_PYTHON),flake8 $(LINT_PYTHON))
-	@$(if $(LINT_PYTHON),mypy --disallow-untyped-defs --disallow-incomplete-defs \
-	    --ignore-missing-imports --no-site-packages --no-error-summary \
-	    --cache-dir=$(BUILD)/mypy $(LINT_PYTHON))
+	@for file in $(LINT_PYTHON); do \
+	    mypy --disallow-untyped-defs --ignore-missing-imports --no-site-packages \
+	        --no-error-summary --cache-dir=$(BUILD)/mypy $$file || exit; \
+	done
 
 lint-tidy: $(TIDY_C) $(TIDY_SIMD) $(TIDY_CXX)
 
