@@ -49,8 +49,8 @@ void importance_draw(Svg *svg, const double *shares, char *const *names, int cou
         draw_bar(svg, &frame, i, bars[i].percent, names[bars[i].input]);
     for (int i = shown; i < count; i++)
         rest += bars[i].percent;
-    bytes_puts(&svg->caption, "A bar is a column's share of what the model gained in training, "
-                              "summed over the column's categories. ");
+    bytes_puts(&svg->caption,
+               "A bar is a column's share of the model's decisions, over all its categories. ");
     if (shown < count)
         bytes_printf(&svg->caption, "Not shown: %d more, with %.1f%% together.", count - shown,
                      rest);
