@@ -171,7 +171,8 @@ static int expected_header(const TableHead *head, const Words *expected)
             Field field = head_field(head, r, c);
             matches += words_match(expected, field.text, field.size) >= 0;
         }
-        if (matches > most && 2 * matches > MIN(head->rows[r].filled, expected->count - 1)) {
+        if (matches > most &&
+            2 * matches > MIN(MIN(head->rows[r].filled, expected->count - 1), 4)) {
             most = matches;
             best = r;
         }
