@@ -11,7 +11,8 @@
 #include <math.h>
 
 /* With no budget, a run ends after so many attempts, or so many idle epochs of a single one. */
-enum { EXACT_ATTEMPTS = 2000, NOISY_ATTEMPTS = 3, IDLE_EXACT = 20000, IDLE_NOISY = 200 };
+enum { EXACT_ATTEMPTS = 2000, SMALL_TABLE_ATTEMPTS = 60, IDLE_EXACT = 20000, IDLE_NOISY = 200 };
+enum { RATE_HALVED_AFTER = 2000, SAMPLE_A_WEIGHT = 4 };
 /* Weights times patterns between questions to the watch: under a millisecond. */
 enum { WORK_BETWEEN_ASKING = 1 << 22 };
 
@@ -40,13 +41,18 @@ struct Descent {
 
 int descent_sample_size(const Choices *choices, const Problem *problem)
 {
-    return choices_take_turns(choices, problem) ? workset_size_for(problem, 4) : 0;
+    return choices_take_turns(choices, problem) ? workset_size_for(problem, SAMPLE_A_WEIGHT) : 0;
+}
+
+static bool may_use_quasi_newton(const Choices *choices)
+{
+    return choices->method == METHOD_AUTO && choices->batch != 1;
 }
 
 double descent_bytes(const Choices *choices, const Problem *problem)
 {
-    int arrays = LEARNER_ARRAYS + 4 + (choices_take_turns(choices, problem) ? QUASI_ARRAYS : 0);
-    int patterns = choices->batch ? choices->batch : descent_sample_size(choices, problem);
+    int arrays = LEARNER_ARRAYS + 4 + (may_use_quasi_newton(choices) ? QUASI_ARRAYS : 0);
+    int patterns = descent_sample_size(choices, problem);
     return (double)shape_weights(&problem->shape) * arrays * sizeof(float) +
            pass_bytes(&problem->shape, 1) + workset_bytes(problem, patterns) + judge_bytes(problem);
 }
@@ -55,8 +61,8 @@ static void follow_recipe(Descent *d)
 {
     d->recipe = recipe_for(d->choices, d->task->problem, d->progress.restarts);
     d->pass.loss = d->recipe.loss;
-    d->pass.weighs_loss = d->recipe.quasi_newton;
-    if (d->recipe.quasi_newton && !d->quasi.lowest)
+    d->pass.weighs_loss = d->recipe.way.quasi_newton;
+    if (d->recipe.way.quasi_newton && !d->quasi.lowest)
         d->quasi = quasi_new(d->learner.size, 1);
 }
 
@@ -66,9 +72,9 @@ static void seed_weights(Descent *d)
     float *weights = d->learner.weights;
     if (d->task->start && d->progress.restarts == 0) {
         net_to_training(d->task->start, patterns->input, weights, 1);
-    } else if (d->recipe.start == START_SCATTERED) {
+    } else if (d->recipe.way.start == START_SCATTERED) {
         seed_scattered(&d->shape, patterns, &d->rng, weights, 1);
-    } else if (d->recipe.start == START_ON_CHANCE) {
+    } else if (d->recipe.way.start == START_ON_CHANCE) {
         seed_staircase(&d->shape, patterns, NULL, &d->rng, weights, 1);
     } else {
         seed_find_trend(&d->shape, &d->sample.batch, d->trend);
@@ -80,7 +86,7 @@ static void seed_weights(Descent *d)
 static void begin_attempt(Descent *d)
 {
     follow_recipe(d);
-    if (d->progress.restarts == 0 || 0)
+    if (d->progress.restarts == 0)
         workset_draw(&d->sample, trainable_patterns(d->task->problem), &d->rng);
     seed_weights(d);
     learner_forget(&d->learner);
@@ -127,7 +133,7 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     if (choices->batch > 0)
         d->epoch = epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem),
                              choices->batch, &step);
-    else
+    if (choices->batch == 0 || (may_use_quasi_newton(choices) && problem->held_back > 0))
         d->sample = workset_new(problem, &d->shape, sample_size);
     if (saved) {
         descent_archive(saved, d);
@@ -155,7 +161,7 @@ void descent_archive(Archive *archive, Descent *d)
     archive_words(archive, d->learner.weights, (size_t)(LEARNER_ARRAYS * d->learner.size));
     stall_archive(archive, &d->stall);
     workset_archive(archive, &d->sample);
-    if (d->recipe.quasi_newton)
+    if (d->recipe.way.quasi_newton)
         quasi_archive(archive, &d->quasi);
     if (d->choices->batch > 0)
         epoch_archive(archive, &d->epoch);
@@ -196,10 +202,10 @@ static bool review(Descent *d, Tally tally)
     bool weighed = d->pass.weighs_loss || d->pass.loss == LOSS_MARGIN;
     double loss = weighed ? tally.loss : tally.error;
     if (problem->held_back > 0) {
-        stall_note(&d->stall, submit(d, d->learner.weights), 0.001);
+        stall_note(&d->stall, submit(d, d->learner.weights), d->recipe.least_gain);
         return false;
     }
-    stall_note(&d->stall, loss, d->recipe.quasi_newton ? 0.03 : 0.01);
+    stall_note(&d->stall, loss, d->recipe.least_gain);
     if (tally.wrong == 0 && solving_ends(problem)) {
         submit(d, d->learner.weights);
         if (d->sample.picks)
@@ -235,8 +241,9 @@ static void end_epoch(Descent *d)
         begin_attempt(d);
     }
     d->progress.exhausted =
-        d->progress.restarts >=
-            (problem->noisy ? NOISY_ATTEMPTS * (held ? 1 : 20) : EXACT_ATTEMPTS) ||
+        d->progress.restarts >= (held             ? NOISY_WAYS
+                                 : problem->noisy ? SMALL_TABLE_ATTEMPTS
+                                                  : EXACT_ATTEMPTS) ||
         (patience == 0 && stall_outlasts(&d->stall, held ? IDLE_NOISY : IDLE_EXACT)) ||
         work_is_spent(problem, &d->progress);
 }
@@ -253,7 +260,7 @@ static void whole_epoch(Descent *d, Watch *watch)
         trace(d, watch, pass_measure(&d->pass, d->learner.weights, batch, &tally), batch->count);
     if (review(d, tally)) {
         quasi_interrupt(&d->quasi);
-    } else if (d->recipe.quasi_newton) {
+    } else if (d->recipe.way.quasi_newton) {
         quasi_step(&d->quasi, d->learner.weights, d->gradient, &tally);
     } else {
         d->recipe.step.scale = 1 / (float)batch->count;
@@ -269,8 +276,12 @@ static void part_of_epoch(Descent *d, Watch *watch)
     Epoch *epoch = &d->epoch;
     if (epoch->done == 0)
         epoch_begin(epoch, rng_next(&d->rng));
+    /* On noisy rows, auto takes ever smaller steps, or the noise in them would never die down. */
+    if (d->choices->method == METHOD_AUTO && d->task->problem->held_back > 0)
+        d->recipe.step.rate =
+            (float)d->choices->rate / (1 + (float)d->recipe.step.taken / RATE_HALVED_AFTER);
     d->progress.presentations +=
-        epoch_advance(epoch, &d->pass, &d->learner, d->gradient, &d->recipe.step);
+        epoch_advance(epoch, &d->pass, &d->learner, d->gradient, &d->recipe);
     if (epoch->done > 0)
         return;
     d->progress.steps++;
@@ -286,7 +297,7 @@ Progress descent_train(Descent *d, Watch *watch)
     int64_t interval = WORK_BETWEEN_ASKING / (shape_weights(&d->shape) + 1000);
     int64_t asked_at = progress->presentations;
     while (!watch_is_over(watch, progress)) {
-        if (d->choices->batch == 0)
+        if (d->choices->batch == 0 || d->recipe.way.quasi_newton)
             whole_epoch(d, watch);
         else
             part_of_epoch(d, watch);

@@ -36,14 +36,18 @@ void epoch_begin(Epoch *epoch, uint64_t key)
     epoch->tally = (Tally){0};
 }
 
-int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step)
+int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Recipe *recipe)
 {
+    Step *step = &recipe->step;
     Tally tally;
     int taken = walk_take(&epoch->walk, epoch->picks, epoch->size);
     batch_pick(&epoch->batch, epoch->picks, taken);
     if (epoch->online.weights) {
         tally = online_learn(&epoch->online, learner, &epoch->batch, step, pass->tolerance);
     } else {
+        batch_blur(&epoch->batch, recipe->blur,
+                   (uint32_t)(epoch->walk.key >> 32) +
+                       (uint32_t)epoch->done * (uint32_t)pass->shape.inputs * LANES);
         pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
         step->scale = 1 / (float)epoch->size;
         learner_step(learner, gradient, step);

@@ -3,6 +3,7 @@
 #define BROOD_EPOCH_H
 
 #include "backprop/online.h"
+#include "backprop/recipe.h"
 #include "backprop/walk.h"
 #include "net/pass.h"
 
@@ -24,6 +25,6 @@ void epoch_archive(Archive *archive, Epoch *epoch);
 
 void epoch_begin(Epoch *epoch, uint64_t key);
 /* Make the next update or updates, and return how many patterns that took. */
-int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step);
+int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Recipe *recipe);
 
 #endif

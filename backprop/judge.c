@@ -115,11 +115,11 @@ static void restock(Judge *judge, Workset *sample, int found)
 static Finding sweep_for_sample(Judge *judge, Workset *sample, Rng *rng)
 {
     Walk walk = {trainable_patterns(judge->task->problem), rng_next(rng), 0};
-    int size = judge->sample_size, quota = DIVIDE_UP(size, 4), found = 0, reached = 0;
+    int size = judge->sample_size, quota = DIVIDE_UP(size, 8), found = 0, reached = 0;
     /* Finding more is not worth much longer than training on the sample takes. */
-    int64_t enough = (int64_t)size * 64;
+    int64_t enough = (int64_t)size * 32;
     Finding sums = {0};
-    for (int taken; found < quota && (found < 4 || reached < enough) &&
+    for (int taken; found < quota && (found == 0 || reached < enough) &&
                     (taken = walk_take(&walk, judge->numbers, TILE_PATTERNS)) > 0;) {
         batch_pick(&judge->sweep, judge->numbers, taken);
         Tally tally = present(judge, &judge->sweep, judge->misses);

@@ -54,7 +54,7 @@ static void begin(Quasi *q, const float *weights, const float *gradient, const f
         if (q->learned == 0)
             vec_store(q->lanes.scale + p * VEC_WIDTH,
                       FIRST_MOVE *
-                          vec_sqrt((float)(q->size / q->nets) / (steepness.part[p] + TINY)));
+                          vec_sqrt((float)q->size / (float)q->nets / (steepness.part[p] + TINY)));
     }
     q->under_way = true;
 }

@@ -11,18 +11,23 @@ bool choices_take_turns(const Choices *choices, const Problem *problem)
     return choices->method == METHOD_AUTO && choices->batch == 0 && problem->held_back == 0;
 }
 
-/* Steps that suit saturating units throw the others about, and small batches need small steps. */
+bool rate_is_gentle(const Problem *problem)
+{
+    return problem->noisy || problem->shape.activation != HIDDEN_SIGMOID ||
+           problem->shape.head == HEAD_LINEAR;
+}
+
 static double usual_rate(const Choices *choices, const Problem *problem)
 {
-    bool gentle = problem->noisy || problem->shape.activation != HIDDEN_SIGMOID ||
-                  problem->shape.head == HEAD_LINEAR;
+    bool gentle = rate_is_gentle(problem);
+    bool online = choices->batch == 1;
     if (choices->method == RULE_RPROP)
-        return gentle ? 0.02 : 0.1;
+        return 0.03;
     if (choices->method == RULE_SGD)
-        return gentle ? (choices->batch == 1 ? 0.005 : 0.05) : choices->batch == 1 ? 0.1 : 1;
-    if (choices->batch > 0)
-        return gentle ? 0.01 : 0.03;
-    return gentle ? 0.03 : 0.3;
+        return gentle ? (online ? 0.003 : 0.05) : (online ? 0.03 : 0.5);
+    if (gentle)
+        return online ? 0.001 : 0.01;
+    return choices_take_turns(choices, problem) ? 0.3 : 0.05;
 }
 
 void choices_settle(Choices *choices, const Problem *problem)
@@ -33,7 +38,14 @@ void choices_settle(Choices *choices, const Problem *problem)
     if (choices->rate < 0)
         choices->rate = usual_rate(choices, problem);
     if (choices->momentum < 0)
-        choices->momentum = choices->method == RULE_SGD ? 0.9 : 0.9;
+        choices->momentum = choices_take_turns(choices, problem) ? 0.96 : 0.9;
+}
+
+float blur_for(const Problem *problem, int64_t try)
+{
+    static const float deviations[] = {0, 0.2F, 0.6F};
+    bool blurs = problem->held_back > 0 && problem->patterns.input == INPUT_ROWS;
+    return blurs ? deviations[try % LENGTH(deviations)] : 0;
 }
 
 Loss loss_for_exact_fit(const Problem *problem)
@@ -42,25 +54,33 @@ Loss loss_for_exact_fit(const Problem *problem)
     return binary ? LOSS_MARGIN : LOSS_ENTROPY;
 }
 
+/* The ways that auto tries in turn, with and without a staircase to start from. */
+static const Way with_stairs[] = {{START_ON_TREND, true},  {START_ON_CHANCE, true},
+                                  {START_SCATTERED, true}, {START_ON_TREND, true},
+                                  {START_ON_CHANCE, true}, {START_SCATTERED, false}};
+static const Way without_stairs[] = {
+    {START_SCATTERED, false}, {START_SCATTERED, true}, {START_SCATTERED, false}};
+
 Recipe recipe_for(const Choices *choices, const Problem *problem, int64_t attempt)
 {
-    Shape shape = training_shape(&problem->shape);
-    Recipe recipe = {
-        .step = {.rule = choices->method == METHOD_AUTO ? RULE_ADAM : (Rule)choices->method,
-                 .rate = (float)choices->rate,
-                 .momentum = (float)choices->momentum}};
+    Rule rule = choices->method == METHOD_AUTO ? RULE_ADAM : (Rule)choices->method;
+    Recipe recipe = {.step = {rule, (float)choices->rate, (float)choices->momentum},
+                     .least_gain = problem->held_back ? 0.001 : 0.01};
+    if (choices->method == METHOD_AUTO && problem->held_back > 0) {
+        recipe.blur = blur_for(problem, attempt % NOISY_WAYS);
+        recipe.way.quasi_newton = choices->batch != 1 && attempt % NOISY_WAYS == NOISY_WAYS - 1;
+    }
     if (!choices_take_turns(choices, problem))
         return recipe;
-    static const Start with_stairs[] = {START_ON_TREND,  START_ON_CHANCE, START_ON_TREND,
-                                        START_ON_CHANCE, START_SCATTERED, START_SCATTERED};
-    if (staircase_fits(&shape, &problem->patterns)) {
-        int turn = -1 >= 0 ? -1 : (int)(attempt % LENGTH(with_stairs));
-        recipe.start = with_stairs[turn];
-        recipe.quasi_newton = turn < LENGTH(with_stairs) - 1;
-        recipe.loss = loss_for_exact_fit(problem);
-    } else {
-        recipe.quasi_newton = attempt % 4 == 3;
-    }
+    Shape shape = training_shape(&problem->shape);
+    bool stairs = staircase_fits(&shape, &problem->patterns);
+    int ways = stairs ? LENGTH(with_stairs) : LENGTH(without_stairs);
+    recipe.way = (stairs ? with_stairs : without_stairs)[attempt % ways];
+    recipe.loss = stairs ? loss_for_exact_fit(problem) : LOSS_ENTROPY;
+    /* Most rounds give up quickly, but every second is more patient, every fourth yet more, ... */
+    recipe.least_gain = 0.03;
+    for (int64_t round = attempt / ways + 1; round % 2 == 0; round /= 2)
+        recipe.least_gain /= 3;
     return recipe;
 }
 
@@ -70,6 +90,6 @@ Pass training_pass(const Task *task, const Shape *shape, int nets)
     double tolerance = CLAMP(task->tolerance, 1e-6, 0.5);
     pass.tolerance = (float)(0.999 * task->tolerance);
     /* Whole bits of the odds, so that no libm can change the result. */
-    pass.margin = 2.0F + 0.7F * (float)ilogb((1 - tolerance) / tolerance);
+    pass.margin = 1.8F + 0.7F * (float)ilogb((1 - tolerance) / tolerance);
     return pass;
 }

@@ -11,6 +11,8 @@ enum { METHOD_AUTO = RULE_ADAM + 1 };
 
 /* Patterns an update on noisy rows. */
 enum { MINI_BATCH = 32 };
+/* What auto tries on them: adam with each amount of blur, then L-BFGS on all of them at once. */
+enum { NOISY_WAYS = 4 };
 
 /* What the user chose; a negative value leaves the choice to the recipe. */
 typedef struct {
@@ -23,9 +25,15 @@ typedef enum { START_SCATTERED, START_ON_TREND, START_ON_CHANCE } Start;
 
 typedef struct {
     Start start;
-    Loss loss;
     bool quasi_newton; /* or else the step's rule */
+} Way;
+
+typedef struct {
+    Way way;
+    Loss loss;
     Step step;
+    float blur;        /* the deviation of noise on the inputs of small batches */
+    double least_gain; /* the share by which the loss must fall to count as progress */
 } Recipe;
 
 /* Fill in the choices that are the same for every attempt. */
@@ -34,6 +42,10 @@ void choices_settle(Choices *choices, const Problem *problem);
 bool choices_take_turns(const Choices *choices, const Problem *problem);
 Recipe recipe_for(const Choices *choices, const Problem *problem, int64_t attempt);
 
+/* Steps that drive sigmoid units to an exact fit would throw other networks about. */
+bool rate_is_gentle(const Problem *problem);
+/* Noise that helps on one table harms on another, so tries differ, and held-back rows decide. */
+float blur_for(const Problem *problem, int64_t try);
 /* LOSS_MARGIN where it applies, which finds exact fits soonest; else the head's own. */
 Loss loss_for_exact_fit(const Problem *problem);
 /* A pass for training, which counts a pattern right only if rounding cannot make it wrong. */

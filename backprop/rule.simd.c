@@ -40,9 +40,10 @@ static void step_rprop(Learner l, const float *gradient, Step step)
 static float built_up(double base, int64_t exponent)
 {
     double power = 1;
-    for (; exponent > 0; exponent >>= 1, base = base > 1e-9 ? base * base : 0)
-        if (exponent & 1)
-            power *= base;
+    for (; exponent > 0; exponent >>= 1) {
+        power *= exponent & 1 ? base : 1;
+        base = base > 1e-9 ? base * base : 0;
+    }
     return (float)(1 - power);
 }
 

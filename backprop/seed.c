@@ -34,13 +34,18 @@ static void seed_second_layer(const Shape *shape, const Patterns *patterns, floa
 void seed_scattered(const Shape *shape, const Patterns *patterns, Rng *rng, float *weights,
                     int stride)
 {
-    float size = patterns->input == INPUT_ONE_HOT ? 1.0F : 1.0F / sqrtf((float)shape->inputs);
+    /* Sigmoid units get stuck less often if they start soft, and with a strong say. */
+    bool soft = shape->activation == HIDDEN_CENTRED;
+    float size = soft ? 0.7F : 1;
+    if (patterns->input != INPUT_ONE_HOT)
+        size /= sqrtf((float)shape->inputs);
     for (ptrdiff_t j = 0; j < shape->hidden; j++) {
         float *unit = weights + j * (shape->inputs + 1) * stride;
         unit[0] = shape->activation == HIDDEN_COSINE ? HALF_TURN * rng_signed(rng) : 0;
         fill_normal(unit + stride, stride, shape->inputs, size, rng);
     }
-    seed_second_layer(shape, patterns, 1.0F, rng, weights, stride);
+    seed_second_layer(shape, patterns, soft && patterns->input != INPUT_ONE_HOT ? 2 : 1, rng,
+                      weights, stride);
 }
 
 bool staircase_fits(const Shape *shape, const Patterns *patterns)

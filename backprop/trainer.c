@@ -15,14 +15,14 @@ static void declare(Trainer *trainer, Command *command)
 {
     Choices *choices = &((Backprop *)trainer)->choices;
     const Option rows[] = {
-        {'a', "RULE", "sgd, rprop, adam or auto (default auto)", .integer = &choices->method,
+        {'a', "RULE", "sgd, rprop, adam or auto (auto)", .integer = &choices->method,
          .choices = method_names},
-        {'z', "PATTERNS", "patterns an update; 0 for all (default 0, or 32 on a table)",
+        {'z', "PATTERNS", "patterns an update; 0 for all (0, or 32 on a table)",
          .integer = &choices->batch, .low = 0, .high = 1 << 30},
-        {'n', "RATE", "learning rate (the default follows the rule)", .real = &choices->rate,
-         .low = 0, .high = 1000},
-        {'m', "MOMENTUM", "momentum of sgd and adam (default 0.9)", .real = &choices->momentum,
-         .low = 0, .high = 0.999},
+        {'n', "RATE", "learning rate (follows the rule)", .real = &choices->rate, .low = 0,
+         .high = 1000},
+        {'m', "MOMENTUM", "momentum of sgd and adam (0.9, or 0.96 for auto)",
+         .real = &choices->momentum, .low = 0, .high = 0.999},
     };
     COMMAND_ADD(command, rows);
 }
@@ -43,8 +43,18 @@ static void describe(Bytes *text, const Choices *choices, const Problem *problem
         bytes_printf(text, ", in batches of %d", choices->batch);
     else
         bytes_puts(text, ", on the whole set");
+    if (recipe_for(choices, problem, NOISY_WAYS - 1).way.quasi_newton && problem->held_back > 0)
+        bytes_puts(text, " with three amounts of input noise, and by L-BFGS");
     if (problem->held_back > 0)
         bytes_printf(text, ", keeping the best on %d rows held back", problem->held_back);
+}
+
+/* L-BFGS gains in most steps or not at all; adam on the whole set has long swings. */
+static int usual_patience(const Choices *choices, const Problem *problem)
+{
+    if (choices->batch > 0 || problem->held_back > 0)
+        return 50;
+    return recipe_for(choices, problem, 0).way.quasi_newton ? 20 : 1000;
 }
 
 static void settle(Trainer *trainer, Task *task)
@@ -53,9 +63,7 @@ static void settle(Trainer *trainer, Task *task)
     const Problem *problem = task->problem;
     choices_settle(choices, problem);
     if (task->patience < 0)
-        task->patience = choices->method != METHOD_AUTO             ? 0
-                         : problem->patterns.input == INPUT_ONE_HOT ? 1000
-                                                                    : 40;
+        task->patience = choices->method == METHOD_AUTO ? usual_patience(choices, problem) : 0;
     trainer->algorithm = method_names[choices->method];
     trainer->widest_crew = 1;
     trainer->bytes = descent_bytes(choices, problem);

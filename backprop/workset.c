@@ -65,11 +65,11 @@ void workset_admit(Workset *sample, const int32_t *patterns, int count, float *m
 {
     int size = sample->batch.count;
     /* Each lap of the sample gives up harder patterns; the last one gives up any. */
-    for (float easy = 1 / 64.0F; count > 0; easy *= 2)
+    for (int sixty_fourths = 1; count > 0; sixty_fourths *= 2)
         for (int lap = 0; lap < size && count > 0; lap++) {
             int at = sample->next;
             sample->next = at + 1 < size ? at + 1 : 0;
-            if (misses[at] < easy || easy > 1) {
+            if (64 * misses[at] < (float)sixty_fourths || sixty_fourths > 64) {
                 sample->picks[at] = patterns[--count];
                 misses[at] = INFINITY;
             }

@@ -6,11 +6,10 @@
  */
 #include "ga/archipelago.h"
 
+#include "backprop/seed.h"
 #include "base/memory.h"
 #include "ga/port.h"
-#include "net/coding.h"
 
-#include <math.h>
 #include <string.h>
 
 /* With no budget, a run ends after so many fresh starts for each island, or so many generations. */
@@ -229,14 +228,19 @@ static void keep_better(Champion *best, const char *message)
     champion_challenge(best, &rival);
 }
 
-/* Before the first generation, there is only the network to start from. */
-static void draw_first(const Nursery *nursery, Champion *best)
+/* The network to start from competes too; with a budget of no steps, a random one stands in. */
+static void enter_start(Archipelago *ring, Champion *best)
 {
-    if (!nursery->task->start)
+    Judge *judge = &ring->nursery.judge;
+    const Task *task = ring->nursery.task;
+    Rng rng = rng_seeded(task->seed);
+    if (task->start)
+        COPY(judge->net.weights, task->start->weights, shape_weights(&judge->net.shape));
+    else if (ring->ports[0].island.progress.steps == 0)
+        seed_scattered(&judge->net.shape, &task->problem->patterns, &rng, judge->net.weights, 1);
+    else
         return;
-    Judge judge = nursery->judge;
-    COPY(judge.net.weights, nursery->task->start->weights, nursery->children.weights);
-    judge_challenge(&judge, best);
+    judge_challenge(judge, best);
 }
 
 void archipelago_best(Archipelago *ring, Net *net)
@@ -245,7 +249,7 @@ void archipelago_best(Archipelago *ring, Net *net)
     Champion best = champion_new(&net->shape);
     size_t size = (size_t)shape_weights(&net->shape) * sizeof(float);
     if (ring->winner < 0 && crew->rank == 0)
-        draw_first(&ring->nursery, &best);
+        enter_start(ring, &best);
     for (int i = 0; i < ring->count; i++)
         if (ring->winner < 0 || ring->winner == ring->first + i)
             island_challenge(&ring->ports[i].island, &ring->nursery, &best);

@@ -2,11 +2,13 @@
 
 #include <math.h>
 
-/* The fittest of four, as the place of its first weight. */
+enum { ENTRANTS = 6 };
+
+/* The fittest of a few, as the place of its first weight. */
 static int tournament(const Population *parents, Rng *rng)
 {
     int winner = rng_below(rng, parents->size);
-    for (int round = 1; round < 4; round++) {
+    for (int round = 1; round < ENTRANTS; round++) {
         int rival = rng_below(rng, parents->size);
         winner = parents->tallies[rival].loss < parents->tallies[winner].loss ? rival : winner;
     }
@@ -21,10 +23,10 @@ static void choose_mutation(Mating *mating, int lane, int weights, const Setting
                             Rng *rng)
 {
     float spread = rng_unit(rng), reach = rng_unit(rng);
-    float mutants = 2.0F + 0.3F * spread * spread * spread * (float)weights;
+    float mutants = 4 + 0.4F * spread * spread * spread * (float)weights;
     mating->share[lane] = mutants / (float)weights;
     mating->size[lane] = (float)settings->mutation * (0.05F + reach * reach) / sqrtf(mutants);
-    mating->growth[lane] = 1 + (settings->lessons ? 0.0F : 0.025F) * rng_unit(rng);
+    mating->growth[lane] = 1 + 0.025F * rng_unit(rng);
 }
 
 void breed(const Population *parents, const Shape *shape, const Settings *settings, Rng *rng,

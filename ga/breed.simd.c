@@ -34,8 +34,9 @@ static void conceive(const Population *parents, const Shape *shape, const Mating
     int second = shape_second_layer(shape), attractors = shape_attractors(shape);
     int width = shape_width(shape), fan_in = shape_fan_in(shape), biases = fan_in - shape->hidden;
     for (int lane = 0; lane < LANES; lane += VEC_WIDTH) {
+        float *part = children + lane;
         Brood brood = {parents,
-                       children + lane,
+                       part,
                        ints_load(mating->mother + lane),
                        ints_load(mating->father + lane),
                        vec_load(mating->growth + lane),

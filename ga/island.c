@@ -1,5 +1,6 @@
 #include "ga/island.h"
 
+#include "backprop/recipe.h"
 #include "backprop/seed.h"
 #include "base/memory.h"
 #include "ga/breed.h"
@@ -32,7 +33,7 @@ void island_free(Island *island)
 
 double island_bytes(const Settings *settings, const Problem *problem)
 {
-    double places = DIVIDE_UP(settings->population, settings->islands) + LANES;
+    int places = DIVIDE_UP(settings->population, settings->islands) + LANES;
     return places * ((double)shape_weights(&problem->shape) * sizeof(float) + sizeof(Tally)) +
            workset_bytes(problem, settings->sample);
 }
@@ -51,13 +52,21 @@ void island_archive(Archive *archive, Island *island, Nursery *nursery)
     population_archive(archive, &island->population);
 }
 
-/* Kinds of start take turns. The trend is a gradient, which the pure algorithm must do without. */
+/* Ways to start take turns, among neighbours and among an island's own starts. */
+static int64_t turn_of(const Island *island)
+{
+    return island->number + island->progress.restarts +
+           (!island->settled && island->progress.steps > 0);
+}
+
+/* The trend is a gradient, which the pure algorithm must do without. */
 static void draw_founders(Island *island, Nursery *nursery, Rng *rng)
 {
     const Task *task = nursery->task;
     const Patterns *patterns = &task->problem->patterns;
     const Shape *shape = &nursery->shape;
-    bool stairs = staircase_fits(shape, patterns) && !task->problem->held_back;
+    bool stairs =
+        staircase_fits(shape, patterns) && !task->problem->held_back && turn_of(island) % 2 == 0;
     bool trend = stairs && nursery->settings->lessons > 0;
     if (trend) {
         seed_find_trend(shape, &island->sample.batch, nursery->trend);
@@ -65,10 +74,9 @@ static void draw_founders(Island *island, Nursery *nursery, Rng *rng)
     }
     for (int i = 0; i < population_litters(&nursery->children) * LANES; i++) {
         float *genes = population_genes(&nursery->children, i);
-        int turn = 0 ? i : island->number + (int)(island->progress.restarts % 4);
         if (task->start && island->progress.steps == 0)
             net_to_training(task->start, patterns->input, genes, LANES);
-        else if (stairs && (turn % 4 != 1 && turn % 4 != 9))
+        else if (stairs)
             seed_staircase(shape, patterns, trend && i % 2 ? nursery->trend : NULL, rng, genes,
                            LANES);
         else
@@ -88,12 +96,13 @@ static bool bear_children(Island *island, Nursery *nursery, const float *immigra
 {
     Population *children = &nursery->children;
     children->size = island->population.size;
+    nursery->blur = blur_for(nursery->task->problem, turn_of(island));
     if (!island->settled)
         draw_founders(island, nursery, rng);
     for (int litter = 0; island->settled && litter < population_litters(children); litter++)
         breed(&island->population, &nursery->shape, nursery->settings, rng,
               population_genes(children, litter * LANES));
-    if (island->settled && immigrant && island->stall.idle >= 0)
+    if (island->settled && immigrant)
         population_set(children, population_weakest(&island->population), immigrant);
     for (int litter = 0; litter < population_litters(children); litter++)
         if (!nursery_raise(nursery, litter, &island->sample, rng))
@@ -136,8 +145,7 @@ static void review(Island *island, Nursery *nursery, Rng *rng)
         if (island->sample.picks)
             measure_parents(island, nursery);
     } else if (clean < 0) {
-        stall_note(&island->stall, island->leader.loss,
-                   nursery->settings->lessons ? nursery->quasi.size ? 0.1 : 0.02 : 0.02);
+        stall_note(&island->stall, island->leader.loss, nursery->quasi.size ? 0.1 : 0.02);
     } else {
         submit(island, nursery, population_genes(&nursery->children, clean), rng);
         island->leader = nursery->children.tallies[clean];

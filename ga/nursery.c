@@ -107,6 +107,7 @@ static bool give_lesson(Nursery *nursery, int children, Workset *sample, Step *s
     if (problem->held_back > 0) {
         sample = &nursery->primer;
         workset_draw(sample, trainable_patterns(problem), rng);
+        batch_blur(&sample->batch, nursery->blur, (uint32_t)rng_next(rng));
     }
     pass_run(&nursery->pass, learner->weights, &sample->batch, nursery->gradient, tallies);
     count_work(nursery, children, &sample->batch);
@@ -126,7 +127,7 @@ static bool teach(Nursery *nursery, int litter, Workset *sample, Rng *rng)
     Learner *learner = &nursery->learner;
     float *genes = population_genes(&nursery->children, litter * LANES);
     int children = litter_size(&nursery->children, litter), lessons = nursery->settings->lessons;
-    Step step = {.rule = (Rule)2, .momentum = 0.9F};
+    Step step = {.rule = RULE_ADAM, .momentum = 0.9F};
     /* Rates vary between generations, and selection keeps what the better ones gave. */
     float rate = (float)nursery->settings->rate / (float)(1 << rng_below(rng, 3));
     COPY(learner->weights, genes, learner->size);
@@ -136,7 +137,7 @@ static bool teach(Nursery *nursery, int litter, Workset *sample, Rng *rng)
     do {
         if (nursery->pausing && nursery->may_abandon)
             return false;
-        step.rate = rate * (1 - 1.0F * (float)step.taken / (float)lessons);
+        step.rate = rate * (1 - (float)step.taken / (float)lessons);
     } while (step.taken < lessons && give_lesson(nursery, children, sample, &step, rng));
     bool overshot = nursery->quasi.size && step.taken == lessons && lessons > 1;
     COPY(genes, overshot ? nursery->quasi.lowest : learner->weights, learner->size);

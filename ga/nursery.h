@@ -19,6 +19,7 @@ typedef struct {
     Learner learner;
     Quasi quasi;    /* if lessons are by L-BFGS */
     Workset primer; /* if each lesson is on a small batch of its own */
+    float blur;     /* of its inputs, which each island sets */
     float *gradient, *trend;
 
     Watch *watch;

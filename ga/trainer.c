@@ -1,6 +1,7 @@
 /* The genetic algorithm as the run sees it: its options, its name and its calls. */
 #include "ga/trainer.h"
 
+#include "backprop/recipe.h"
 #include "backprop/workset.h"
 #include "base/fail.h"
 #include "ga/archipelago.h"
@@ -16,22 +17,21 @@ static void declare(Trainer *trainer, Command *command)
 {
     Settings *settings = &((Genetic *)trainer)->settings;
     const Option rows[] = {
-        {'p', "SIZE", "individuals in all (default 16 an island)", .integer = &settings->population,
+        {'p', "SIZE", "individuals in all (16 an island)", .integer = &settings->population,
          .low = 2, .high = POPULATION_LIMIT},
-        {'i', "ISLANDS", "islands (default 8, or fewer if -p is small)",
-         .integer = &settings->islands, .low = 1, .high = ISLAND_LIMIT},
-        {'b', "STEPS", "backpropagation steps a generation; 0 for none (default 24)",
+        {'i', "ISLANDS", "islands (8, or fewer if -p is small)", .integer = &settings->islands,
+         .low = 1, .high = ISLAND_LIMIT},
+        {'b', "STEPS", "backpropagation steps a generation; 0 for none (24)",
          .integer = &settings->lessons, .low = 0, .high = 1e6},
-        {'x', "PATTERNS", "judge by a sample of this size; 0 for all (the default follows p)",
+        {'x', "PATTERNS", "judge by a sample of this size; 0 for all (follows p)",
          .integer = &settings->sample, .low = 0, .high = 1 << 30},
-        {'c', "SHARE", "children with two parents (default 0.3)", .real = &settings->crossover,
-         .low = 0, .high = 1},
-        {'v', "SIZE", "size of mutations (default 4, or 1 with backpropagation)",
+        {'c', "SHARE", "children with two parents (0.2)", .real = &settings->crossover, .low = 0,
+         .high = 1},
+        {'v', "SIZE", "size of mutations (3, or 0.5 with backpropagation)",
          .real = &settings->mutation, .low = 0, .high = 1000},
-        {'y', "STEPS", "generations between migrations (default 64, or 8 with backpropagation)",
+        {'y', "STEPS", "generations between migrations (128, or 8 with backpropagation)",
          .integer = &settings->interval, .low = 1, .high = 1 << 16},
-        {'n', "RATE",
-         "learning rate of the backpropagation steps (the default follows the network)",
+        {'n', "RATE", "learning rate of the backpropagation steps (follows the network)",
          .real = &settings->rate, .low = 0, .high = 1000},
     };
     COMMAND_ADD(command, rows);
@@ -79,13 +79,13 @@ static void settle(Trainer *trainer, Task *task)
     bool pure = settings->lessons == 0;
     settle_sizes(settings, problem);
     if (settings->mutation < 0)
-        settings->mutation = pure ? 4 : 1;
+        settings->mutation = pure ? 3 : 0.5;
     if (settings->interval < 0)
-        settings->interval = pure ? 64 : 8;
+        settings->interval = pure ? 128 : 8;
     if (settings->rate < 0)
-        settings->rate = problem->noisy ? 0.03 : 0.4;
+        settings->rate = rate_is_gentle(problem) ? 0.03 : 0.4;
     if (task->patience < 0)
-        task->patience = pure ? 40 : problem->held_back ? 12 : 4;
+        task->patience = pure ? 30 : problem->held_back ? 12 : 4;
     trainer->algorithm = pure ? "genetic" : "combined";
     trainer->widest_crew = settings->islands;
     trainer->bytes = archipelago_bytes(settings, problem);
@@ -128,6 +128,6 @@ Trainer *genetic_trainer(void)
                          .save = save,
                          .best = best,
                          .close = close_run},
-                        {-1, -1, 24, -1, -1, 0.3, -1, -1}};
+                        {-1, -1, 24, -1, -1, 0.2, -1, -1}};
     return &genetic.trainer;
 }

@@ -83,5 +83,12 @@ int batch_reach(Batch *batch, int place)
 void batch_jitter(Batch *batch, const float *deviations, uint32_t key)
 {
     batch_reach(batch, 0);
-    SIMD_CHOOSE(jitter_window)(batch, deviations, key);
+    SIMD_CHOOSE(jitter_window)(batch, deviations, 1, key);
+}
+
+void batch_blur(Batch *batch, float deviation, uint32_t key)
+{
+    batch_reach(batch, 0);
+    if (deviation > 0)
+        SIMD_CHOOSE(jitter_window)(batch, &deviation, 0, key);
 }

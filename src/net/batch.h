@@ -41,5 +41,7 @@ int batch_reach(Batch *batch, int place);
 
 /* Add normal noise to the inputs of a batch that fits its room, with a deviation for each input. */
 void batch_jitter(Batch *batch, const float *deviations, uint32_t key);
+/* The same deviation for every input. */
+void batch_blur(Batch *batch, float deviation, uint32_t key);
 
 #endif

@@ -6,7 +6,7 @@
 #include "net/pass.h"
 
 typedef void PackWindow(Batch *batch);
-typedef void JitterWindow(Batch *batch, const float *deviations, uint32_t key);
+typedef void JitterWindow(Batch *batch, const float *deviations, int stride, uint32_t key);
 typedef void RunPass(Pass *pass, const float *weights, Batch *batch, float *gradient,
                      Tally *tallies);
 

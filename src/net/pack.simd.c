@@ -36,7 +36,8 @@ static void spread_bits(IntVec numbers, int bits, bool centred, float *packs)
 {
     Vec zero = vec_all(centred ? -1 : 0);
     for (int i = 0; i < bits; i++)
-        vec_store(packs + i * LANES, vec_select((numbers & (1 << i)) != 0, vec_all(1), zero));
+        vec_store(packs + i * LANES,
+                  vec_select(((BitVec)numbers & 1U << i) != 0, vec_all(1), zero));
 }
 
 /* A vector that starts in a row may run on into the next, but not past the end. */
@@ -85,14 +86,14 @@ void SIMD_NAME(pack_window)(Batch *batch)
     }
 }
 
-void SIMD_NAME(jitter_window)(Batch *batch, const float *deviations, uint32_t key)
+void SIMD_NAME(jitter_window)(Batch *batch, const float *deviations, int stride, uint32_t key)
 {
     BitVec counter = (BitVec)ints_from(0) + key;
     for (int at = 0; at < batch->packed; at += LANES) {
         float *x = batch->x + (ptrdiff_t)at * batch->stride + LANES;
         for (int i = 0; i < batch->inputs; i++)
             for (int part = 0; part < PACK_VECS; part++, x += VEC_WIDTH, counter += VEC_WIDTH)
-                vec_store(x, vec_fma(vec_normal(vec_scramble(counter)), vec_all(deviations[i]),
-                                     vec_load(x)));
+                vec_store(x, vec_fma(vec_normal(vec_scramble(counter)),
+                                     vec_all(deviations[i * stride]), vec_load(x)));
     }
 }

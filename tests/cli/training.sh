@@ -1,0 +1,138 @@
+#!/bin/sh
+# The trainers solve what they should, and what they save is what they claim.
+. tests/check.sh
+
+# solves RUNS COMMAND...: every run, with nothing wrong.
+solves() {
+    runs=$1
+    shift
+    exits 0 "$@" -r "$runs"
+    same "$* $(column solved out | grep -c 1) $(column wrong out | sort -u)" "$* $runs 0"
+}
+
+defaults_solve_small_and_hard_problems() {
+    for kind in seq back; do
+        for problem in enc cnt cmp; do
+            solves 20 "$problem$kind"
+        done
+        solves 5 "enc$kind" -N64
+        solves 5 "enc$kind" -N12 -M2
+        solves 5 "cnt$kind" -N7
+        solves 5 "cnt$kind" -N8 -O1
+        solves 2 "cmp$kind" -N8
+        solves 5 "cmp$kind" -N5 -Q1
+        solves 2 "cnt$kind" -e0.01
+    done
+}
+
+pure_evolution_solves_the_defaults() {
+    for problem in enc cnt cmp; do
+        solves 20 "${problem}seq" -b0
+        same "$(column algorithm out | sort -u)" genetic
+    done
+    solves 3 cmpseq -b0 -p 75 -i 2 -x 20
+}
+
+each_rule_trains_one_network() {
+    for rule in sgd rprop adam; do
+        for batch in 0 1 3; do
+            [ "$rule" != rprop ] || [ "$batch" = 0 ] || continue
+            solves 5 encback -N8 -a "$rule" -z "$batch"
+            same "$(column restarts out | sort -u)" 0
+        done
+        exits 1 cmpback -N6 -a "$rule" -e0 -g7
+        same "$(column steps out) $(column presentations out)" "7 $((7 * 4096))"
+    done
+    exits 1 cmpback -N1 -Q1 -a rprop -u 10 -g 500
+    holds "$(column restarts out) > 3"
+}
+
+# The number of patterns that plain logistic neurons, in awk, get outside the tolerance.
+wrong_in_awk() {
+    awk -F '[ ,]' '
+        function unit(weights, row, values, count, i, sum) {
+            sum = weights[row, 0]
+            for (i = 1; i <= count; i++) sum += weights[row, i] * values[i]
+            return sum < -50 ? 0 : 1 / (1 + exp(-sum))
+        }
+        $1 == "network" { n = $2; m = $3; o = $4 }
+        $1 == "hidden" { j++; for (i = 2; i <= NF; i++) first[j, i - 2] = $i }
+        $1 == "output" { k++; for (i = 2; i <= NF; i++) second[k, i - 2] = $i }
+        FNR < NR && FNR > 1 {
+            for (i = 1; i <= n; i++) x[i] = $i
+            for (j = 1; j <= m; j++) h[j] = unit(first, j, x, n)
+            missed = 0
+            for (k = 1; k <= o; k++) missed += (unit(second, k, h, m) - $(n + k)) ^ 2 >= 0.16
+            wrong += missed > 0
+        }
+        END { print wrong }' "$1" "$2"
+}
+
+saved_networks_are_plain_logistic_neurons() {
+    for command in 'encback -N9' 'cntseq -N6' 'cmpback -N6' 'cmpseq -N5 -Q1' 'cntseq -N4 -b0'; do
+        $command -d >patterns.csv
+        $command -o solved.model >/dev/null
+        same "$(wrong_in_awk solved.model patterns.csv)" 0
+        # shellcheck disable=SC2086 # the command is several words
+        exits 1 $command -g0 -o rough.model
+        holds "$(column wrong out) > 0"
+        same "$(wrong_in_awk rough.model patterns.csv)" "$(column wrong out)"
+    done
+}
+
+a_sample_spares_presentations() {
+    exits 0 cmpseq -N7 -r3
+    sampled=$(column presentations out | awk '{ sum += $1 } END { print sum }')
+    exits 0 cmpseq -N7 -r3 -x0
+    holds "$(column presentations out | awk '{ sum += $1 } END { print sum }') > 5 * $sampled"
+}
+
+split_digits() {
+    awk 'NR == 1 || NR % 5' "$ROOT/problems/data/digits.csv" >train.csv
+    awk 'NR == 1 || NR % 5 == 0' "$ROOT/problems/data/digits.csv" >test.csv
+}
+
+digits_are_learned_and_broodrun_agrees() {
+    split_digits
+    for command in tabback 'tabback -K relu' 'tabseq -i2 -g24'; do
+        $command train.csv -T test.csv -o digits.model >report
+        holds "$(column test report) >= 96"
+        same "$(broodrun -I digit digits.model test.csv |
+            awk -F, 'NR > 1 { right += $1 == $2 } END { printf "%.2f", 100 * right / (NR - 1) }')" \
+            "$(column test report)"
+    done
+}
+
+a_curve_is_fitted_beyond_the_tolerance() {
+    awk 'BEGIN { print "x,y"; for (i = 0; i < 300; i++) print i / 30 "," sin(i / 30) }' >sine.csv
+    for kind in back seq; do
+        holds "$("tab$kind" sine.csv -T sine.csv | column test) < 0.1"
+    done
+}
+
+fused_paths_save_the_same_bytes() {
+    split_digits
+    for command in 'encseq -N20' 'cmpseq -N6' 'cntseq -N5 -b0 -p70 -i2' 'cmpback -N6 -Q1' \
+        'encback -N40' 'cntback -N5 -a sgd -z1 -g99' 'encback -N17 -a sgd -z1' \
+        'cmpback -a rprop' 'tabback train.csv -g5 -u1' 'tabback train.csv -g3 -K relu' \
+        'tabback train.csv -g3 -K replicant' 'tabseq train.csv -g2 -i2 -K replicant'; do
+        BROOD_CPU=avx2 $command -o narrow.model >/dev/null 2>&1 || [ $? = 1 ]
+        BROOD_CPU=avx512 $command -o wide.model >/dev/null 2>&1 || [ $? = 1 ]
+        cmp narrow.model wide.model || die "$command"
+    done
+}
+
+impossible_populations_are_refused() {
+    refuses 'each island needs two' encseq -p 9 -i 5
+    refuses 'memory' encseq -N8192 -p 1000000 -i 1
+    refuses 'memory' encseq -N8192 -p 1000000 -i 60000
+}
+
+run defaults_solve_small_and_hard_problems pure_evolution_solves_the_defaults \
+    each_rule_trains_one_network saved_networks_are_plain_logistic_neurons \
+    a_sample_spares_presentations digits_are_learned_and_broodrun_agrees \
+    a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused
+# Only a processor with both paths can compare them.
+if BROOD_CPU=avx512 encseq --version >/dev/null 2>&1; then
+    run fused_paths_save_the_same_bytes
+fi
