@@ -46,6 +46,8 @@ static void archive_head(Archive *archive, Archipelago *ring)
     archive_large(archive, &ring->traced, 0, INT64_MAX / 2);
     archive_large(archive, &ring->last, 0, INT64_MAX);
     progress_archive(archive, &ring->past);
+    if (ring->past.steps != ring->stretch * ring->nursery.settings->interval)
+        archive_fail(archive, "the count of generations does not fit that of stretches");
 }
 
 /* Every member reads every island, and keeps its own. */

@@ -31,8 +31,7 @@ Nursery nursery_new(const Settings *settings, const Task *task, Team *crew)
                        .judge = judge_new(task, settings->sample),
                        .learner = learner_new(taught),
                        .gradient = NEW_ALIGNED(float, taught + shape.inputs),
-                       .crew = crew,
-                       .may_abandon = true};
+                       .crew = crew};
     nursery.trend = nursery.gradient + taught;
     if (taught && lessons_are_quasi_newton(task->problem))
         nursery.quasi = quasi_new(taught, LANES);
@@ -63,6 +62,21 @@ double nursery_bytes(const Settings *settings, const Problem *problem)
            pass_bytes(&problem->shape, LANES) + judge_bytes(problem);
 }
 
+/* Even the smallest pass costs something. */
+static int64_t pass_work(int patterns, int weights)
+{
+    return LANES * ((int64_t)patterns + 16) * (weights + 16);
+}
+
+double nursery_work(const Settings *settings, const Problem *problem)
+{
+    int weights = shape_weights(&problem->shape),
+        litters = DIVIDE_UP(largest_island(settings), LANES);
+    int judged = settings->sample ? settings->sample : trainable_patterns(problem);
+    double lesson = (double)pass_work(problem->held_back ? MINI_BATCH : judged, weights);
+    return litters * ((double)pass_work(judged, weights) + settings->lessons * lesson);
+}
+
 static int litter_size(const Population *population, int litter)
 {
     return MIN(LANES, population->size - litter * LANES);
@@ -71,12 +85,18 @@ static int litter_size(const Population *population, int litter)
 static void count_work(Nursery *nursery, int individuals, const Batch *batch)
 {
     nursery->presentations += (int64_t)individuals * batch->count;
-    nursery->unwatched += (int64_t)LANES * (batch->count + 16) * (nursery->children.weights + 16);
+    nursery->unwatched += pass_work(batch->count, nursery->children.weights);
     if (nursery->unwatched < WORK_BETWEEN_ASKING)
         return;
     nursery->unwatched = 0;
     nursery->crew->poll(nursery->crew);
-    nursery->pausing = nursery->pausing || nursery->watch->wants_pause(nursery->watch);
+    nursery->pausing |= nursery->watch->wants_pause(nursery->watch);
+}
+
+/* Other pauses wait for the generation to end: they may come faster than generations do. */
+static bool must_abandon(const Nursery *nursery)
+{
+    return nursery->pausing && nursery->watch->leaving;
 }
 
 void nursery_measure(Nursery *nursery, Population *population, int litter, Workset *sample)
@@ -135,7 +155,7 @@ static bool teach(Nursery *nursery, int litter, Workset *sample, Rng *rng)
     quasi_forget(&nursery->quasi);
     nursery->pass.weighs_loss = nursery->quasi.size;
     do {
-        if (nursery->pausing && nursery->may_abandon)
+        if (must_abandon(nursery))
             return false;
         step.rate = rate * (1 - (float)step.taken / (float)lessons);
     } while (step.taken < lessons && give_lesson(nursery, children, sample, &step, rng));
@@ -146,7 +166,7 @@ static bool teach(Nursery *nursery, int litter, Workset *sample, Rng *rng)
 
 bool nursery_raise(Nursery *nursery, int litter, Workset *sample, Rng *rng)
 {
-    if (nursery->pausing && nursery->may_abandon)
+    if (must_abandon(nursery))
         return false;
     if (nursery->settings->lessons > 0 && !teach(nursery, litter, sample, rng))
         return false;

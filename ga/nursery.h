@@ -27,7 +27,6 @@ typedef struct {
     int64_t presentations; /* since an island last took them */
     int64_t unwatched;     /* work since the watch was last asked */
     bool pausing;          /* the watch has asked for it */
-    bool may_abandon;      /* a generation under way, for the sake of that pause */
 } Nursery;
 
 /* Lessons are by L-BFGS where the first attempt of backpropagation's auto is; else by adam. */
@@ -37,6 +36,8 @@ bool lessons_are_quasi_newton(const Problem *problem);
 Nursery nursery_new(const Settings *settings, const Task *task, Team *crew);
 void nursery_free(Nursery *nursery);
 double nursery_bytes(const Settings *settings, const Problem *problem);
+/* About how many weights times patterns one island's generation takes. */
+double nursery_work(const Settings *settings, const Problem *problem);
 
 /* Fill in the tallies of one litter. */
 void nursery_measure(Nursery *nursery, Population *population, int litter, Workset *sample);

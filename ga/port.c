@@ -38,10 +38,7 @@ static bool live_generation(Port *port, Nursery *nursery, int64_t stretch, int g
     Verdict *verdict = port->verdicts[stretch % 2];
     Progress before = island->progress;
     bool arrival = generation == 0 && stretch >= 2 && nursery->settings->islands > 1;
-    bool lived = island_advance(island, nursery, arrival ? port->immigrants[stretch % 2] : NULL);
-    /* Pauses that come faster than generations must not stop all progress. */
-    nursery->may_abandon = lived;
-    if (!lived)
+    if (!island_advance(island, nursery, arrival ? port->immigrants[stretch % 2] : NULL))
         return false;
     Tally tally = island->leader;
     verdict->restarts += island->progress.restarts - before.restarts;

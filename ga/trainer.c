@@ -5,8 +5,17 @@
 #include "backprop/workset.h"
 #include "base/fail.h"
 #include "ga/archipelago.h"
+#include "ga/nursery.h"
 
-enum { USUAL_ISLANDS = 8, POPULATION_LIMIT = 1 << 20, ISLAND_LIMIT = 1 << 16 };
+#include <math.h>
+
+enum {
+    USUAL_ISLANDS = 8,
+    POPULATION_LIMIT = 1 << 20,
+    ISLAND_LIMIT = 1 << 16,
+    INTERVAL_LIMIT = 1 << 16,
+    WORK_A_HOP = 1 << 24
+};
 
 typedef struct {
     Trainer trainer;
@@ -29,8 +38,8 @@ static void declare(Trainer *trainer, Command *command)
          .high = 1},
         {'v', "SIZE", "size of mutations (3, or 0.5 with backpropagation)",
          .real = &settings->mutation, .low = 0, .high = 1000},
-        {'y', "STEPS", "generations between migrations (128, or 8 with backpropagation)",
-         .integer = &settings->interval, .low = 1, .high = 1 << 16},
+        {'y', "STEPS", "generations between migrations (follows -b and -i)",
+         .integer = &settings->interval, .low = 1, .high = INTERVAL_LIMIT},
         {'n', "RATE", "learning rate of the backpropagation steps (follows the network)",
          .real = &settings->rate, .low = 0, .high = 1000},
     };
@@ -59,6 +68,16 @@ static void settle_sizes(Settings *settings, const Problem *problem)
         settings->sample = 0;
 }
 
+/* A stretch must outlast the merging of its verdicts, whose hops grow as ld islands. */
+static int usual_interval(const Settings *settings, const Problem *problem)
+{
+    int usual = settings->lessons ? 8 : 128;
+    if (settings->islands <= USUAL_ISLANDS)
+        return usual;
+    double work = WORK_A_HOP * bits_for(settings->islands) / nursery_work(settings, problem);
+    return (int)CLAMP(ceil(work), usual, INTERVAL_LIMIT);
+}
+
 static void describe(Bytes *text, const Settings *settings, const Problem *problem)
 {
     bytes_printf(text, "a genetic algorithm with %d individuals on %d island%s",
@@ -81,7 +100,7 @@ static void settle(Trainer *trainer, Task *task)
     if (settings->mutation < 0)
         settings->mutation = pure ? 3 : 0.5;
     if (settings->interval < 0)
-        settings->interval = pure ? 128 : 8;
+        settings->interval = usual_interval(settings, problem);
     if (settings->rate < 0)
         settings->rate = rate_is_gentle(problem) ? 0.03 : 0.4;
     if (task->patience < 0)

@@ -80,6 +80,7 @@ typedef struct {
 static bool wants_pause(Watch *watch)
 {
     Interrupter *self = (Interrupter *)watch;
+    watch->leaving = self->asked % 3 == 0;
     return self->period > 0 && ++self->asked % self->period == 0;
 }
 
@@ -93,7 +94,7 @@ static void hash_row(Watch *watch, const TraceRow *row)
 /* A digest of a run that is saved and opened again at each pause. */
 static uint64_t run_digest(Trainer *trainer, const Task *task, int steps, int period, int *pauses)
 {
-    Interrupter self = {{steps, false, wants_pause, hash_row}, .period = period};
+    Interrupter self = {{steps, .wants_pause = wants_pause, .trace = hash_row}, .period = period};
     Net net = net_new(&task->problem->shape);
     void *run = trainer->open(trainer, task, team_solo(), NULL);
     Progress progress;
