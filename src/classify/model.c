@@ -73,8 +73,10 @@ void model_predict(const Model *model, const float *x, int rows, float *outputs)
 int likeliest_class(const float *probabilities, int classes)
 {
     int best = 0;
-    for (int k = 1; k < classes; k++)
-        if (probabilities[k] > probabilities[best])
-            best = k;
+    float most = probabilities[0];
+    for (int k = 1; k < classes; k++) {
+        best = probabilities[k] > most ? k : best;
+        most = MAX(probabilities[k], most);
+    }
     return best;
 }

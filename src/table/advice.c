@@ -202,14 +202,17 @@ static void skeleton(const char *text, Bytes *bones)
 static void check_spelling(Sample *sample, int column)
 {
     const Words *categories = &sample->table.categories[column];
-    int32_t *counts = table_tally(&sample->table, column), *first = NEW(int32_t, categories->count);
+    int32_t *counts = NULL, *first = NEW(int32_t, categories->count);
     Words skeletons = {0};
     Bytes bones = {0};
     for (int k = 0; k < categories->count; k++) {
         skeleton(categories->texts[k], &bones);
         int known = skeletons.count, same = words_add(&skeletons, bones.data, bones.size);
-        if (same == known || counts[first[same]] == 0)
+        if (same == known) {
             first[same] = k;
+            continue;
+        }
+        counts = counts ? counts : table_tally(&sample->table, column);
         int rare = counts[k] < counts[first[same]] ? k : first[same],
             usual = k + first[same] - rare;
         if (counts[rare] > 0 && 5 * counts[rare] <= counts[usual]) {

@@ -84,6 +84,7 @@ static void deal(Unit *units, const int32_t *order, int count, int folds)
     int32_t *of_class = NEW(int32_t, folds), *in_all = NEW(int32_t, folds);
     for (int i = 0; i < count; i++) {
         Unit *unit = &units[order[i]];
+        __builtin_prefetch(&units[order[MIN(i + 16, count - 1)]]);
         if (i > 0 && unit->label != units[order[i - 1]].label)
             CLEAR(of_class, folds);
         int best = 0;

@@ -118,9 +118,20 @@ static int32_t *usual_spellings(const Words *categories, const int32_t *counts)
     return first;
 }
 
+static bool has_doubles(const Words *categories)
+{
+    for (int k = 0; k < categories->count; k++)
+        if (words_find_any_case(categories, categories->texts[k], strlen(categories->texts[k])) !=
+            k)
+            return true;
+    return false;
+}
+
 void settle_letter_case(Table *table, int column, Bytes *notes)
 {
     const Words *categories = &table->categories[column];
+    if (!has_doubles(categories))
+        return;
     int32_t *counts = table_tally(table, column), *usual = usual_spellings(categories, counts);
     bool noted[2] = {false, false};
     for (int k = 0; k < categories->count; k++) {
