@@ -13,13 +13,13 @@
 
 #include <math.h>
 
-enum { AMPLE_ROWS = 300, BLOCK_ROWS = 256 };
+enum { AMPLE_ROWS = 100, BLOCK_ROWS = 256 };
 
 /* A member with less weight than this is not worth its time and space. */
 #define LEAST_WEIGHT 0.03
 
-static const char *const recipes[] = {"forest:split=random", "boost:eta=0.15:depth=4", "mlp",
-                                      "replicant:dim=8"};
+static const char *const recipes[] = {"forest:split=random:trees=200", "boost:eta=0.15:depth=4",
+                                      "mlp", "replicant:dim=8"};
 static const Kind *const member_kinds[] = {&forest_kind, &boost_kind, &mlp_kind, &replicant_kind,
                                            NULL};
 

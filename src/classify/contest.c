@@ -20,6 +20,10 @@ enum { AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 #define WINNING_LEAD 1.0
 #define DECISIVE_LEAD 3.0
 
+/* Mean Brier scores that count as having found a rule, and as having missed it. */
+#define FOUND 0.01
+#define MISSED 0.15
+
 typedef struct {
     const Course *course;
     Net net;      /* from the fold where it scored best */
@@ -30,17 +34,17 @@ typedef struct {
 } Entry;
 
 /* The Brier score of each row: the squared distance from its probabilities to the truth. */
-static double *brier_scores(const Net *net, const Dataset *held)
+static double *brier_scores(const Net *net, const Dataset *data)
 {
-    double *scores = NEW(double, held->rows);
-    float *outputs = NEW(float, (ptrdiff_t)TILE_PATTERNS * held->outputs);
-    for (ptrdiff_t row = 0; row < held->rows; row++) {
+    double *scores = NEW(double, data->rows);
+    float *outputs = NEW(float, (ptrdiff_t)TILE_PATTERNS * data->outputs);
+    for (ptrdiff_t row = 0; row < data->rows; row++) {
         ptrdiff_t place = row % TILE_PATTERNS;
         if (place == 0)
-            net_apply(net, held->x + row * held->inputs, (int)MIN(TILE_PATTERNS, held->rows - row),
+            net_apply(net, data->x + row * data->inputs, (int)MIN(TILE_PATTERNS, data->rows - row),
                       outputs);
-        for (int c = 0; c < held->outputs; c++) {
-            double miss = outputs[place * held->outputs + c] - (double)(c == held->labels[row]);
+        for (int c = 0; c < data->outputs; c++) {
+            double miss = outputs[place * data->outputs + c] - (double)(c == data->labels[row]);
             scores[row] += miss * miss;
         }
     }
@@ -48,14 +52,20 @@ static double *brier_scores(const Net *net, const Dataset *held)
     return scores;
 }
 
+static double mean_of(const double *values, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += values[i];
+    return sum / count;
+}
+
 /* Returns the held rows' scores. */
 static double *try_entry(Entry *entry, const Dataset *kept, const Dataset *held, Rng rng)
 {
     Course trial = course_within(*entry->course, kept, TRIAL_WORK, TRIAL_EPOCHS);
     Net net = course_fit(&trial, kept, rng);
-    double *scores = brier_scores(&net, held), mean = 0;
-    for (int row = 0; row < held->rows; row++)
-        mean += scores[row] / held->rows;
+    double *scores = brier_scores(&net, held), mean = mean_of(scores, held->rows);
     if (entry->net.weights && !(mean < entry->score)) {
         net_free(&net);
         return scores;
@@ -124,17 +134,42 @@ static void play(Entry *entries, int count, const Dataset *data, Rng rng)
     rounds_close(&rounds);
 }
 
-/* What only one of the restarts found is carried on, gently. Any other course starts afresh. */
-static Net finish(const Entry *winner, const Dataset *data, Rng rng)
+/* Go on from the entry's best trial, gently: a fresh start might not find what that one did. */
+static Net carry_on(const Entry *entry, const Dataset *data, Rng rng)
 {
-    Course course = course_within(*winner->course, data, FINAL_WORK, FINAL_EPOCHS);
-    if (!course.restarts || !winner->net.weights)
-        return course_fit(&course, data, rng);
-    Net net = net_copy(&winner->net);
+    Course course = course_within(*entry->course, data, FINAL_WORK, FINAL_EPOCHS);
+    Net net = net_copy(&entry->net);
     course.hidden_rate /= 2;
     course.rate /= 2;
     course_continue(&course, &net, data, rng);
     return net;
+}
+
+/* The entry whose trial found a rule that this network has missed, or NULL. */
+static const Entry *outdone_by(const Net *net, const Entry *entries, int count, const Dataset *data)
+{
+    const Entry *best = entries;
+    for (int e = 1; e < count; e++)
+        best = entries[e].score < best->score ? &entries[e] : best;
+    if (!best->net.weights || best->score > FOUND)
+        return NULL;
+    double *scores = brier_scores(net, data), mean = mean_of(scores, data->rows);
+    free(scores);
+    return mean > MISSED ? best : NULL;
+}
+
+static Net finish(const Entry *entries, int count, const Dataset *data, Rng rng)
+{
+    const Entry *winner = &entries[leader(entries, count, WINNING_LEAD)];
+    if (winner->course->restarts && winner->net.weights)
+        return carry_on(winner, data, rng);
+    Course course = course_within(*winner->course, data, FINAL_WORK, FINAL_EPOCHS);
+    Net net = course_fit(&course, data, rng);
+    const Entry *better = outdone_by(&net, entries, count, data);
+    if (!better)
+        return net;
+    net_free(&net);
+    return carry_on(better, data, rng);
 }
 
 Net contest_fit(const Course *courses, int count, const Dataset *data, Rng rng)
@@ -143,7 +178,7 @@ Net contest_fit(const Course *courses, int count, const Dataset *data, Rng rng)
     for (int e = 0; e < count; e++)
         entries[e].course = &courses[e];
     play(entries, count, data, rng_branch(rng, 0));
-    Net net = finish(&entries[leader(entries, count, WINNING_LEAD)], data, rng_branch(rng, 1));
+    Net net = finish(entries, count, data, rng_branch(rng, 1));
     for (int e = 0; e < count; e++)
         net_free(&entries[e].net);
     free(entries);

@@ -5,12 +5,16 @@
 #include "classify/network.h"
 #include "classify/rounds.h"
 #include "ga/trainer.h"
+#include "net/apply.h"
 
 enum { HIDDEN, GENERATIONS };
 enum { AUTO = -1 };
 
 /* A smaller table cannot spare rows to tell when to stop. */
 enum { FEWEST_ROWS = 60 };
+
+/* An exact fit is tried for so long, if there are enough errors that it could mend. */
+enum { TRIAL_GENERATIONS = 4, TELLING_ERRORS = 5 };
 
 #define TOLERANCE 0.4
 
@@ -54,6 +58,34 @@ static Net evolve(const Problem *problem, int64_t generations, uint64_t seed)
     return net;
 }
 
+static int held_back_errors(const Net *net, const Problem *problem)
+{
+    Patterns held = problem->patterns;
+    ptrdiff_t first = held.count - problem->held_back;
+    held.count = problem->held_back;
+    held.rows += first * net->shape.inputs;
+    held.codes += first;
+    return net_score(net, &held, TOLERANCE).misplaced;
+}
+
+/*
+ * A rule such as parity looks like noise until it is fitted exactly, so stopping early never finds
+ * it. Does a try at an exact fit of the kept rows halve this network's errors on the others?
+ */
+static bool exact_fit_beats(const Net *net, const Problem *problem, uint64_t seed)
+{
+    int errors = held_back_errors(net, problem);
+    if (errors < TELLING_ERRORS)
+        return false;
+    Problem kept = *problem;
+    kept.patterns.count -= kept.held_back;
+    kept.held_back = 0;
+    Net trial = evolve(&kept, TRIAL_GENERATIONS, seed);
+    bool beats = 2 * held_back_errors(&trial, problem) < errors;
+    net_free(&trial);
+    return beats;
+}
+
 static void *fit(const Dataset *data, const double *settings, Rng rng)
 {
     int hidden = (int)settings[HIDDEN];
@@ -67,6 +99,11 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     Dataset ordered = hold_back(data, rng_branch(rng, 0), &problem.held_back);
     problem.patterns = dataset_patterns(&ordered);
     Net net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));
+    if (problem.held_back > 0 && exact_fit_beats(&net, &problem, rng_next(&rng))) {
+        net_free(&net);
+        problem.held_back = 0;
+        net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));
+    }
     dataset_free(&ordered);
     return network_body(net);
 }

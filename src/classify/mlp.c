@@ -7,7 +7,8 @@
 #include <math.h>
 
 enum { HIDDEN };
-enum { HIDDEN_MIN = -1 };
+enum { HIDDEN_AUTO = -1, HIDDEN_MIN = -2 };
+enum { USUAL_UNITS = 100, NARROW_UNITS = 4 };
 
 /* Beyond RESTART_LIMIT units, restarts cost much and gain little. */
 enum { RESTART_LIMIT = 16, SEARCH_LIMIT = 128 };
@@ -15,6 +16,8 @@ enum { RESTART_LIMIT = 16, SEARCH_LIMIT = 128 };
 /* Limits on each course of the search for the fewest units, as course_within takes them. */
 #define SEARCH_WORK 2e9
 #define SEARCH_EPOCHS 20
+/* More decay than this would keep the training error from its lowest. */
+#define SEARCH_DECAY 0.02F
 
 static Shape shape_for(const Dataset *data, int hidden)
 {
@@ -43,7 +46,7 @@ static Course exact_course(const Dataset *data, int hidden)
                     .length = MAX(narrow ? 128000 : 48000, 60.0 * data->rows),
                     .hidden_rate = MIN(rate, 0.3F / sqrtf((float)data->inputs)),
                     .rate = rate,
-                    .decay = narrow ? 0.02F : (float)MIN(0.3, 60.0 / data->rows)};
+                    .decay = narrow ? 0.15F : (float)MIN(0.3, 60.0 / data->rows)};
 }
 
 typedef struct {
@@ -55,6 +58,7 @@ typedef struct {
 static bool improves(Fitted *best, const Dataset *data, int hidden, Rng rng)
 {
     Course course = course_within(exact_course(data, hidden), data, SEARCH_WORK, SEARCH_EPOCHS);
+    course.decay = MIN(course.decay, SEARCH_DECAY);
     Patterns patterns = dataset_patterns(data);
     Net net = course_fit(&course, data, rng_branch(rng, (uint64_t)hidden));
     int errors = net_score(&net, &patterns, 0).misplaced;
@@ -81,19 +85,42 @@ static Net fit_fewest(const Dataset *data, Rng rng)
     return best.net;
 }
 
+/* Whether no input has more than two values, as in a table of categories. */
+static bool is_categorical(const Dataset *data)
+{
+    for (int i = 0; i < data->inputs; i++) {
+        float values[] = {NAN, NAN};
+        for (ptrdiff_t row = 0; row < data->rows; row++) {
+            float value = data->x[row * data->inputs + i];
+            if (isnan(value) || value == values[0] || value == values[1])
+                continue;
+            if (!isnan(values[1]))
+                return false;
+            values[1] = values[0];
+            values[0] = value;
+        }
+    }
+    return true;
+}
+
 static void *fit(const Dataset *data, const double *settings, Rng rng)
 {
-    int hidden = (int)settings[HIDDEN];
-    if (hidden == HIDDEN_MIN)
+    if (settings[HIDDEN] == HIDDEN_MIN)
         return network_body(fit_fewest(data, rng));
+    bool free_size = settings[HIDDEN] == HIDDEN_AUTO;
+    int hidden = free_size ? USUAL_UNITS : (int)settings[HIDDEN];
     Course courses[] = {smooth_course(data, hidden, blur_for_margin(data)),
-                        exact_course(data, hidden)};
-    return network_body(contest_fit(courses, LENGTH(courses), data, rng));
+                        exact_course(data, hidden), exact_course(data, NARROW_UNITS)};
+    /* A wide layer learns combinations of categories by heart; a narrow one must find their rule.
+     */
+    int count = free_size && is_categorical(data) ? 3 : 2;
+    return network_body(contest_fit(courses, count, data, rng));
 }
 
 const Kind mlp_kind = {
     .name = "mlp",
-    .settings = {[HIDDEN] = {"hidden", 100, 1, 65536, true, (const char *const[]){"min", NULL}}},
+    .settings = {[HIDDEN] = {"hidden", HIDDEN_AUTO, 1, 65536, true,
+                             (const char *const[]){"auto", "min", NULL}}},
     .fit = fit,
     NETWORK_OPERATIONS,
 };

@@ -40,8 +40,8 @@ static Course exact_course(Shape shape, const Dataset *data)
                     .restarts = shape.hidden <= RESTART_LIMIT,
                     .reach = 1,
                     .length = MAX(48000, 10.0 * data->rows),
-                    .hidden_rate = 0.1F / sqrtf((float)shape.hidden),
-                    .rate = 0.1F / sqrtf((float)shape.hidden)};
+                    .hidden_rate = 0.06F / sqrtf((float)shape.hidden),
+                    .rate = 0.06F / sqrtf((float)shape.hidden)};
 }
 
 static Shape shape_for(const Dataset *data, const double *settings, int suggested)

@@ -2,7 +2,7 @@
 # examseq and exampar.
 . tests/check.sh
 
-MODELS=forest,forest:split=random,boost,som
+MODELS=forest,forest:split=random,boost,som,mlp,replicant
 
 # made ROWS [SEED]: three classes that overlap a little, with gaps, categories and 20 subjects.
 made() {

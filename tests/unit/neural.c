@@ -1,0 +1,305 @@
+/* The mlp, the replicant, the evolved network and auto, and the parts that they are made of. */
+#include "tests/check.h"
+
+#include "base/cpu.h"
+#include "base/memory.h"
+#include "classify/kinds.h"
+#include "classify/lessons.h"
+#include "classify/mixture.h"
+#include "classify/model.h"
+#include "classify/rounds.h"
+
+#include <string.h>
+
+static const char *const specs[] = {"mlp:hidden=9", "mlp:hidden=min", "replicant",
+                                    "evolved:hidden=3:generations=2", "auto"};
+
+static Dataset blank(int rows, int inputs, int classes)
+{
+    ptrdiff_t cells = (ptrdiff_t)rows * inputs;
+    return (Dataset){rows, inputs, classes, .x = NEW(float, cells), .labels = NEW(int32_t, rows)};
+}
+
+/* Only the first input tells the classes apart. */
+static Dataset clouds(int rows, int inputs, int classes, float apart, uint64_t seed)
+{
+    Rng rng = rng_seeded(seed);
+    Dataset data = blank(rows, inputs, classes);
+    for (int cell = 0; cell < rows * inputs; cell++)
+        data.x[cell] = rng_normal(&rng) / 2;
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        data.labels[row] = (int32_t)(row % classes);
+        data.x[row * inputs] += apart * ((float)data.labels[row] - (float)(classes - 1) / 2);
+    }
+    return data;
+}
+
+/* Random bits as -1 and 1. The class is the count of ones among the first few, modulo classes. */
+static Dataset counted_bits(int rows, int bits, int counted, int classes, uint64_t seed)
+{
+    Rng rng = rng_seeded(seed);
+    Dataset data = blank(rows, bits, classes);
+    for (int cell = 0; cell < rows * bits; cell++) {
+        int bit = rng_below(&rng, 2), row = cell / bits;
+        data.x[cell] = (float)(2 * bit - 1);
+        data.labels[row] = (data.labels[row] + bit * (cell % bits < counted)) % classes;
+    }
+    return data;
+}
+
+typedef struct {
+    double accuracy;
+    int64_t parameters;
+} Result;
+
+/* Learn from the first half of the rows, test on the rest, and free them. */
+static Result examine(const char *text, Dataset data)
+{
+    Spec spec = spec_parse(text);
+    Dataset train = data;
+    train.rows /= 2;
+    void *body = spec_fit(&spec, &train, rng_seeded(1));
+    Result result = {.parameters = spec.kind->parameters(body)};
+    float *outputs = NEW(float, data.outputs);
+    for (ptrdiff_t row = train.rows; row < data.rows; row++) {
+        spec.kind->predict(body, data.x + row * data.inputs, 1, outputs);
+        result.accuracy += likeliest_class(outputs, data.outputs) == data.labels[row];
+    }
+    result.accuracy /= data.rows - train.rows;
+    free(outputs);
+    spec.kind->release(body);
+    dataset_free(&data);
+    return result;
+}
+
+static void replicant_finds_rules_with_few_units(void)
+{
+    static const int rules[][3] = {{8, 8, 2}, {14, 14, 2}, {10, 5, 2}, {8, 8, 3}};
+    for (int r = 0; r < LENGTH(rules); r++) {
+        Result result =
+            examine("replicant", counted_bits(1000, rules[r][0], rules[r][1], rules[r][2], 2));
+        CHECK(result.accuracy == 1);
+        CHECK(result.parameters <= 2 * (rules[r][0] + 3) + 2 * rules[r][2]);
+    }
+}
+
+static void auto_follows_the_replicant_on_parity(void)
+{
+    CHECK(examine("auto", counted_bits(600, 12, 12, 2, 3)).accuracy == 1);
+}
+
+static void settings_fix_the_size(void)
+{
+    CHECK(examine("replicant:dim=3:hidden=5", clouds(40, 4, 2, 3, 4)).parameters == 5 * 8 + 2 * 3);
+    CHECK(examine("mlp:hidden=5", clouds(40, 4, 2, 3, 4)).parameters == 5 * 5 + 2 * 6);
+    CHECK(examine(specs[3], clouds(40, 4, 2, 3, 4)).parameters == 3 * 5 + 2 * 4);
+}
+
+/* One ReLU unit parts two clouds. Exclusive or needs two. */
+static void fewest_units_are_found(void)
+{
+    CHECK(examine("mlp:hidden=min", clouds(60, 2, 2, 5, 5)).parameters == 1 * 3 + 2 * 2);
+    Result result = examine("mlp:hidden=min", counted_bits(60, 2, 2, 2, 5));
+    CHECK(result.accuracy == 1 && result.parameters == 2 * 3 + 2 * 3);
+}
+
+/* The best possible is 84%, and a model that learns the noise by heart gets about 76%. */
+static void noise_is_not_learned(void)
+{
+    static const char *const defaults[] = {"mlp", "replicant", "evolved:generations=8", "auto"};
+    for (int k = 0; k < LENGTH(defaults); k++)
+        CHECK_NEAR(examine(defaults[k], clouds(1000, 4, 2, 1, 6)).accuracy, 0.84, 0.04);
+}
+
+static void shuffled_labels_score_at_chance(void)
+{
+    for (int k = 0; k < LENGTH(specs); k++) {
+        Dataset data = clouds(600, 3, 2, 4, 7);
+        Rng rng = rng_seeded(7);
+        rng_shuffle(&rng, data.labels, data.rows);
+        CHECK_NEAR(examine(specs[k], data).accuracy, 0.5, 0.09);
+    }
+}
+
+static Bytes saved_fit(const Spec *spec, const Dataset *data, float *outputs)
+{
+    void *body = spec_fit(spec, data, rng_seeded(1));
+    Bytes text = {0};
+    Archive archive = archive_writer(&text);
+    spec->kind->archive(&archive, body, data->inputs, data->outputs);
+    if (outputs)
+        spec->kind->predict(body, data->x, data->rows, outputs);
+    spec->kind->release(body);
+    return text;
+}
+
+/* Probabilities are sound and survive saving, and the last class, which no row has, never wins. */
+static void check_survives(const Spec *spec, const Dataset *data)
+{
+    int size = data->rows * data->outputs;
+    float *before = NEW(float, size), *after = NEW(float, size);
+    Bytes text = saved_fit(spec, data, before);
+    Archive archive = archive_reader(&text, "model");
+    void *body = spec->kind->archive(&archive, NULL, data->inputs, data->outputs);
+    spec->kind->predict(body, data->x, data->rows, after);
+    for (int at = 0; at < size; at += data->outputs) {
+        float sum = 0;
+        for (int i = at; i < at + data->outputs; i++) {
+            CHECK(after[i] >= 0 && after[i] == before[i]);
+            sum += after[i];
+        }
+        CHECK_NEAR(sum, 1, 1e-5);
+        CHECK(data->outputs == 1 || likeliest_class(after + at, data->outputs) < data->outputs - 1);
+    }
+    spec->kind->release(body);
+    bytes_free(&text);
+    free(before);
+    free(after);
+}
+
+static void check_all_survive(Dataset data, int absent_classes)
+{
+    data.outputs += absent_classes;
+    for (int k = 0; k < LENGTH(specs); k++) {
+        Spec spec = spec_parse(specs[k]);
+        check_survives(&spec, &data);
+    }
+    dataset_free(&data);
+}
+
+static void tiny_tables_and_absent_classes(void)
+{
+    check_all_survive(clouds(1, 1, 1, 3, 8), 1);
+    check_all_survive(clouds(3, 2, 3, 3, 8), 1);
+    check_all_survive(clouds(7, 1, 1, 3, 8), 0);
+}
+
+static void constant_columns_gaps_and_one_group(void)
+{
+    Dataset data = clouds(61, 3, 2, 3, 9);
+    data.groups = NEW(int32_t, data.rows);
+    for (ptrdiff_t row = 0; row < data.rows; row++) {
+        data.x[3 * row + 1] = 0;
+        data.x[3 * row + 2] = NAN;
+    }
+    check_all_survive(data, 1);
+    data = clouds(6, 1, 2, 0, 9);
+    for (int row = 0; row < data.rows; row++)
+        data.x[row] = NAN;
+    check_all_survive(data, 1);
+}
+
+static void vector_paths_agree_to_the_byte(void)
+{
+    CpuPath usual = cpu_path();
+    Dataset data = clouds(45, 5, 3, 2, 10);
+    for (int k = 0; k < LENGTH(specs); k++) {
+        Spec spec = spec_parse(specs[k]);
+        Bytes expected = saved_fit(&spec, &data, NULL);
+        cpu_path_set(MIN(usual, CPU_AVX2));
+        Bytes text = saved_fit(&spec, &data, NULL);
+        cpu_path_set(usual);
+        CHECK(strcmp(text.data, expected.data) == 0);
+        bytes_free(&text);
+        bytes_free(&expected);
+    }
+    dataset_free(&data);
+}
+
+/* On parity the networks alone must say which inputs count. */
+static void importance_finds_the_counted_bits(void)
+{
+    Dataset data = counted_bits(300, 9, 7, 2, 11);
+    Spec spec = spec_parse("auto");
+    void *body = spec_fit(&spec, &data, rng_seeded(1));
+    double shares[9], sum = 0;
+    spec.kind->importance(body, shares);
+    for (int i = 0; i < 9; i++) {
+        CHECK(i >= 7 || shares[i] > MAX(shares[7], shares[8]));
+        sum += shares[i];
+    }
+    CHECK_NEAR(sum, 1, 1e-5);
+    spec.kind->release(body);
+    dataset_free(&data);
+}
+
+/*
+ * One member is right and the other always wrong, so n rows score 2 n w^2 for a weight w on the
+ * second. With the pull of 3 (w^2 + (1 - w)^2), the best w is 3 / (6 + 2 n).
+ */
+static void mixture_by_hand(void)
+{
+    const float answers[] = {1, 0, 0, 1};
+    Mixture mixture = {.members = 2};
+    double weights[2];
+    for (int rows = 0; rows < 30; rows++) {
+        double expected = 3.0 / (6 + 2 * rows);
+        mixture_weigh(&mixture, 0.07, weights);
+        CHECK_NEAR(weights[1], expected < 0.07 ? 0 : expected, 1e-9);
+        CHECK_NEAR(weights[0] + weights[1], 1, 1e-12);
+        mixture_observe(&mixture, answers, 2, 2, 0);
+    }
+}
+
+static void rounds_hold_each_group_back_once(void)
+{
+    Dataset data = clouds(70, 1, 2, 1, 12);
+    data.groups = NEW(int32_t, data.rows);
+    for (int row = 0; row < data.rows; row++)
+        data.groups[row] = row % 7;
+    int times_held[7] = {0};
+    Rounds rounds = rounds_open(&data, rng_seeded(1));
+    while (rounds_next(&rounds))
+        for (int h = 0; h < rounds.held.rows; h++) {
+            times_held[rounds.held.groups[h]]++;
+            for (int k = 0; k < rounds.kept.rows; k++)
+                CHECK(rounds.kept.groups[k] != rounds.held.groups[h]);
+        }
+    for (int group = 0; group < 7; group++)
+        CHECK(times_held[group] == 10);
+    rounds_close(&rounds);
+    dataset_free(&data);
+}
+
+/* Class 0 spreads by 2 along the first input alone, and class 1 by 1 along the second. */
+static void blur_follows_each_class(void)
+{
+    enum { BATCHES = 4000 };
+    float x[] = {-2, 5, 2, 5, 9, -1, 9, 1};
+    int32_t labels[] = {0, 0, 1, 1};
+    Dataset data = {4, 2, 2, x, labels, NULL, NULL};
+    Shape shape = {2, 1, 2, HIDDEN_RELU, HEAD_SOFTMAX, 0};
+    Lessons *lessons = lessons_open(&data, &shape, 4, (Blur){0.5F, 0.1F}, rng_seeded(1));
+    double variances[2][2] = {{0}};
+    for (int b = 0; b < BATCHES; b++) {
+        const Batch *batch = lessons_next(lessons);
+        for (int at = 0; at < 4; at++)
+            for (int i = 0; i < 2; i++) {
+                double moved = batch->x[(1 + i) * LANES + at] - x[2 * batch->numbers[at] + i];
+                variances[batch->codes[at]][i] += moved * moved / (2 * BATCHES);
+            }
+    }
+    CHECK_NEAR(variances[0][0], 1 + 0.01, 0.05);
+    CHECK_NEAR(variances[1][1], 0.25 + 0.01, 0.015);
+    CHECK_NEAR(variances[0][1], 0.01, 0.001);
+    CHECK_NEAR(variances[1][0], 0.01, 0.001);
+    lessons_close(lessons);
+}
+
+int main(void)
+{
+    RUN(replicant_finds_rules_with_few_units);
+    RUN(auto_follows_the_replicant_on_parity);
+    RUN(settings_fix_the_size);
+    RUN(fewest_units_are_found);
+    RUN(noise_is_not_learned);
+    RUN(shuffled_labels_score_at_chance);
+    RUN(tiny_tables_and_absent_classes);
+    RUN(constant_columns_gaps_and_one_group);
+    RUN(vector_paths_agree_to_the_byte);
+    RUN(importance_finds_the_counted_bits);
+    RUN(mixture_by_hand);
+    RUN(rounds_hold_each_group_back_once);
+    RUN(blur_follows_each_class);
+    return 0;
+}
