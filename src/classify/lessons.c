@@ -67,7 +67,7 @@ float blur_for_margin(const Dataset *data)
     for (int probe = 0; probe < probes; probe++)
         mean += margin_of(data, rng_below(&rng, data->rows)) / (float)probes;
     float root = sqrtf((float)data->inputs);
-    return mean * MIN(0.039F * sqrtf(root), 1.0F / root);
+    return mean * MIN(0.042F * sqrtf(root), 1.15F / root);
 }
 
 static void sort_by_class(Lessons *lessons)

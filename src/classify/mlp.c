@@ -29,7 +29,7 @@ static Course smooth_course(const Dataset *data, int hidden, float around)
 {
     return (Course){.shape = shape_for(data, hidden),
                     .reach = 1,
-                    .blur = {0.3F, around * 0.8F},
+                    .blur = {0.3F, around * 0.75F},
                     .length = MAX(24000, 60.0 * data->rows),
                     .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
                     .rate = 0.01F};

@@ -11,13 +11,15 @@ enum { HIDDEN_AUTO = -1 };
 /* Beyond this many units, restarts cost much and gain little. */
 enum { RESTART_LIMIT = 8 };
 
-/* For noisy tables: slow waves on well blurred rows. More classes take longer to keep apart. */
+/* For noisy tables: slow waves on well blurred rows. */
 static Course smooth_course(Shape shape, const Dataset *data, float around)
 {
+    /* More classes take longer to keep apart, above all in a plane. */
+    double passes = MIN(data->outputs, 10) * (shape.dimensions <= 2 ? 50 : 35);
     return (Course){.shape = shape,
                     .reach = 0.5F,
                     .blur = {0.35F, around},
-                    .length = MAX(64000.0, 50.0 * MIN(data->outputs, 10) * data->rows),
+                    .length = MAX(64000.0, passes * data->rows),
                     .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
                     .rate = 0.04F};
 }
