@@ -2,6 +2,15 @@
 
 #include <string.h>
 
+void team_share(Team *team, void *value, size_t size)
+{
+    Bytes bytes = {0};
+    bytes_append(&bytes, value, size);
+    team->broadcast(team, &bytes);
+    memcpy(value, bytes.data, size);
+    bytes_free(&bytes);
+}
+
 static void keep_bytes(Team *team, Bytes *bytes)
 {
     (void)team, (void)bytes;

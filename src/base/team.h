@@ -52,6 +52,8 @@ struct Team {
     bool (*halted)(Team *team, const Farm *farm);
 };
 
+/* Give everyone rank 0's value. */
+void team_share(Team *team, void *value, size_t size);
 /* The team of one process. */
 Team *team_solo(void);
 

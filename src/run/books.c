@@ -64,7 +64,6 @@ void books_enter(Books *books, const Bytes *message)
         results_show_progress(&books->results, news.run);
     if (!books->signalled && clock_seconds() >= books->checkpoint_due)
         save_checkpoint(books);
-    news_free(&news);
 }
 
 static void save_model(const Ledger *ledger)

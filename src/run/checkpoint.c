@@ -112,12 +112,15 @@ static void account_archive(Archive *archive, Account *account)
         archive_bytes(archive, &account->state);
 }
 
+static bool is_blank(const Account *account)
+{
+    return account->outcome.phase == PHASE_OPEN && account->state.size == 0 && account->traced == 0;
+}
+
 static void accounts_archive(Archive *archive, Ledger *ledger)
 {
     int begun = archive->reading ? 0 : ledger->job->runs;
-    while (begun > 0 && ledger->accounts[begun - 1].outcome.seconds == 0 &&
-           ledger->accounts[begun - 1].outcome.phase == PHASE_OPEN &&
-           ledger->accounts[begun - 1].traced == 0)
+    while (begun > 0 && is_blank(&ledger->accounts[begun - 1]))
         begun--;
     archive_tag(archive, "runs");
     archive_int(archive, &begun, 0, ledger->job->runs);

@@ -14,12 +14,11 @@ static size_t take(void *to, size_t size, const Bytes *message, size_t at)
     return at + size;
 }
 
-static size_t take_part(Bytes *part, const Bytes *message, size_t at)
+static size_t view_part(Bytes *part, const Bytes *message, size_t at)
 {
-    size_t size;
-    at = take(&size, sizeof size, message, at);
-    bytes_resize(part, size);
-    return take(part->data, size, message, at);
+    at = take(&part->size, sizeof part->size, message, at);
+    part->data = message->data + at;
+    return at + part->size;
 }
 
 void order_pack(const Order *order, Bytes *message)
@@ -31,7 +30,9 @@ void order_pack(const Order *order, Bytes *message)
 Order order_unpack(const Bytes *message)
 {
     Order order = {0};
-    take_part(&order.state, message, take(&order, offsetof(Order, state), message, 0));
+    Bytes state;
+    view_part(&state, message, take(&order, offsetof(Order, state), message, 0));
+    bytes_append(&order.state, state.data, state.size);
     return order;
 }
 
@@ -46,14 +47,7 @@ void news_pack(const News *news, Bytes *message)
 size_t news_unpack(News *news, const Bytes *message, size_t at)
 {
     at = take(news, offsetof(News, weights), message, at);
-    at = take_part(&news->weights, message, at);
-    at = take_part(&news->state, message, at);
-    return take_part(&news->trace, message, at);
-}
-
-void news_free(News *news)
-{
-    bytes_free(&news->weights);
-    bytes_free(&news->state);
-    bytes_free(&news->trace);
+    at = view_part(&news->weights, message, at);
+    at = view_part(&news->state, message, at);
+    return view_part(&news->trace, message, at);
 }

@@ -36,8 +36,7 @@ void news_pack(const News *news, Bytes *message);
 
 /* The caller frees the state. */
 Order order_unpack(const Bytes *message);
-/* Read the news that starts at the given place, into news' own buffers, and return its end. */
+/* Read the news at the given place, and return its end. Its parts stay in the message. */
 size_t news_unpack(News *news, const Bytes *message, size_t at);
-void news_free(News *news);
 
 #endif

@@ -7,7 +7,6 @@
 #include "run/worker.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Short runs go out in batches: at least this long, and longer for each crew that rank 0 serves. */
 static const double batch_seconds = 0.05, batch_seconds_a_crew = 0.001;
@@ -106,11 +105,7 @@ static bool plan_round(Schedule *schedule)
         schedule->waiting = schedule->books->signalled ? 0 : schedule->books->ledger.open_runs;
         *crew_size = schedule->waiting > 0 ? crew_size_for(schedule->job, schedule->waiting) : 0;
     }
-    Bytes plan = {0};
-    bytes_append(&plan, crew_size, sizeof *crew_size);
-    team->broadcast(team, &plan);
-    memcpy(crew_size, plan.data, sizeof *crew_size);
-    bytes_free(&plan);
+    team_share(team, crew_size, sizeof *crew_size);
     return *crew_size > 0;
 }
 

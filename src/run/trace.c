@@ -129,12 +129,14 @@ static void append_in_place(Trace *trace)
 void trace_add(Trace *trace, const News *news)
 {
     Account *account = &trace->ledger->accounts[news->run];
-    const TimedRow *rows = (const void *)news->trace.data;
-    for (size_t i = 0; i < news->trace.size / sizeof *rows; i++)
-        if (rows[i].row.step >= account->traced) {
-            add_row(&trace->report, trace->ledger->job, news->run, &rows[i]);
-            account->traced = rows[i].row.step + 1;
-        }
+    for (size_t at = 0; at < news->trace.size; at += sizeof(TimedRow)) {
+        TimedRow timed;
+        memcpy(&timed, news->trace.data + at, sizeof timed);
+        if (timed.row.step < account->traced)
+            continue;
+        add_row(&trace->report, trace->ledger->job, news->run, &timed);
+        account->traced = timed.row.step + 1;
+    }
     if (trace->output)
         report_send(&trace->report, trace->output);
     else

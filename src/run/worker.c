@@ -13,6 +13,7 @@ enum { TRACE_BATCH_BYTES = 1 << 21 };
 
 static const double poll_seconds = 2e-4; /* between looks at the farm */
 static const double grace_seconds = 0.1; /* a run that may be this short is not worth moving */
+static const double skew_seconds = 0.01; /* the first member's clock is the one reported */
 static const double hasty_sweep = 1e9;   /* weights times patterns that can be scored in a hurry */
 
 struct Worker {
@@ -44,21 +45,26 @@ static bool out_of_time(const Job *job, double seconds)
     return job->budget.seconds >= 0 && seconds >= job->budget.seconds;
 }
 
-/* Any member may get a signal, but only the first watches the clock and the farm. */
+static bool has_news(const Worker *worker)
+{
+    return worker->job->checkpoint_path || worker->talkative || worker->result->size > 0;
+}
+
+/* Every member watches the clock: one that paused alone would have to wait for the others. */
 static unsigned own_reasons(Worker *worker, double now)
 {
-    unsigned why = stop_asked() ? WHY_SIGNAL : 0;
-    if (worker->crew->rank > 0)
-        return why;
-    if (now >= worker->poll_due) {
+    bool first = worker->crew->rank == 0;
+    if (first && now >= worker->poll_due) {
         worker->halted = worker->job->team->halted(worker->job->team, worker->farm);
         worker->poll_due = now + poll_seconds;
     }
+    unsigned why = stop_asked() ? WHY_SIGNAL : 0;
     if (worker->halted && now >= worker->opened + grace_seconds)
         why |= WHY_HALT;
-    if (out_of_time(worker->job, run_seconds(worker, now)))
+    if (out_of_time(worker->job, run_seconds(worker, now) - (first ? 0 : skew_seconds)))
         why |= WHY_TIME;
-    if (now >= worker->news_due || worker->news.trace.size >= TRACE_BATCH_BYTES)
+    if ((now >= worker->news_due && has_news(worker)) ||
+        worker->news.trace.size >= TRACE_BATCH_BYTES)
         why |= WHY_NEWS;
     return why;
 }
@@ -108,7 +114,8 @@ Worker *worker_new(const Job *job, bool talkative)
 
 void worker_free(Worker *worker)
 {
-    news_free(&worker->news);
+    bytes_free(&worker->news.weights);
+    bytes_free(&worker->news.trace);
     bytes_free(&worker->state_name);
     net_free(&worker->best);
     free(worker);
@@ -129,6 +136,7 @@ static void open_run(Worker *worker, Order *order, int run)
     worker->opened = clock_seconds();
     worker->run =
         job->trainer->open(job->trainer, task, worker->crew, order->state.size ? &saved : NULL);
+    bytes_free(&order->state);
 }
 
 static Phase phase_of(const Watch *watch, Progress progress, unsigned why)
@@ -160,7 +168,8 @@ static void add_news(Worker *worker)
     News *news = &worker->news;
     if (worker->crew->rank == 0)
         news_pack(news, worker->result);
-    news->weights.size = news->state.size = news->trace.size = 0;
+    news->weights.size = news->trace.size = 0;
+    bytes_free(&news->state);
 }
 
 static void post_news(Worker *worker)
@@ -170,12 +179,13 @@ static void post_news(Worker *worker)
     if (job->checkpoint_path)
         job->trainer->save(worker->run, &worker->news.state);
     add_news(worker);
-    if (worker->crew->rank > 0)
-        return;
-    job->team->post(job->team, worker->farm, worker->result);
+    if (worker->crew->rank == 0)
+        job->team->post(job->team, worker->farm, worker->result);
     bytes_resize(worker->result, 0);
     double now = clock_seconds();
-    worker->news_due = now + pace_interval(worker->talkative ? 0 : now - worker->born, now - start);
+    double interval = pace_interval(worker->talkative ? 0 : now - worker->born, now - start);
+    team_share(worker->crew, &interval, sizeof interval);
+    worker->news_due = clock_seconds() + interval;
 }
 
 /* A run that is cut short may have but a second to live, so it does not start on a long sweep. */
@@ -226,5 +236,4 @@ void worker_do(Worker *worker, const Farm *farm, Team *crew, const Bytes *task, 
     worker->halted = false;
     for (int i = 0; i < order.count && do_run(worker, &order, order.first + i); i++)
         continue;
-    bytes_free(&order.state);
 }

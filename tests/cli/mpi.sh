@@ -18,10 +18,13 @@ team_keeps_its_promises() {
 agree() {
     problem=$1 counts=$2
     shift 2
-    "${problem}seq" "$@" -o seq.model -j seq.report -l seq.trace || same $? 1
+    verdict=0
+    "${problem}seq" "$@" -o seq.model -j seq.report -l seq.trace || verdict=$?
+    holds "$verdict <= 1"
     for count in $counts; do
         rm -f par.*
-        ranks "$count" "${problem}par" "$@" -o par.model -j par.report -l par.trace
+        exits "$verdict" ranks "$count" --mca odls_base_sigkill_timeout 0 \
+            "${problem}par" "$@" -o par.model -j par.report -l par.trace
         cmp seq.model par.model
         same_rows seq.report par.report
         same "$(untimed seq.trace | sort)" "$(untimed par.trace | sort)"
@@ -30,15 +33,18 @@ agree() {
 
 one_run_is_the_same_on_any_ranks() {
     needs_mpi
-    agree cnt "1 2 3 11" -N6 -i12
+    agree cnt "1 2 3 11" -N6 -M3 -i12 -y2 -g21
+    agree cnt 3 -N7 -O1 -b0 -y4
     agree cmp 3 -N7
-    agree enc 2 -b0
 }
 
 many_runs_are_the_same_on_any_ranks() {
     needs_mpi
     agree enc 3 -N8 -r200
-    agree cnt 5 -N6 -r3
+    agree cnt 5 -N6 -O1 -b0 -r3
+    # The third run outlives the others by so much that it moves to a crew of both ranks.
+    steps=$(cntseq -N7 -M4 -t 0.3 2>/dev/null | column steps)
+    agree cnt 2 -N7 -M4 -r3 -g "$steps"
 }
 
 table_is_read_once_from_standard_input() {

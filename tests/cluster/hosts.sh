@@ -56,14 +56,14 @@ three_hosts_agree_with_seq() {
     cp "$ROOT/problems/data/digits.csv" .
     same "$(on_hosts hostname | sort -u | grep -c '')" 3
     same "$(on_hosts sh -c '! test -e digits.csv || echo seen' | grep -c seen)" 2
-    agrees on_hosts cnt -N7 -i10
-    agrees on_hosts cmp -N6 -r30
-    agrees on_hosts tab digits.csv -g5 -i5
+    agrees on_hosts cnt -N8 -O1 -b0 -i10 -y8
+    agrees on_hosts enc -N14 -M2 -y2 -r12
+    agrees on_hosts tab digits.csv -g9 -i5 -y2
 }
 
 sixty_four_ranks_agree_with_seq() {
     needs_mpi
-    agrees "ranks 64" cnt -N7 -i64
+    agrees "ranks 64" cnt -N8 -O1 -b0 -i64 -y4
     agrees "ranks 64" cmp -N5 -r100
 }
 

@@ -1,8 +1,6 @@
-# The model of brood-cluster(7). Input: a line of runs' seconds, a line of their presentations, and
-# then the step and presentations of each row of one island's trace.
+# The model of brood-cluster(7). Input: the step and presentations of each row of one island's
+# trace. Variables: work, interval, weights, and the seconds and presentations of all its runs.
 
-NR == 1 { for (i = 1; i <= NF; i++) seconds += $i; next }
-NR == 2 { for (i = 1; i <= NF; i++) presentations += $i; next }
 $1 == 1 { before = 0 }
 $1 % interval == 0 {
     stretch[++stretches] = ($2 - before) * seconds / presentations
@@ -33,6 +31,10 @@ function efficiency(ranks, latency, bandwidth, overhead,
 }
 
 END {
+    if (!stretches) {
+        print work ": no run lasted for a whole stretch"
+        exit 1
+    }
     ROUNDS = 300
     POLL = 1e-4
     srand(1)

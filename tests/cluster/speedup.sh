@@ -62,5 +62,5 @@ evolve pure cmp -N7 -b0 -x0
 evolve combined cnt -N5
 evolve combined cmp -N8
 evolve combined tab digits.csv
-compare "uneven runs: cnt -N7 -r200" cnt -N7 -r200
+compare "uneven runs: cnt -N9 -O1 -b0 -r400" cnt -N9 -O1 -b0 -r400
 compare "exam: digits.csv -r20" exam digits.csv -r20
