@@ -71,7 +71,9 @@ static unsigned own_reasons(Worker *worker, double now)
 
 static bool wants_pause(Watch *watch)
 {
-    return own_reasons((Worker *)watch, clock_seconds()) != 0;
+    unsigned why = own_reasons((Worker *)watch, clock_seconds());
+    watch->leaving = why & (WHY_SIGNAL | WHY_HALT | WHY_TIME);
+    return why != 0;
 }
 
 static void join_reasons(void *lower, const void *higher, size_t size)
@@ -129,6 +131,7 @@ static void open_run(Worker *worker, Order *order, int run)
     task->seed = (uint64_t)(job->first_seed + run);
     Archive saved = archive_reader(&order->state, worker->state_name.data);
     worker->news.run = run;
+    worker->watch.leaving = false;
     worker->watch.step_limit = out_of_time(job, order->seconds) ? order->steps
                                : job->budget.steps >= 0         ? job->budget.steps
                                                                 : INT64_MAX;
