@@ -64,8 +64,9 @@ static const Way without_stairs[] = {
 Recipe recipe_for(const Choices *choices, const Problem *problem, int64_t attempt)
 {
     Rule rule = choices->method == METHOD_AUTO ? RULE_ADAM : (Rule)choices->method;
-    Recipe recipe = {.step = {rule, (float)choices->rate, (float)choices->momentum},
-                     .least_gain = problem->held_back ? 0.001 : 0.01};
+    Recipe recipe = {
+        .step = {.rule = rule, .rate = (float)choices->rate, .momentum = (float)choices->momentum},
+        .least_gain = problem->held_back ? 0.001 : 0.01};
     if (choices->method == METHOD_AUTO && problem->held_back > 0) {
         recipe.blur = blur_for(problem, attempt % NOISY_WAYS);
         recipe.way.quasi_newton = choices->batch != 1 && attempt % NOISY_WAYS == NOISY_WAYS - 1;

@@ -14,7 +14,7 @@ enum {
     POPULATION_LIMIT = 1 << 20,
     ISLAND_LIMIT = 1 << 16,
     INTERVAL_LIMIT = 1 << 16,
-    WORK_A_HOP = 1 << 24
+    WORK_A_HOP = 1 << 25
 };
 
 typedef struct {

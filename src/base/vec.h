@@ -45,10 +45,13 @@ typedef int32_t LooseIntVec __attribute__((vector_size(4 * VEC_WIDTH), aligned(4
 
 /* For functions whose constant arguments must fold away, and loops that must leave no array. */
 #define INLINE static inline __attribute__((always_inline))
-#ifdef __clang__
-#define UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
+#define UNROLLED(i, count) UNROLL_FULLY for (int i = 0; i < (count); i++)
+#ifndef __clang__
+#define UNROLL_FULLY _Pragma("GCC unroll 16")
+#elif __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer)
+#define UNROLL_FULLY /* with a check on every access, it would take minutes to compile */
 #else
-#define UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+#define UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #endif
 
 #define LANE_SAME(lane, value) (value)

@@ -118,7 +118,7 @@ static uint64_t run_digest(Trainer *trainer, const Task *task, int steps, int pe
 
 static void check_pauses(Trainer *trainer, const char *options, int held_back, int steps)
 {
-    Problem problem = {.shape = {11, 3, 1},
+    Problem problem = {.shape = {.inputs = 11, .hidden = 3, .outputs = 1},
                        .patterns = {2048, INPUT_BITS, .code = scrambled},
                        .noisy = held_back > 0,
                        .held_back = held_back};

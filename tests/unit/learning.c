@@ -168,7 +168,8 @@ static void the_online_kernel_takes_the_steps_that_passes_take(void)
 
 static void a_sample_gives_up_its_easiest_patterns(void)
 {
-    Problem problem = {.shape = {8, 1, 1}, .patterns = {256, INPUT_BITS, .code = ones}};
+    Problem problem = {.shape = {.inputs = 8, .hidden = 1, .outputs = 1},
+                       .patterns = {256, INPUT_BITS, .code = ones}};
     Workset sample = workset_new(&problem, &problem.shape, 4);
     float misses[] = {0.3F, 0.001F, 0.39F, 0.1F};
     COPY(sample.picks, ((int32_t[]){10, 11, 12, 13}), 4);
