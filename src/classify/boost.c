@@ -245,9 +245,4 @@ const Kind boost_kind = {.name = "boost",
                                       [LAMBDA] = {"lambda", 1, 0, 1000000, false, NULL},
                                       [WEIGHT] = {"weight", 1, 0, 1000000, false, NULL}},
                          .fit = fit,
-                         .predict = trees_predict,
-                         .parameters = trees_parameters,
-                         .archive = trees_archive,
-                         .write_c = trees_write_c,
-                         .importance = trees_importance,
-                         .release = trees_release};
+                         TREES_OPERATIONS};

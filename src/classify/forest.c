@@ -237,9 +237,4 @@ const Kind forest_kind = {.name = "forest",
                                        [DEPTH] = {"depth", DEPTH_ANY, 1, 10000, true,
                                                   (const char *const[]){"any", NULL}}},
                           .fit = fit,
-                          .predict = trees_predict,
-                          .parameters = trees_parameters,
-                          .archive = trees_archive,
-                          .write_c = trees_write_c,
-                          .importance = trees_importance,
-                          .release = trees_release};
+                          TREES_OPERATIONS};

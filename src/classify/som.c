@@ -150,10 +150,12 @@ static bool add_rows_near(const Som *som, const int32_t *counts, int cell, int r
 static void label_cells(Som *som, const Dataset *data)
 {
     int32_t *counts = count_hits(som, data);
-    for (int cell = 0; cell < cell_count(som); cell++) {
+    for (int cell = 0, radius = 1; cell < cell_count(som); cell++) {
         float rows = (float)som->hits[cell];
         add_rows_near(som, counts, cell, 0, rows / (rows + 1));
-        for (int radius = 1; !add_rows_near(som, counts, cell, radius, 1 / (rows + 1));)
+        /* Rows are at most one cell nearer than they were to the cell on the left. */
+        radius = cell % som->grid ? MAX(radius - 1, 1) : 1;
+        while (!add_rows_near(som, counts, cell, radius, 1 / (rows + 1)))
             radius++;
         /* Rounding can carry a sum past 1. */
         for (float *share = shares_of(som, cell); share < shares_of(som, cell + 1); share++)

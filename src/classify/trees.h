@@ -55,4 +55,9 @@ void trees_release(void *body);
 void *trees_archive(Archive *archive, void *body, int inputs, int outputs);
 void trees_write_c(const void *body, const char *name, FILE *stream);
 
+/* The rest of a Kind, after its name, settings and fit. */
+#define TREES_OPERATIONS                                                                           \
+    .predict = trees_predict, .parameters = trees_parameters, .archive = trees_archive,            \
+    .write_c = trees_write_c, .importance = trees_importance, .release = trees_release
+
 #endif

@@ -3,6 +3,7 @@
 . tests/check.sh
 
 MODELS=forest,forest:split=random,boost,som,mlp,replicant
+EVERY_MODEL=$MODELS,evolved,auto
 
 # made ROWS [SEED]: three classes that overlap a little, with gaps, categories and 20 subjects.
 made() {
@@ -133,7 +134,7 @@ test_rows_change_no_model() {
     awk -F, -v OFS=, 'NR == FNR { changed[$1 + 1]; next }
         FNR in changed { $2 = 1000 * FNR; $3 = -$2; $4 = "green"; $5 = "a" } 1' changed t.csv >u.csv
     for table in t u; do
-        examseq -a "$MODELS" -r 1 -f 0.4 -l log "$table.csv" >report
+        examseq -a "$EVERY_MODEL" -r 1 -f 0.4 -l log "$table.csv" >report
         awk -F, '$3 != "test" || $2 % 2 == 0' log >"$table.answers"
         column params report >>"$table.answers"
     done
@@ -143,17 +144,18 @@ test_rows_change_no_model() {
 shuffled_labels_score_at_chance() {
     made 600 | cut -d, -f1-4 >inputs
     made 600 77 | cut -d, -f5 | paste -d, inputs - >t.csv
-    examseq -a "$MODELS" -r 5 t.csv >report
+    examseq -a "$EVERY_MODEL" -r 2 -f 0.5 t.csv >report
     for score in $(column test report); do holds "$score > 26 && $score < 41"; done
-    made 600 | examseq -a "$MODELS" -r 2 -X subject - >report
+    made 600 | examseq -a "$EVERY_MODEL" -r 1 -f 0.5 -X subject - >report
     for score in $(column test report); do holds "$score > 85"; done
 }
 
 a_class_may_be_missing_from_training() {
-    { made 29 && echo 1,9,9,red,rare; } >t.csv
-    examseq -a "$MODELS" -r 12 -l log t.csv >/dev/null
-    grep -q ',30,test,' log
-    ! grep ',30,test,.*,rare$' log || die "an unseen class was answered"
+    row=$(made 30 | examseq -d -r 1 - | awk -F, '$3 == "test" { row = $2 } END { print row }')
+    made 30 | sed "$((row + 1))s/[abc]\$/rare/" >t.csv
+    examseq -a "$EVERY_MODEL" -r 1 -l log t.csv >/dev/null
+    same "$(grep -c ',test,.*,rare,' log)" 8
+    ! grep ',rare$' log || die "an unseen class was answered"
 }
 
 the_first_comment_repeats_the_run() {

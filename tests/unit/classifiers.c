@@ -148,9 +148,11 @@ static void boost_takes_the_best_newton_split_at_every_node(void)
 {
     enum { ROWS = 201, INPUTS = 35 };
     Dataset data = made_up(ROWS, INPUTS, 2, 4);
-    for (int i = 0; i < ROWS * INPUTS; i++)
+    for (int i = 0; i < ROWS * INPUTS; i++) {
+        int label = data.labels[i / INPUTS];
         if (i % INPUTS < 16 && !isnan(data.x[i]))
-            data.x[i] = (float)(data.x[i] + (float)data.labels[i / INPUTS] / 2 > 0);
+            data.x[i] = data.x[i] + (float)label / 2 > 0 ? 1 : 0;
+    }
     bool in[ROWS];
     memset(in, true, sizeof in);
     Trees *trees = fit("boost:rounds=1", &data);
