@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* A close contest ends once this many rows have been held back, and none before the fewest. */
-enum { AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
+/* A close contest ends after so many rounds or held rows. No lead is decisive on very few. */
+enum { MOST_ROUNDS = 3, AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 
 /* Limits on a course, as course_within takes them. */
 #define TRIAL_WORK 4e8
@@ -127,9 +127,10 @@ static bool is_settled(const Entry *entries, int count, int rows)
 static void play(Entry *entries, int count, const Dataset *data, Rng rng)
 {
     Rounds rounds = rounds_open(data, rng);
-    for (bool settled = false; !settled && rounds_next(&rounds);) {
+    for (int round = 0; round < MOST_ROUNDS && rounds_next(&rounds); round++) {
         play_round(entries, count, &rounds.kept, &rounds.held, rounds.rng);
-        settled = is_settled(entries, count, rounds.answered);
+        if (is_settled(entries, count, rounds.answered))
+            break;
     }
     rounds_close(&rounds);
 }

@@ -111,10 +111,11 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     int hidden = free_size ? USUAL_UNITS : (int)settings[HIDDEN];
     Course courses[] = {smooth_course(data, hidden, blur_for_margin(data)),
                         exact_course(data, hidden), exact_course(data, NARROW_UNITS)};
-    /* A wide layer learns combinations of categories by heart; a narrow one must find their rule.
-     */
-    int count = free_size && is_categorical(data) ? 3 : 2;
-    return network_body(contest_fit(courses, count, data, rng));
+    /* A rule among categories takes long to find, and may need a layer too narrow to memorise. */
+    bool categorical = is_categorical(data);
+    if (!categorical && !courses[1].restarts)
+        courses[1].length = courses[0].length;
+    return network_body(contest_fit(courses, free_size && categorical ? 3 : 2, data, rng));
 }
 
 const Kind mlp_kind = {
