@@ -8,9 +8,12 @@ $(BUILD)/tests/cluster/team: tests/cluster/team.c $(MPI_OBJECTS) $(LIBRARY)
 
 check: $(if $(HAVE_MPI),$(BUILD)/tests/cluster/team)
 
-# Two ranks beside one process, on fixed work; then the bytes and messages of a generation.
+# Two ranks beside one process, on fixed work.
 bench-cluster: all
 	@$(CLUSTER_SCRIPT)/speedup.sh
+
+# The bytes and messages of a generation, and the model of efficiency.
+bench-traffic: all
 	@$(CLUSTER_SCRIPT)/traffic.sh
 
 # Slow, and for root only: kills, full disks, three hosts, 64 ranks and Slurm.
@@ -18,6 +21,6 @@ check-cluster: all
 	@BIN='$(BIN)' sh tests/run.sh tests/cluster/survival.sh tests/cluster/hosts.sh \
 	    tests/cluster/slurm.sh
 
-.PHONY: bench-cluster check-cluster
+.PHONY: bench-cluster bench-traffic check-cluster
 
 FUZZ_SEEDS_checkpoint = tests/checkpoints

@@ -48,7 +48,7 @@ evolve() {
     kind=$1 name=$2
     shift 2
     steps=$("${name}seq" "$@" -e0 -t 1 | column steps)
-    compare "$kind: $name $*" "$name" "$@" -e0 -g $((steps * ${LENGTH:-5}))
+    compare "$kind: $name $*" "$name" "$@" -e0 -g $((steps * ${LENGTH:-8}))
 }
 
 for _ in 1 2 3; do
@@ -62,5 +62,5 @@ evolve pure cmp -N7 -b0 -x0
 evolve combined cnt -N5
 evolve combined cmp -N8
 evolve combined tab digits.csv
-compare "uneven runs: cnt -N9 -O1 -b0 -r400" cnt -N9 -O1 -b0 -r400
-compare "exam: digits.csv -r20" exam digits.csv -r20
+compare "uneven runs: cnt -N9 -O1 -b0 -r1000" cnt -N9 -O1 -b0 -r1000
+compare "exam: digits.csv -r30" exam digits.csv -r30
