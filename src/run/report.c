@@ -32,16 +32,6 @@ void report_comment(Report *report, const char *format, ...)
     bytes_puts(text, "\n");
 }
 
-void report_comments(Report *report, const Bytes *lines)
-{
-    for (size_t at = 0; at < lines->size;) {
-        const char *line = lines->data + at, *end = memchr(line, '\n', lines->size - at);
-        size_t length = end ? (size_t)(end - line) : lines->size - at;
-        report_comment(report, "%.*s", (int)length, line);
-        at += length + 1;
-    }
-}
-
 void report_columns(Report *report, const ReportColumn *columns, int count)
 {
     COPY(report->columns, columns, count);

@@ -24,8 +24,6 @@ typedef struct {
 void report_command(Report *report, const Command *command);
 /* One comment, which stays one line whatever it quotes. */
 void report_comment(Report *report, const char *format, ...) PRINTF_LIKE(2);
-/* A comment for each line of the text. */
-void report_comments(Report *report, const Bytes *lines);
 /* Set the columns, and write the line that names them. */
 void report_columns(Report *report, const ReportColumn *columns, int count);
 /* The next cell, in which blanks and # become _. The last column's cell ends the row. */
