@@ -139,8 +139,8 @@ static void refuse_overwrites(const Command *command, const Option *writer)
             fail("-%c %s: this would overwrite the input", writer->letter, path);
     for (int i = 0; i < command->option_count; i++) {
         const Option *other = &command->options[i];
-        if (other != writer && (other->input || other->output) &&
-            same_file(path, *text_target(other)))
+        if (other != writer && other->letter != writer->replaces &&
+            (other->input || other->output) && same_file(path, *text_target(other)))
             fail("-%c %s: -%c names the same file", writer->letter, path, other->letter);
     }
 }

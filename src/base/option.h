@@ -16,6 +16,7 @@ typedef struct {
     const char **text;
     const char **input;  /* a file that is read */
     const char **output; /* a file that is written, and so may be no other file of the command */
+    char replaces;       /* with output: the letter of the one input that it may overwrite */
     double low, high;    /* the range of a number; outside it, a default means "not set" */
     const char *const *choices; /* with integer: its values by name, ending in NULL */
 } Option;

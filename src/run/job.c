@@ -28,7 +28,7 @@ void job_declare(Job *job)
     };
     const Option files[] = {
         {'w', "FILE", "start from this saved network", .input = &job->start_path},
-        {'o', "FILE", "save the best network", .output = &job->model_path},
+        {'o', "FILE", "save the best network", .output = &job->model_path, .replaces = 'w'},
         {'j', "FILE", "write the report here (standard output)", .output = &job->report_path},
         {'l', "FILE", "write a trace, one row a step", .output = &job->trace_path},
         {'k', "FILE", "checkpoint here, and resume from here", .output = &job->checkpoint_path},
@@ -48,6 +48,8 @@ static void probe_outputs(const Job *job)
 {
     if (is_dash(job->checkpoint_path))
         fail("-k -: a checkpoint must be a file");
+    if (job->checkpoint_path && same_file(job->model_path, job->start_path))
+        fail("-o %s: resuming from -k needs the network of -w as it was", job->model_path);
     bool reports = !job->report_path || is_dash(job->report_path);
     if (reports + is_dash(job->model_path) + is_dash(job->trace_path) > 1)
         fail("only one of the report, -o and -l can go to standard output; -j moves the report");

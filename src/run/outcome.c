@@ -30,28 +30,34 @@ static Merit judge(const Net *net, const Problem *problem, Score score)
     return (Merit){problem->noisy ? 0 : score.wrong, isnan(error) ? HUGE_VAL : error};
 }
 
-/* The root mean squared error on the test rows, with each target's scaling undone. */
-static double error_in_own_units(const Net *net, const Patterns *test, const Encoding *encoding)
+/* Quantities are scored as broodrun prints them: with each target's scaling undone. */
+static Score score_in_own_units(const Net *net, const Patterns *patterns, const Encoding *encoding,
+                                double tolerance)
 {
-    size_t width = (size_t)net->shape.outputs, count = (size_t)test->count * width;
+    if (patterns->target != TARGET_VALUES || !encoding)
+        return net_score(net, patterns, tolerance);
+    size_t width = (size_t)net->shape.outputs, count = (size_t)patterns->count * width;
     float *outputs = NEW(float, count);
-    net_apply(net, test->rows, test->count, outputs);
-    double squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        double miss = (double)outputs[i] - test->values[i];
-        miss *= encoding->output_scales[i % width].spread;
-        squares += miss * miss;
+    Score score = {0};
+    net_apply(net, patterns->rows, patterns->count, outputs);
+    for (size_t row = 0; row < count; row += width) {
+        bool right = true;
+        for (size_t k = 0; k < width; k++) {
+            double miss = (double)outputs[row + k] - patterns->values[row + k];
+            miss *= encoding->output_scales[k].spread;
+            score.error += miss * miss / (double)count;
+            right &= fabs(miss) < tolerance;
+        }
+        score.wrong += !right;
     }
     free(outputs);
-    return sqrt(squares / (double)count);
+    return score;
 }
 
 static double test_score(const Net *net, const Problem *problem)
 {
     const Patterns *test = &problem->test;
-    if (test->target == TARGET_VALUES && problem->encoding)
-        return error_in_own_units(net, test, problem->encoding);
-    Score score = net_score(net, test, 0.5);
+    Score score = score_in_own_units(net, test, problem->encoding, 0.5);
     if (test->target == TARGET_VALUES)
         return sqrt(score.error);
     int missed = test->target == TARGET_CLASS ? score.misplaced : score.wrong;
@@ -60,7 +66,7 @@ static double test_score(const Net *net, const Problem *problem)
 
 void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, double tolerance)
 {
-    Score score = net_score(net, &problem->patterns, tolerance);
+    Score score = score_in_own_units(net, &problem->patterns, problem->encoding, tolerance);
     outcome->scored = true;
     outcome->error = score.error;
     outcome->wrong = score.wrong;

@@ -110,6 +110,24 @@ a_curve_is_fitted_beyond_the_tolerance() {
     done
 }
 
+a_quantity_is_scored_as_broodrun_prints_it() {
+    awk 'BEGIN { print "x,y"; for (i = 0; i < 99; i++) print i "," 500 * sin(i / 9) }' >wave.csv
+    tabback wave.csv -g20 -e 100 -o wave.model >report
+    broodrun -I y wave.model wave.csv | awk -F, 'NR > 1 { squares += ($1 - $2) ^ 2
+        wrong += ($1 - $2) ^ 2 >= 100 ^ 2 } END { print squares / (NR - 1), wrong }' >sums
+    read -r error wrong <sums
+    holds "($error / $(column error report) - 1) ^ 2 < 1e-8 && $wrong > 0"
+    same "$(column wrong report)" "$wrong"
+}
+
+a_network_is_trained_on_in_place() {
+    exits 1 cntback -N6 -g2 -o net.model
+    refuses 'needs the network of -w' cntback -N6 -w net.model -o net.model -k state
+    refuses 'names the same file' cntback -N6 -w net.model -l net.model
+    exits 0 cntback -N6 -w net.model -o net.model
+    exits 0 cntback -N6 -w net.model -g0
+}
+
 fused_paths_save_the_same_bytes() {
     split_digits
     for command in 'encseq -N20' 'cmpseq -N6' 'cntseq -N5 -b0 -p70 -i2' 'cmpback -N6 -Q1' \
@@ -131,7 +149,8 @@ impossible_populations_are_refused() {
 run defaults_solve_small_and_hard_problems pure_evolution_solves_the_defaults \
     each_rule_trains_one_network saved_networks_are_plain_logistic_neurons \
     a_sample_spares_presentations digits_are_learned_and_broodrun_agrees \
-    a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused
+    a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused \
+    a_quantity_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place
 # Only a processor with both paths can compare them.
 if BROOD_CPU=avx512 encseq --version >/dev/null 2>&1; then
     run fused_paths_save_the_same_bytes
