@@ -91,13 +91,14 @@ static void play_round(Entry *entries, int count, const Dataset *kept, const Dat
         if (entry->out)
             continue;
         double *scores = try_entry(entry, kept, held, rng_branch(rng, (uint64_t)e));
+        double before = entry->gain;
         for (int row = 0; row < held->rows; row++) {
             double gain = favourite[row] - scores[row];
             entry->gain += gain;
             entry->squares += gain * gain;
         }
         entry->rows += held->rows;
-        entry->out = !(lead_of(entry) > 0);
+        entry->out = !(entry->gain > before && lead_of(entry) > 0);
         free(scores);
     }
     free(favourite);
@@ -117,11 +118,14 @@ static int leader(const Entry *entries, int count, double lead)
     return best;
 }
 
-static bool is_settled(const Entry *entries, int count, int rows)
+/* The favourite's short trial can go astray, so only a found rule wins in the first round. */
+static bool is_settled(const Entry *entries, int count, int round)
 {
-    int ahead = leader(entries, count, 0);
-    return ahead == 0 || rows >= AMPLE_ROWS ||
-           (rows >= FEWEST_ROWS && lead_of(&entries[ahead]) > DECISIVE_LEAD);
+    const Entry *ahead = &entries[leader(entries, count, 0)];
+    if (ahead == entries)
+        return true;
+    bool decisive = ahead->rows >= FEWEST_ROWS && lead_of(ahead) > DECISIVE_LEAD;
+    return round == 0 ? decisive && ahead->score < FOUND : decisive || ahead->rows >= AMPLE_ROWS;
 }
 
 static void play(Entry *entries, int count, const Dataset *data, Rng rng)
@@ -129,7 +133,7 @@ static void play(Entry *entries, int count, const Dataset *data, Rng rng)
     Rounds rounds = rounds_open(data, rng);
     for (int round = 0; round < MOST_ROUNDS && rounds_next(&rounds); round++) {
         play_round(entries, count, &rounds.kept, &rounds.held, rounds.rng);
-        if (is_settled(entries, count, rounds.answered))
+        if (is_settled(entries, count, round))
             break;
     }
     rounds_close(&rounds);

@@ -10,6 +10,8 @@ enum { HIDDEN_AUTO = -1 };
 
 /* Beyond this many units, restarts cost much and gain little. */
 enum { RESTART_LIMIT = 8 };
+/* Fewer rows cannot show a winding border. */
+enum { SHARP_ROWS = 200 };
 
 /* For noisy tables: slow waves on well blurred rows. */
 static Course smooth_course(Shape shape, const Dataset *data, float around)
@@ -65,7 +67,8 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     if (settings[HIDDEN] == HIDDEN_AUTO && data->outputs == 2)
         courses[count++] = exact_course(shape_for(data, settings, 1), data);
     courses[count++] = exact_course(shape_for(data, settings, 2), data);
-    courses[count++] = sharp_course(shape_for(data, settings, 128), data, around);
+    if (data->rows >= SHARP_ROWS)
+        courses[count++] = sharp_course(shape_for(data, settings, 128), data, around);
     return network_body(contest_fit(courses, count, data, rng));
 }
 
