@@ -3,7 +3,7 @@
 enum { SWEEPS = 100 };
 
 /* The sum of the squared weights counts as much as this many units of summed Brier score. */
-#define PULL_TO_EQUAL 3.0
+#define PULL_TO_EQUAL 8.0
 
 void mixture_observe(Mixture *mixture, const float *answers, ptrdiff_t stride, int classes,
                      int truth)

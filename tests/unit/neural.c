@@ -225,15 +225,15 @@ static void importance_finds_the_counted_bits(void)
 
 /*
  * One member is right and the other always wrong, so n rows score 2 n w^2 for a weight w on the
- * second. With the pull of 3 (w^2 + (1 - w)^2), the best w is 3 / (6 + 2 n).
+ * second. With the pull of 8 (w^2 + (1 - w)^2), the best w is 8 / (16 + 2 n).
  */
 static void mixture_by_hand(void)
 {
     const float answers[] = {1, 0, 0, 1};
     Mixture mixture = {.members = 2};
     double weights[2];
-    for (int rows = 0; rows < 30; rows++) {
-        double expected = 3.0 / (6 + 2 * rows);
+    for (int rows = 0; rows < 60; rows++) {
+        double expected = 8.0 / (16 + 2 * rows);
         mixture_weigh(&mixture, 0.07, weights);
         CHECK_NEAR(weights[1], expected < 0.07 ? 0 : expected, 1e-9);
         CHECK_NEAR(weights[0] + weights[1], 1, 1e-12);
