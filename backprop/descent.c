@@ -113,6 +113,26 @@ static double submit(Descent *d, const float *weights)
     return hear_verdict(d);
 }
 
+static void descent_archive(Archive *archive, Descent *d)
+{
+    progress_archive(archive, &d->progress);
+    champion_archive(archive, &d->champion);
+    if (archive->reading)
+        follow_recipe(d);
+    archive_tag(archive, "attempt");
+    archive_bits(archive, &d->rng.state);
+    archive_large(archive, &d->recipe.step.taken, 0, INT64_MAX / 2);
+    archive_double(archive, &d->kept_loss);
+    archive_words(archive, d->kept, (size_t)d->learner.size);
+    archive_words(archive, d->learner.weights, (size_t)(LEARNER_ARRAYS * d->learner.size));
+    stall_archive(archive, &d->stall);
+    workset_archive(archive, &d->sample);
+    if (d->recipe.way.quasi_newton)
+        quasi_archive(archive, &d->quasi);
+    if (d->choices->batch > 0)
+        epoch_archive(archive, &d->epoch);
+}
+
 Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
 {
     const Problem *problem = task->problem;
@@ -147,28 +167,15 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     return d;
 }
 
-void descent_archive(Archive *archive, Descent *d)
+void descent_save(void *run, Bytes *text)
 {
-    progress_archive(archive, &d->progress);
-    champion_archive(archive, &d->champion);
-    if (archive->reading)
-        follow_recipe(d);
-    archive_tag(archive, "attempt");
-    archive_bits(archive, &d->rng.state);
-    archive_large(archive, &d->recipe.step.taken, 0, INT64_MAX / 2);
-    archive_double(archive, &d->kept_loss);
-    archive_words(archive, d->kept, (size_t)d->learner.size);
-    archive_words(archive, d->learner.weights, (size_t)(LEARNER_ARRAYS * d->learner.size));
-    stall_archive(archive, &d->stall);
-    workset_archive(archive, &d->sample);
-    if (d->recipe.way.quasi_newton)
-        quasi_archive(archive, &d->quasi);
-    if (d->choices->batch > 0)
-        epoch_archive(archive, &d->epoch);
+    Archive archive = archive_writer(text);
+    descent_archive(&archive, run);
 }
 
-void descent_close(Descent *d)
+void descent_close(void *run)
 {
+    Descent *d = run;
     net_free(&d->champion.net);
     learner_free(&d->learner);
     free(d->gradient);
@@ -181,8 +188,9 @@ void descent_close(Descent *d)
 }
 
 /* The run may go on afterwards, so this leaves no mark on it. */
-void descent_best(Descent *d, Net *net)
+void descent_best(void *run, Net *net)
 {
+    Descent *d = run;
     Champion best = d->champion;
     best.net = *net;
     COPY(net->weights, d->champion.net.weights, shape_weights(&net->shape));
@@ -291,8 +299,9 @@ static void part_of_epoch(Descent *d, Watch *watch)
     end_epoch(d);
 }
 
-Progress descent_train(Descent *d, Watch *watch)
+Progress descent_train(void *run, Watch *watch)
 {
+    Descent *d = run;
     Progress *progress = &d->progress;
     int64_t interval = WORK_BETWEEN_ASKING / (shape_weights(&d->shape) + 1000);
     int64_t asked_at = progress->presentations;

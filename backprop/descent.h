@@ -12,9 +12,9 @@ double descent_bytes(const Choices *choices, const Problem *problem);
 
 /* These do what their namesakes in run/trainer.h promise. */
 Descent *descent_open(const Choices *choices, const Task *task, Archive *saved);
-Progress descent_train(Descent *descent, Watch *watch);
-void descent_archive(Archive *archive, Descent *descent);
-void descent_best(Descent *descent, Net *net);
-void descent_close(Descent *descent);
+Progress descent_train(void *run, Watch *watch);
+void descent_save(void *run, Bytes *text);
+void descent_best(void *run, Net *net);
+void descent_close(void *run);
 
 #endif

@@ -15,13 +15,13 @@ static void declare(Trainer *trainer, Command *command)
 {
     Choices *choices = &((Backprop *)trainer)->choices;
     const Option rows[] = {
-        {'a', "RULE", "sgd, rprop, adam or auto (auto)", .integer = &choices->method,
+        {'a', "RULE", "sgd, rprop, adam or auto (default: auto)", .integer = &choices->method,
          .choices = method_names},
-        {'z', "PATTERNS", "patterns an update; 0 for all (0, or 32 on a table)",
+        {'z', "PATTERNS", "patterns an update; 0 for all (default: 0, or 32 on a table)",
          .integer = &choices->batch, .low = 0, .high = 1 << 30},
-        {'n', "RATE", "learning rate (follows the rule)", .real = &choices->rate, .low = 0,
+        {'n', "RATE", "learning rate (default: by the rule)", .real = &choices->rate, .low = 0,
          .high = 1000},
-        {'m', "MOMENTUM", "momentum of sgd and adam (0.9, or 0.96 for auto)",
+        {'m', "MOMENTUM", "momentum of sgd and adam (default: 0.9, or 0.96 for auto)",
          .real = &choices->momentum, .low = 0, .high = 0.999},
     };
     COMMAND_ADD(command, rows);
@@ -76,27 +76,6 @@ static void *open_run(const Trainer *trainer, const Task *task, Team *crew, Arch
     return descent_open(&((const Backprop *)trainer)->choices, task, saved);
 }
 
-static Progress train(void *run, Watch *watch)
-{
-    return descent_train(run, watch);
-}
-
-static void save(void *run, Bytes *text)
-{
-    Archive archive = archive_writer(text);
-    descent_archive(&archive, run);
-}
-
-static void best(void *run, Net *net)
-{
-    descent_best(run, net);
-}
-
-static void close_run(void *run)
-{
-    descent_close(run);
-}
-
 Trainer *backprop_trainer(void)
 {
     static Backprop backprop;
@@ -104,10 +83,10 @@ Trainer *backprop_trainer(void)
     backprop = (Backprop){{.declare = declare,
                            .settle = settle,
                            .open = open_run,
-                           .train = train,
-                           .save = save,
-                           .best = best,
-                           .close = close_run},
+                           .train = descent_train,
+                           .save = descent_save,
+                           .best = descent_best,
+                           .close = descent_close},
                           {METHOD_AUTO, -1, -1, -1}};
     return &backprop.trainer;
 }

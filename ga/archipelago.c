@@ -84,8 +84,9 @@ Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *
     return ring;
 }
 
-void archipelago_save(Archipelago *ring, Bytes *text)
+void archipelago_save(void *run, Bytes *text)
 {
+    Archipelago *ring = run;
     Team *crew = ring->nursery.crew;
     Bytes block = {0};
     Archive archive = archive_writer(crew->rank == 0 ? text : &block);
@@ -102,8 +103,9 @@ void archipelago_save(Archipelago *ring, Bytes *text)
     bytes_free(&block);
 }
 
-void archipelago_close(Archipelago *ring)
+void archipelago_close(void *run)
 {
+    Archipelago *ring = run;
     for (int i = 0; i < ring->count; i++)
         port_free(&ring->ports[i]);
     nursery_free(&ring->nursery);
@@ -141,7 +143,7 @@ static void trace_stretch(Archipelago *ring, Watch *watch)
         (double)(sample ? sample : trainable_patterns(problem)) * problem->shape.outputs;
     int64_t end = ring->past.steps + ring->posted->reached;
     for (int64_t step = MAX(ring->traced, ring->past.steps); watch->trace && step < end; step++) {
-        const Entry *entry = &ring->posted->entries[step - ring->past.steps];
+        const Generation *entry = &ring->posted->entries[step - ring->past.steps];
         TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
                         ring->past.presentations + entry->presentations, entry->error / outputs,
                         entry->wrong};
@@ -204,8 +206,9 @@ static bool goes_on_after(const Archipelago *ring, const Watch *watch)
            !(watch->until_exhausted && end >= ring->last);
 }
 
-Progress archipelago_train(Archipelago *ring, Watch *watch)
+Progress archipelago_train(void *run, Watch *watch)
 {
+    Archipelago *ring = run;
     ring->nursery.watch = watch;
     ring->nursery.pausing = false;
     ring->verdict_size = verdict_size(watch->trace ? ring->nursery.settings->interval : 0);
@@ -245,8 +248,9 @@ static void enter_start(Archipelago *ring, Champion *best)
     judge_challenge(judge, best);
 }
 
-void archipelago_best(Archipelago *ring, Net *net)
+void archipelago_best(void *run, Net *net)
 {
+    Archipelago *ring = run;
     Team *crew = ring->nursery.crew;
     Champion best = champion_new(&net->shape);
     size_t size = (size_t)shape_weights(&net->shape) * sizeof(float);

@@ -13,9 +13,9 @@ double archipelago_bytes(const Settings *settings, const Problem *problem);
 /* These do what their namesakes in run/trainer.h promise. */
 Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *crew,
                               Archive *saved);
-Progress archipelago_train(Archipelago *ring, Watch *watch);
-void archipelago_save(Archipelago *ring, Bytes *text);
-void archipelago_best(Archipelago *ring, Net *net);
-void archipelago_close(Archipelago *ring);
+Progress archipelago_train(void *run, Watch *watch);
+void archipelago_save(void *run, Bytes *text);
+void archipelago_best(void *run, Net *net);
+void archipelago_close(void *run);
 
 #endif

@@ -43,8 +43,8 @@ static bool live_generation(Port *port, Nursery *nursery, int64_t stretch, int g
     Tally tally = island->leader;
     verdict->restarts += island->progress.restarts - before.restarts;
     verdict->presentations += island->progress.presentations - before.presentations;
-    verdict->entries[generation] =
-        (Entry){verdict->restarts, verdict->presentations, tally.loss, tally.error, tally.wrong};
+    verdict->entries[generation] = (Generation){verdict->restarts, verdict->presentations,
+                                                tally.loss, tally.error, tally.wrong};
     if (generation + 1 == nursery->settings->interval)
         population_get(&island->population, population_fittest(&island->population),
                        port->emigrants[stretch % 2]);

@@ -26,21 +26,21 @@ static void declare(Trainer *trainer, Command *command)
 {
     Settings *settings = &((Genetic *)trainer)->settings;
     const Option rows[] = {
-        {'p', "SIZE", "individuals in all (16 an island)", .integer = &settings->population,
-         .low = 2, .high = POPULATION_LIMIT},
-        {'i', "ISLANDS", "islands (8, or fewer if -p is small)", .integer = &settings->islands,
-         .low = 1, .high = ISLAND_LIMIT},
-        {'b', "STEPS", "backpropagation steps a generation; 0 for none (24)",
+        {'p', "SIZE", "individuals in all (default: 16 an island)",
+         .integer = &settings->population, .low = 2, .high = POPULATION_LIMIT},
+        {'i', "ISLANDS", "islands (default: 8, or fewer if -p is small)",
+         .integer = &settings->islands, .low = 1, .high = ISLAND_LIMIT},
+        {'b', "STEPS", "backpropagation steps a generation; 0 for none (default: 24)",
          .integer = &settings->lessons, .low = 0, .high = 1e6},
-        {'x', "PATTERNS", "judge by a sample of this size; 0 for all (follows p)",
+        {'x', "PATTERNS", "judge by a sample of this size; 0 for all (default: by p)",
          .integer = &settings->sample, .low = 0, .high = 1 << 30},
-        {'c', "SHARE", "children with two parents (0.2)", .real = &settings->crossover, .low = 0,
-         .high = 1},
-        {'v', "SIZE", "size of mutations (3, or 0.5 with backpropagation)",
+        {'c', "SHARE", "children with two parents (default: 0.2)", .real = &settings->crossover,
+         .low = 0, .high = 1},
+        {'v', "SIZE", "size of mutations (default: 3, or 0.5 with backpropagation)",
          .real = &settings->mutation, .low = 0, .high = 1000},
-        {'y', "STEPS", "generations between migrations (follows -b and -i)",
+        {'y', "STEPS", "generations between migrations (default: by -b and -i)",
          .integer = &settings->interval, .low = 1, .high = INTERVAL_LIMIT},
-        {'n', "RATE", "learning rate of the backpropagation steps (follows the network)",
+        {'n', "RATE", "learning rate of the backpropagation steps (default: by the network)",
          .real = &settings->rate, .low = 0, .high = 1000},
     };
     COMMAND_ADD(command, rows);
@@ -116,26 +116,6 @@ static void *open_run(const Trainer *trainer, const Task *task, Team *crew, Arch
     return archipelago_open(&((const Genetic *)trainer)->settings, task, crew, saved);
 }
 
-static Progress train(void *run, Watch *watch)
-{
-    return archipelago_train(run, watch);
-}
-
-static void save(void *run, Bytes *text)
-{
-    archipelago_save(run, text);
-}
-
-static void best(void *run, Net *net)
-{
-    archipelago_best(run, net);
-}
-
-static void close_run(void *run)
-{
-    archipelago_close(run);
-}
-
 Trainer *genetic_trainer(void)
 {
     static Genetic genetic;
@@ -143,10 +123,10 @@ Trainer *genetic_trainer(void)
     genetic = (Genetic){{.declare = declare,
                          .settle = settle,
                          .open = open_run,
-                         .train = train,
-                         .save = save,
-                         .best = best,
-                         .close = close_run},
+                         .train = archipelago_train,
+                         .save = archipelago_save,
+                         .best = archipelago_best,
+                         .close = archipelago_close},
                         {-1, -1, 24, -1, -1, 0.2, -1, -1}};
     return &genetic.trainer;
 }

@@ -2,12 +2,12 @@
 
 size_t verdict_size(int entries)
 {
-    return sizeof(Verdict) + (size_t)entries * sizeof(Entry);
+    return sizeof(Verdict) + (size_t)entries * sizeof(Generation);
 }
 
-static void entry_merge(Entry *lower, const Entry *higher)
+static void entry_merge(Generation *lower, const Generation *higher)
 {
-    Entry merged = higher->loss < lower->loss ? *higher : *lower;
+    Generation merged = higher->loss < lower->loss ? *higher : *lower;
     merged.restarts = lower->restarts + higher->restarts;
     merged.presentations = lower->presentations + higher->presentations;
     *lower = merged;
@@ -39,7 +39,8 @@ void verdict_archive(Archive *archive, Verdict *verdict, int entries)
     archive_int(archive, &verdict->reached, 0, entries);
     archive_large(archive, &verdict->restarts, 0, INT32_MAX);
     archive_large(archive, &verdict->presentations, 0, INT64_MAX >> 20);
-    for (Entry *entry = verdict->entries; entry < verdict->entries + verdict->reached; entry++) {
+    for (Generation *entry = verdict->entries; entry < verdict->entries + verdict->reached;
+         entry++) {
         archive_large(archive, &entry->restarts, 0, INT32_MAX);
         archive_large(archive, &entry->presentations, 0, INT64_MAX >> 20);
         archive_double(archive, &entry->loss);

@@ -9,7 +9,7 @@ typedef struct {
     int64_t restarts, presentations;
     double loss, error;
     int32_t wrong;
-} Entry;
+} Generation;
 
 /* The first island, by number, that did not just live through the stretch decides the ending. */
 typedef enum { STRETCH_WHOLE, STRETCH_SOLVED, STRETCH_CUT } Ending;
@@ -20,7 +20,7 @@ typedef struct {
     int32_t reached; /* generations: the winner's, or else the fewest of any island */
     int32_t pausing; /* a member of the crew wants to */
     int64_t restarts, presentations;
-    Entry entries[]; /* for each generation, if there is a trace */
+    Generation entries[]; /* for each generation, if there is a trace */
 } Verdict;
 
 size_t verdict_size(int entries);

@@ -7,10 +7,10 @@ static int32_t low_half;
 void problem_declare(Command *command)
 {
     const Option options[] = {
-        {'N', "BITS", "bits of each number (3)", .integer = &bits, .low = 1, .high = 15},
-        {'M', "UNITS", "hidden units (1 + N/3, rounded down)", .integer = &hidden, .low = 1,
-         .high = NET_UNIT_LIMIT},
-        {'Q', "EQUAL", "0 asks whether a <= b, any other number whether a = b (0)",
+        {'N', "BITS", "bits of each number (default: 3)", .integer = &bits, .low = 1, .high = 15},
+        {'M', "UNITS", "hidden units (default: 1 + N/3, rounded down)", .integer = &hidden,
+         .low = 1, .high = NET_UNIT_LIMIT},
+        {'Q', "EQUAL", "0 asks whether a <= b, any other number whether a = b (default: 0)",
          .integer = &equality, .low = INT32_MIN, .high = INT32_MAX},
     };
     command->summary = "Train a network to compare two numbers of N bits.";

@@ -7,10 +7,11 @@ static uint32_t output_mask;
 void problem_declare(Command *command)
 {
     const Option options[] = {
-        {'N', "BITS", "inputs (3)", .integer = &bits, .low = 1, .high = 30},
-        {'M', "UNITS", "hidden units (N)", .integer = &hidden, .low = 1, .high = NET_UNIT_LIMIT},
-        {'O', "BITS", "low bits of the count; 1 is parity (ld N, rounded up)", .integer = &outputs,
-         .low = 1, .high = 30},
+        {'N', "BITS", "inputs (default: 3)", .integer = &bits, .low = 1, .high = 30},
+        {'M', "UNITS", "hidden units (default: N)", .integer = &hidden, .low = 1,
+         .high = NET_UNIT_LIMIT},
+        {'O', "BITS", "low bits of the count; 1 is parity (default: ld N, rounded up)",
+         .integer = &outputs, .low = 1, .high = 30},
     };
     command->summary = "Train a network to count the ones among N bits.";
     COMMAND_ADD(command, options);

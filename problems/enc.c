@@ -6,8 +6,9 @@ static int units = 3, hidden;
 void problem_declare(Command *command)
 {
     const Option options[] = {
-        {'N', "UNITS", "inputs and outputs (3)", .integer = &units, .low = 1, .high = 1 << 16},
-        {'M', "UNITS", "hidden units (ld N, rounded up)", .integer = &hidden, .low = 1,
+        {'N', "UNITS", "inputs and outputs (default: 3)", .integer = &units, .low = 1,
+         .high = 1 << 16},
+        {'M', "UNITS", "hidden units (default: ld N, rounded up)", .integer = &hidden, .low = 1,
          .high = NET_UNIT_LIMIT},
     };
     command->summary = "Train a network to copy each of N unit vectors through M hidden units.";

@@ -1,9 +1,9 @@
 /* The user's own table: classes, or quantities. */
 #include "base/memory.h"
+#include "base/note.h"
 #include "run/problem.h"
 #include "table/feed.h"
 #include "table/holdout.h"
-#include "table/note.h"
 
 typedef enum { SIGMOID, RELU, REPLICANT } Network;
 
@@ -30,7 +30,7 @@ void problem_declare(Command *command)
         {'K', "KIND", "sigmoid, relu or replicant (default: sigmoid)", .integer = &network,
          .choices = network_names},
     };
-    command->summary = "learn the classes or quantities of a table";
+    command->summary = "Learn the classes or quantities of a table.";
     command->synopsis = "FILE";
     command->least_operands = command->most_operands = 1;
     sample_declare(command, &options);

@@ -18,6 +18,9 @@ _Noreturn void fail_errno(const char *format, ...) PRINTF_LIKE(1);
  */
 void fail_handler_set(void (*handler)(const char *cause));
 
+/* Users' text must neither break a line nor steer the terminal: put spaces for what could. */
+void blank_controls(char *text);
+
 /* Print a remark and go on. */
 void notice(const char *format, ...) PRINTF_LIKE(1);
 /* Drop notices, on the ranks that would only repeat the first one's. */

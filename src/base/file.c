@@ -20,9 +20,14 @@ struct Output {
 
 static Output *open_outputs;
 
+bool is_dash(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 static bool is_standard(const char *path)
 {
-    return !path || strcmp(path, "-") == 0;
+    return !path || is_dash(path);
 }
 
 const char *input_name(const char *path)
@@ -139,10 +144,23 @@ FILE *output_stream(Output *output)
     return output->stream;
 }
 
-void output_flush(Output *output)
+static void output_flush(Output *output)
 {
     if (fflush(output->stream) != 0 || ferror(output->stream))
         fail_errno("%s", output->name);
+}
+
+static void output_write(Output *output, const Bytes *text)
+{
+    if (text->size > 0)
+        fwrite(text->data, 1, text->size, output->stream);
+}
+
+void output_send(Output *output, Bytes *text)
+{
+    output_write(output, text);
+    output_flush(output);
+    bytes_resize(text, 0);
 }
 
 static void output_free(Output *output)
@@ -181,8 +199,7 @@ void output_close(Output *output)
 void file_write(const char *path, const Bytes *contents)
 {
     Output *output = output_open(path);
-    if (contents->size > 0)
-        fwrite(contents->data, 1, contents->size, output->stream);
+    output_write(output, contents);
     output_close(output);
 }
 

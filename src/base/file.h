@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* Whether a path, which may be NULL, is "-". */
+bool is_dash(const char *path);
+
 /* What messages call an input. */
 const char *input_name(const char *path);
 FILE *input_open(const char *path);
@@ -18,8 +21,8 @@ typedef struct Output Output;
 /* NULL also means standard output. Devices and pipes are written in place. */
 Output *output_open(const char *path);
 FILE *output_stream(Output *output);
-/* Fail now if anything written so far was lost. */
-void output_flush(Output *output);
+/* Write the text, fail now if anything so far was lost, and empty the text. */
+void output_send(Output *output, Bytes *text);
 /* Check every write, flush to disk, and move the file into place. */
 void output_close(Output *output);
 void file_write(const char *path, const Bytes *contents);

@@ -196,7 +196,7 @@ static Booster booster_new(const Dataset *data, const double *settings)
     Booster booster = {.settings = settings,
                        .kernels = SIMD_CHOOSE(gradient_kernels),
                        .bins = bins_new(data),
-                       .trees = trees_new(data->inputs, data->outputs, TALLY_SOFTMAX),
+                       .trees = trees_new(data->inputs, data->outputs, POOLING_SOFTMAX),
                        .classes = NEW(int32_t, data->outputs),
                        .stride = stride,
                        .labels = NEW_ALIGNED(int32_t, stride),

@@ -207,7 +207,7 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
     Dataset sorted = sorted_by_class(train);
     Grower grower = {.data = &sorted,
                      .depth = (int)settings[DEPTH],
-                     .trees = trees_new(train->inputs, train->outputs, TALLY_MEAN),
+                     .trees = trees_new(train->inputs, train->outputs, POOLING_MEAN),
                      .split = SIMD_CHOOSE(gini_split),
                      .values = dataset_columns(&sorted),
                      .samples = NEW(Draw, train->rows),

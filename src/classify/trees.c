@@ -9,10 +9,10 @@
 /* The most rows, and as a rule the most values, that go through the trees together. */
 enum { BLOCK_ROWS = 4096, BLOCK_VALUES = 1 << 17 };
 
-Trees *trees_new(int inputs, int outputs, Tally tally)
+Trees *trees_new(int inputs, int outputs, Pooling pooling)
 {
     Trees *trees = NEW(Trees, 1);
-    *trees = (Trees){.inputs = inputs, .outputs = outputs, .tally = tally};
+    *trees = (Trees){.inputs = inputs, .outputs = outputs, .pooling = pooling};
     trees->gains = NEW(double, inputs);
     return trees;
 }
@@ -124,10 +124,10 @@ static void add_votes(const Trees *trees, int root, const Block *block, float *s
     }
 }
 
-static void tally(const Trees *trees, float *sums)
+static void pool(const Trees *trees, float *sums)
 {
     float total = (float)trees->count;
-    if (trees->tally == TALLY_SOFTMAX) {
+    if (trees->pooling == POOLING_SOFTMAX) {
         float top = sums[0];
         for (int o = 1; o < trees->outputs; o++)
             top = MAX(top, sums[o]);
@@ -158,7 +158,7 @@ void trees_predict(const void *body, const float *x, int rows, float *outputs)
         for (int t = 0; t < trees->count; t++)
             add_votes(trees, trees->roots[t], &block, outputs);
         for (uint32_t r = 0; r < block.rows; r++, outputs += trees->outputs)
-            tally(trees, outputs);
+            pool(trees, outputs);
     }
     free(block.columns);
     free(block.leaves);

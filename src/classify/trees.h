@@ -21,11 +21,11 @@ typedef struct {
 } Vote;
 
 /* How the sums of the votes become probabilities. */
-typedef enum { TALLY_MEAN, TALLY_SOFTMAX } Tally;
+typedef enum { POOLING_MEAN, POOLING_SOFTMAX } Pooling;
 
 typedef struct {
     int inputs, outputs;
-    Tally tally;
+    Pooling pooling;
     int count, node_count, vote_count;
     int32_t *roots; /* a tree's nodes follow its root */
     TreeNode *nodes;
@@ -34,7 +34,7 @@ typedef struct {
     int root_room, node_room, vote_room;
 } Trees;
 
-Trees *trees_new(int inputs, int outputs, Tally tally);
+Trees *trees_new(int inputs, int outputs, Pooling pooling);
 /* Start a tree and return its root. Each new node must then be made a fork or a leaf. */
 int trees_plant(Trees *trees);
 /* Make a node a fork, and return the first of its two new children. */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const char *const tally_names[] = {"mean", "softmax", NULL};
+static const char *const pooling_names[] = {"mean", "softmax", NULL};
 
 static void archive_finite(Archive *archive, float *value)
 {
@@ -16,13 +16,13 @@ static void archive_finite(Archive *archive, float *value)
 
 static void archive_sizes(Archive *archive, Trees *trees)
 {
-    int tally = (int)trees->tally;
+    int pooling = (int)trees->pooling;
     archive_tag(archive, "trees");
     archive_int(archive, &trees->count, 1, TREE_LIMIT);
     archive_int(archive, &trees->node_count, 1, TREE_NODE_LIMIT);
     archive_int(archive, &trees->vote_count, 1, TREE_NODE_LIMIT);
-    archive_choice(archive, &tally, tally_names);
-    trees->tally = (Tally)tally;
+    archive_choice(archive, &pooling, pooling_names);
+    trees->pooling = (Pooling)pooling;
     if (!archive->reading)
         return;
     archive_expect(archive, trees->count + 2.0 * trees->node_count + 3.0 * trees->vote_count);
@@ -85,7 +85,7 @@ static void archive_nodes(Archive *archive, Trees *trees)
 
 void *trees_archive(Archive *archive, void *body, int inputs, int outputs)
 {
-    Trees *trees = archive->reading ? trees_new(inputs, outputs, TALLY_MEAN) : body;
+    Trees *trees = archive->reading ? trees_new(inputs, outputs, POOLING_MEAN) : body;
     archive_sizes(archive, trees);
     archive_gains(archive, trees);
     archive_votes(archive, trees);
@@ -126,9 +126,9 @@ static void write_tables(const Trees *trees, const char *name, FILE *stream)
     fputs("};\n\n", stream);
 }
 
-static void write_tally(const Trees *trees, FILE *stream)
+static void write_pooling(const Trees *trees, FILE *stream)
 {
-    if (trees->tally == TALLY_MEAN)
+    if (trees->pooling == POOLING_MEAN)
         fputs("    float total = (float)trees;\n", stream);
     else
         fputs("    float top = y[0], total = 0;\n"
@@ -169,6 +169,6 @@ void trees_write_c(const void *body, const char *name, FILE *stream)
         "        while (!votes[at++].last);\n"
         "    }\n",
         stream);
-    write_tally(trees, stream);
+    write_pooling(trees, stream);
     fputs("}\n", stream);
 }

@@ -21,13 +21,6 @@ static void append_place(Bytes *text, const Splits *splits, const Sample *sample
     bytes_puts(text, part_names[split_parts(splits, split)[row]]);
 }
 
-static void send(Bytes *text, Output *output)
-{
-    fwrite(text->data, 1, text->size, output_stream(output));
-    output_flush(output);
-    bytes_resize(text, 0);
-}
-
 void splits_write(const Splits *splits, const Sample *sample, const char *path)
 {
     Output *output = output_open(path);
@@ -38,7 +31,7 @@ void splits_write(const Splits *splits, const Sample *sample, const char *path)
             append_place(&text, splits, sample, split, r);
             bytes_puts(&text, "\n");
         }
-        send(&text, output);
+        output_send(output, &text);
     }
     bytes_free(&text);
     output_close(output);
@@ -82,7 +75,7 @@ void answers_write(const Results *results, const char *path)
     for (int split = 0; split < results->splits->count; split++)
         for (int i = 0; i < results->entry_count; i++) {
             append_answers(&text, results, &results->entries[i], split, labels);
-            send(&text, output);
+            output_send(output, &text);
         }
     output_close(output);
     for (int c = 0; c < classes->count; c++)

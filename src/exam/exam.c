@@ -2,11 +2,11 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/note.h"
 #include "exam/answers.h"
 #include "exam/html.h"
 #include "exam/scoreboard.h"
 #include "exam/sitting.h"
-#include "table/note.h"
 
 #include <string.h>
 
@@ -30,7 +30,7 @@ typedef struct {
 
 static void declare(Exam *exam)
 {
-    *exam = (Exam){.command = {"compare classifiers on the same random splits of a table", "FILE",
+    *exam = (Exam){.command = {"Compare classifiers on the same random splits of a table.", "FILE",
                                .least_operands = 1, .most_operands = 1},
                    .table.classes_only = true,
                    .list = DEFAULT_MODELS,
@@ -80,25 +80,20 @@ static void parse_list(Exam *exam)
     }
 }
 
-static bool is_standard(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 /* Find out before the fits what would spoil the files after them. */
 static void check_files(const Exam *exam)
 {
     const char *outputs[] = {exam->report ? exam->report : "-", exam->log, exam->page};
     int to_standard = 0;
     for (int i = 0; i < LENGTH(outputs); i++) {
-        to_standard += is_standard(outputs[i]);
+        to_standard += is_dash(outputs[i]);
         if (outputs[i])
             output_probe(outputs[i]);
     }
     if (to_standard > 1)
         fail("only one of the report, -l and -o can go to standard output: name a file with -j");
-    if (is_standard(exam->outside) &&
-        (is_standard(exam->command.operands[0]) || is_standard(exam->table.added)))
+    if (is_dash(exam->outside) &&
+        (is_dash(exam->command.operands[0]) || is_dash(exam->table.added)))
         fail("-y -: standard input cannot hold both a table and the answers");
     if (exam->dump && (exam->log || exam->page || exam->outside))
         fail("-d prints the splits and fits nothing, so it cannot go with -l, -o or -y");
@@ -135,7 +130,7 @@ static void publish(const Exam *exam, Results *results)
     bytes_append(&report.text, results->comments.data, results->comments.size);
     scoreboard_write(&report, results);
     Output *output = output_open(exam->report);
-    report_send(&report, output);
+    output_send(output, &report.text);
     output_close(output);
     report_free(&report);
     if (exam->log)

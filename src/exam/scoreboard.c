@@ -50,8 +50,8 @@ static void write_floor(Report *report, const Results *results)
         remark = "; no model does better";
     else if (floor->verdict == VERDICT_TIED)
         remark = "; no model beats it by more than noise";
-    report_comment(report, "floor: always answering the majority class scores %.2f%s",
-                   floor->mean.test, remark);
+    note(&report->text, "floor: always answering the majority class scores %.2f%s",
+         floor->mean.test, remark);
 }
 
 void scoreboard_write(Report *report, const Results *results)
@@ -61,8 +61,8 @@ void scoreboard_write(Report *report, const Results *results)
         write_row(report, &results->entries[i]);
     write_floor(report, results);
     if (results->entry_count > 1 && results->splits->count > 1)
-        report_comment(report,
-                       "worse: the gap to the best is more than noise (corrected resampled t-test, "
-                       "p < %g); tied: it may be noise",
-                       SIGNIFICANCE);
+        note(&report->text,
+             "worse: the gap to the best is more than noise (corrected resampled t-test, "
+             "p < %g); tied: it may be noise",
+             SIGNIFICANCE);
 }

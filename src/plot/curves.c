@@ -3,7 +3,7 @@
 #include "plot/axes.h"
 #include "plot/marker.h"
 #include "plot/markup.h"
-#include "plot/trace.h"
+#include "plot/tracefile.h"
 
 #include <float.h>
 #include <math.h>
@@ -49,7 +49,7 @@ static void widen(Axis *axis)
     axis->high = fmin(axis->high * margin, DBL_MAX);
 }
 
-static Frame frame_around(const Line *lines, int count, const Trace *trace)
+static Frame frame_around(const Line *lines, int count, const TraceFile *trace)
 {
     Axis axis = {.low = HUGE_VAL, .logarithmic = true, .grid = true};
     Frame frame = {{FRAME_LEFT, FRAME_TOP, FRAME_LEFT + WIDTH, FRAME_TOP + HEIGHT}, axis, axis};
@@ -100,7 +100,7 @@ static void draw_line(Svg *svg, const Frame *frame, const Line *line, int lines)
                  fmin(0.3 + 1.5 / crowding, 1));
 }
 
-static void draw_legend(Svg *svg, Point corner, Trace *const *traces, int series, bool by_seed)
+static void draw_legend(Svg *svg, Point corner, TraceFile *const *traces, int series, bool by_seed)
 {
     char **names = NEW(char *, series);
     for (int i = 0; i < series; i++) {
@@ -114,7 +114,7 @@ static void draw_legend(Svg *svg, Point corner, Trace *const *traces, int series
     texts_free(names, series);
 }
 
-static void describe(Svg *svg, Trace *const *traces, int count)
+static void describe(Svg *svg, TraceFile *const *traces, int count)
 {
     long skipped = 0;
     for (int i = 0; i < count; i++)
@@ -128,7 +128,7 @@ static void describe(Svg *svg, Trace *const *traces, int count)
                      skipped);
 }
 
-void curves_draw(Svg *svg, Trace *const *traces, int count)
+void curves_draw(Svg *svg, TraceFile *const *traces, int count)
 {
     bool by_seed = count == 1 && traces[0]->count <= SEED_LIMIT;
     Line *lines = NEW(Line, count * RUN_LIMIT);

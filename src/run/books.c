@@ -27,8 +27,8 @@ Books *books_open(const Job *job)
     }
     if (job->trace_path)
         books->trace = trace_open(&books->ledger);
-    books->results = results_open(&books->ledger);
-    results_update(&books->results);
+    books->results = run_report_open(&books->ledger);
+    run_report_update(&books->results);
     books->born = clock_seconds();
     books->checkpoint_due = books->born + pace_interval(0, 0) / 2;
     return books;
@@ -59,9 +59,9 @@ void books_enter(Books *books, const Bytes *message)
         books->signalled |= news.signalled;
         books->unsaved = true;
     }
-    results_update(&books->results);
+    run_report_update(&books->results);
     if (news.outcome.phase == PHASE_OPEN)
-        results_show_progress(&books->results, news.run);
+        run_report_show_progress(&books->results, news.run);
     if (!books->signalled && clock_seconds() >= books->checkpoint_due)
         save_checkpoint(books);
 }
@@ -108,7 +108,7 @@ int books_close(Books *books)
     save_model(&books->ledger);
     if (books->trace)
         trace_close(books->trace);
-    int status = conclude(&books->ledger, results_close(&books->results));
+    int status = conclude(&books->ledger, run_report_close(&books->results));
     ledger_free(&books->ledger);
     bytes_free(&books->fingerprint.options);
     free(books);

@@ -3,12 +3,12 @@
 #define BROOD_BOOKS_H
 
 #include "run/checkpoint.h"
-#include "run/results.h"
+#include "run/runreport.h"
 #include "run/trace.h"
 
 typedef struct {
     Ledger ledger;
-    Results results;
+    RunReport results;
     Trace *trace;
     Fingerprint fingerprint;
     double born, checkpoint_due;

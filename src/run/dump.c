@@ -1,8 +1,8 @@
 #include "run/dump.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "run/report.h"
 #include "table/csv.h"
 #include "table/encoding.h"
 
@@ -49,19 +49,19 @@ void dump_patterns(const Problem *problem, const char *path)
     int inputs = problem->shape.inputs, outputs = problem->shape.outputs;
     Encoding *identity = problem->encoding ? NULL : encoding_identity(inputs, outputs);
     Output *output = output_open(path);
-    Report csv = {0};
+    Bytes csv = {0};
     float *values = NEW(float, inputs + outputs);
-    add_names(&csv.text, problem->encoding ? problem->encoding : identity);
+    add_names(&csv, problem->encoding ? problem->encoding : identity);
     for (int32_t k = 0; k < problem->patterns.count; k++) {
         pattern_input(&problem->patterns, k, inputs, values);
         pattern_target(&problem->patterns, k, outputs, values + inputs);
-        add_row(&csv.text, values, inputs + outputs);
-        if (csv.text.size >= BLOCK_BYTES)
-            report_send(&csv, output);
+        add_row(&csv, values, inputs + outputs);
+        if (csv.size >= BLOCK_BYTES)
+            output_send(output, &csv);
     }
-    report_send(&csv, output);
+    output_send(output, &csv);
     output_close(output);
     free(values);
-    report_free(&csv);
+    bytes_free(&csv);
     encoding_free(identity);
 }

@@ -14,22 +14,25 @@ void job_declare(Job *job)
     job->budget = (Budget){-1, -1};
     job->task = (Task){.problem = &job->problem, .tolerance = 0.4, .patience = -1};
     const Option runs[] = {
-        {'s', "SEED", "seed of the first run (1)", .large = &job->first_seed, .high = 9e18},
-        {'r', "RUNS", "independent runs, with seeds SEED, SEED+1, ... (1)", .integer = &job->runs,
-         .low = 1, .high = RUN_LIMIT},
-        {'e', "TOL", "solved when every output is nearer than this to its target (0.4)",
+        {'s', "SEED", "seed of the first run (default: 1)", .large = &job->first_seed,
+         .high = 9e18},
+        {'r', "RUNS", "independent runs, with seeds SEED, SEED+1, ... (default: 1)",
+         .integer = &job->runs, .low = 1, .high = RUN_LIMIT},
+        {'e', "TOL", "solved when every output is nearer than this to its target (default: 0.4)",
          .real = &job->task.tolerance, .high = 1e9},
-        {'g', "STEPS", "budget of a run in generations or epochs (it ends by itself)",
+        {'g', "STEPS", "budget of a run in generations or epochs (default: none)",
          .large = &job->budget.steps, .high = 1e18},
-        {'t', "SECONDS", "budget of a run in time (it ends by itself)",
-         .real = &job->budget.seconds, .high = 1e9},
-        {'u', "STEPS", "start afresh after so many without progress; 0 never (follows the problem)",
+        {'t', "SECONDS", "budget of a run in time (default: none)", .real = &job->budget.seconds,
+         .high = 1e9},
+        {'u', "STEPS",
+         "start afresh after so many without progress; 0 never (default: by the problem)",
          .integer = &job->task.patience, .high = INT32_MAX},
     };
     const Option files[] = {
         {'w', "FILE", "start from this saved network", .input = &job->start_path},
         {'o', "FILE", "save the best network", .output = &job->model_path, .replaces = 'w'},
-        {'j', "FILE", "write the report here (standard output)", .output = &job->report_path},
+        {'j', "FILE", "write the report here (default: standard output)",
+         .output = &job->report_path},
         {'l', "FILE", "write a trace, one row a step", .output = &job->trace_path},
         {'k', "FILE", "checkpoint here, and resume from here", .output = &job->checkpoint_path},
         {'d', NULL, "print the patterns as CSV and exit", .flag = &job->dumps},
@@ -37,11 +40,6 @@ void job_declare(Job *job)
     COMMAND_ADD(&job->command, runs);
     job->trainer->declare(job->trainer, &job->command);
     COMMAND_ADD(&job->command, files);
-}
-
-static bool is_dash(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
 }
 
 static void probe_outputs(const Job *job)
@@ -82,11 +80,12 @@ static void check_start(const Job *job)
     const Shape *saved = &job->start.shape, *wanted = &job->problem.shape;
     if (shape_equal(saved, wanted))
         return;
-    fail("%s: this network is %d-%d-%d (%s, %s), and the options ask for %d-%d-%d (%s, %s)",
-         input_name(job->start_path), saved->inputs, saved->hidden, saved->outputs,
-         activation_names[saved->activation], head_names[saved->head], wanted->inputs,
-         wanted->hidden, wanted->outputs, activation_names[wanted->activation],
-         head_names[wanted->head]);
+    fail(
+        "%s: this network is %d-%d-%d (%s, %s), and the options ask for %d-%d-%d (default: %s, %s)",
+        input_name(job->start_path), saved->inputs, saved->hidden, saved->outputs,
+        activation_names[saved->activation], head_names[saved->head], wanted->inputs,
+        wanted->hidden, wanted->outputs, activation_names[wanted->activation],
+        head_names[wanted->head]);
 }
 
 void job_settle(Job *job)

@@ -1,35 +1,16 @@
 #include "run/report.h"
 
+#include "base/fail.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
 #include <string.h>
-
-static bool is_control(char c)
-{
-    return (unsigned char)c < ' ' || c == '\x7f';
-}
 
 void report_command(Report *report, const Command *command)
 {
     bytes_puts(&report->text, "# ");
     command_spell(command, &report->text);
     bytes_puts(&report->text, "\n");
-}
-
-void report_comment(Report *report, const char *format, ...)
-{
-    Bytes *text = &report->text;
-    bytes_puts(text, "# ");
-    size_t start = text->size;
-    va_list arguments;
-    va_start(arguments, format);
-    bytes_vprintf(text, format, arguments);
-    va_end(arguments);
-    for (size_t i = start; i < text->size; i++)
-        if (is_control(text->data[i]))
-            text->data[i] = ' ';
-    bytes_puts(text, "\n");
 }
 
 void report_columns(Report *report, const ReportColumn *columns, int count)
@@ -63,22 +44,15 @@ void report_cell(Report *report, const char *format, ...)
     va_start(arguments, format);
     bytes_vprintf(text, format, arguments);
     va_end(arguments);
+    blank_controls(text->data + start);
     for (char *c = text->data + start; *c; c++)
-        if (is_control(*c) || *c == ' ' || *c == '#')
+        if (*c == ' ' || *c == '#')
             *c = '_';
     const ReportColumn *column = &report->columns[report->next_column++];
     report->next_column %= report->column_count;
     if (report->next_column > 0 || !column->left)
         align(text, text->size - start, column);
     bytes_puts(text, report->next_column > 0 ? " " : "\n");
-}
-
-void report_send(Report *report, Output *output)
-{
-    if (report->text.size > 0)
-        fwrite(report->text.data, 1, report->text.size, output_stream(output));
-    output_flush(output);
-    bytes_resize(&report->text, 0);
 }
 
 void report_free(Report *report)

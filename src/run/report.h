@@ -3,6 +3,7 @@
 #define BROOD_REPORT_H
 
 #include "base/file.h"
+#include "base/note.h"
 #include "base/option.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 enum { REPORT_COLUMN_LIMIT = 24 };
 
-/* It starts as {0}, and gathers text until that is sent. */
+/* It starts as {0}, and gathers text, with comments by note, until output_send takes it. */
 typedef struct {
     Bytes text;
     ReportColumn columns[REPORT_COLUMN_LIMIT];
@@ -22,14 +23,10 @@ typedef struct {
 
 /* The first comment: the command that repeats the run. */
 void report_command(Report *report, const Command *command);
-/* One comment, which stays one line whatever it quotes. */
-void report_comment(Report *report, const char *format, ...) PRINTF_LIKE(2);
 /* Set the columns, and write the line that names them. */
 void report_columns(Report *report, const ReportColumn *columns, int count);
 /* The next cell, in which blanks and # become _. The last column's cell ends the row. */
 void report_cell(Report *report, const char *format, ...) PRINTF_LIKE(2);
-/* Write out the text so far, check the write, and forget the text. */
-void report_send(Report *report, Output *output);
 void report_free(Report *report);
 
 #endif

@@ -1,4 +1,5 @@
 #include "run/summary.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -42,14 +43,8 @@ Estimate expected_time(const double *seconds, const bool *solved, int runs)
     return (Estimate){expected, expected / factor, expected * factor};
 }
 
-static int ascending(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 double median_of(double *values, int count)
 {
-    qsort(values, (size_t)count, sizeof *values, ascending);
+    doubles_sort(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }

@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "run/results.h"
+#include "run/runreport.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -30,7 +30,7 @@ static void start_report(Report *report, const Job *job)
         {"seconds", 12, false},
     };
     describe_job(report, job);
-    report_comment(report, "error and wrong: each step's best network, on that step's patterns");
+    note(&report->text, "error and wrong: each step's best network, on that step's patterns");
     report_columns(report, columns, LENGTH(columns));
 }
 
@@ -83,7 +83,7 @@ static void open_in_place(Trace *trace)
 static bool can_grow_in_place(const char *path)
 {
     struct stat status;
-    return strcmp(path, "-") != 0 && strncmp(path, "/dev/std", 8) != 0 &&
+    return !is_dash(path) && strncmp(path, "/dev/std", 8) != 0 &&
            (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
@@ -98,7 +98,7 @@ Trace *trace_open(Ledger *ledger)
         bytes_resize(&trace->report.text, 0);
     } else {
         trace->output = output_open(trace->name);
-        report_send(&trace->report, trace->output);
+        output_send(trace->output, &trace->report.text);
     }
     return trace;
 }
@@ -138,7 +138,7 @@ void trace_add(Trace *trace, const News *news)
         account->traced = timed.row.step + 1;
     }
     if (trace->output)
-        report_send(&trace->report, trace->output);
+        output_send(trace->output, &trace->report.text);
     else
         append_in_place(trace);
 }

@@ -1,8 +1,8 @@
 #include "table/advice.h"
 
 #include "base/memory.h"
+#include "base/note.h"
 #include "table/columns.h"
-#include "table/note.h"
 
 #include <math.h>
 #include <string.h>

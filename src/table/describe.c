@@ -1,8 +1,8 @@
 #include "table/describe.h"
 
 #include "base/memory.h"
+#include "base/note.h"
 #include "table/encoding.h"
-#include "table/note.h"
 
 #include <stdio.h>
 

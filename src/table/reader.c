@@ -3,8 +3,8 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/note.h"
 #include "table/layout.h"
-#include "table/note.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,12 +3,12 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/note.h"
 #include "table/advice.h"
 #include "table/append.h"
 #include "table/columns.h"
 #include "table/describe.h"
 #include "table/group.h"
-#include "table/note.h"
 #include "table/settle.h"
 #include "table/target.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "table/note.h"
+#include "base/note.h"
 
 #include <math.h>
 

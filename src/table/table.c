@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -54,12 +55,6 @@ int32_t *role_columns(const Role *roles, int columns, Role role, int *count)
     return found;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 int table_distinct(const Table *table, int column)
 {
     double *values = NEW(double, table->rows);
@@ -67,7 +62,7 @@ int table_distinct(const Table *table, int column)
     for (int r = 0; r < table->rows; r++)
         if (!isnan(table_row(table, r)[column]))
             values[count++] = table_row(table, r)[column];
-    qsort(values, (size_t)count, sizeof *values, by_value);
+    doubles_sort(values, count);
     for (int i = 0; i < count; i++)
         distinct += i == 0 || values[i] != values[i - 1];
     free(values);

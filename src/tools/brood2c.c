@@ -22,7 +22,7 @@ int main(int argc, char **argv)
         {'m', NULL, "add a main that acts as broodrun does on clean CSV", .flag = &with_main},
         {'n', "NAME", "what the file's names start with (default: model)", .text = &prefix},
     };
-    Command command = {"write a saved model as one C file that needs nothing else", "MODEL",
+    Command command = {"Write a saved model as one C file that needs nothing else.", "MODEL",
                        .least_operands = 1, .most_operands = 1};
     COMMAND_ADD(&command, rows);
     if (!command_parse(&command, argc, argv))

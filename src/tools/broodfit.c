@@ -24,7 +24,7 @@ static void open_report(Report *report, const Command *command, const Spec *spec
     Bytes spelled = {0};
     spec_spell(spec, &spelled);
     report_command(report, command);
-    report_comment(report, "model: %s", spelled.data);
+    note(&report->text, "model: %s", spelled.data);
     bytes_append(&report->text, sample->comments.data, sample->comments.size);
     bytes_free(&spelled);
 }
@@ -38,9 +38,9 @@ static void finish_report(Report *report, const Model *model, double accuracy, d
     report_cell(report, "%.2f", accuracy);
     report_cell(report, "%" PRId64, model->kind->parameters(model->body));
     report_cell(report, "%.6f", seconds);
-    report_comment(report, "train is the score on rows that the model has seen; examseq tests it");
+    note(&report->text, "train is the score on rows that the model has seen; examseq tests it");
     Output *output = output_open(NULL);
-    report_send(report, output);
+    output_send(output, &report->text);
     output_close(output);
     report_free(report);
 }
@@ -54,7 +54,7 @@ static void fit_and_save(const Command *command, const Spec *spec, const Sample 
     double seconds;
     Model model = fit_model(spec, sample, rows, sample->rows, rng, &seconds);
     model_save(&model, path);
-    if (strcmp(path, "-") != 0) {
+    if (!is_dash(path)) {
         Report report = {0};
         open_report(&report, command, spec, sample);
         finish_report(&report, &model, training_accuracy(&model, sample, rows), seconds);
@@ -73,7 +73,7 @@ int main(int argc, char **argv)
         {'o', "MODEL", "save the model here; required", .output = &path},
     };
     SampleOptions table = {.classes_only = true};
-    Command command = {"fit one classifier to a whole table and save it", "-o MODEL FILE",
+    Command command = {"Fit one classifier to a whole table and save it.", "-o MODEL FILE",
                        .least_operands = 1, .most_operands = 1};
     sample_declare(&command, &table);
     COMMAND_ADD(&command, rows);

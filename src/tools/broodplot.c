@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "plot/picture.h"
-#include "plot/trace.h"
+#include "plot/tracefile.h"
 #include "table/feed.h"
 
 #include <string.h>
@@ -16,14 +16,14 @@ static const char *const y_names[] = {"error", "wrong", NULL};
 /* What an operand turned out to hold: the text of a model, or else a trace. */
 typedef struct {
     Bytes model;
-    Trace *trace;
+    TraceFile *trace;
 } Operand;
 
 /* The first line tells which, so a pipe serves as well as a file. */
 static Operand read_operand(const char *path, const char *x, const char *y)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf", archive_start[] = "brood ";
-    Operand operand = {.trace = trace_new(input_name(path), x, y)};
+    Operand operand = {.trace = trace_file_new(input_name(path), x, y)};
     FILE *stream = input_open(path);
     char *line = NULL;
     size_t room = 0;
@@ -33,7 +33,7 @@ static Operand read_operand(const char *path, const char *x, const char *y)
         if (operand.model.size > 0 || (first && strstr(text, archive_start) == text))
             bytes_append(&operand.model, line, (size_t)size);
         else
-            trace_read(operand.trace, text);
+            trace_file_read(operand.trace, text);
     }
     if (!feof(stream))
         fail_errno("%s", input_name(path));
@@ -70,22 +70,22 @@ static void draw_model(Svg *svg, Bytes *text, const Command *command)
 
 static void draw(Svg *svg, const Command *command, const char *x, const char *y)
 {
-    Trace *traces[TRACE_LIMIT];
+    TraceFile *traces[TRACE_LIMIT];
     for (int i = 0; i < command->operand_count; i++) {
         Operand operand = read_operand(command->operands[i], x, y);
         if (operand.model.size > 0) {
-            trace_free(operand.trace);
+            trace_file_free(operand.trace);
             if (i > 0)
                 fail("%s: a model cannot be drawn with traces", input_name(command->operands[i]));
             draw_model(svg, &operand.model, command);
             bytes_free(&operand.model);
             return;
         }
-        trace_finish(traces[i] = operand.trace);
+        trace_file_finish(traces[i] = operand.trace);
     }
     curves_draw(svg, traces, command->operand_count);
     for (int i = 0; i < command->operand_count; i++)
-        trace_free(traces[i]);
+        trace_file_free(traces[i]);
 }
 
 int main(int argc, char **argv)

@@ -101,15 +101,13 @@ static void answer_all(Job *job, Output *output)
             bytes_puts(&job->text, front);
             append_answer(job, job->outputs + (size_t)r * (size_t)encoding->outputs);
         }
-        fwrite(job->text.data, 1, job->text.size, output_stream(output));
-        output_flush(output);
-        bytes_resize(&job->text, 0);
+        output_send(output, &job->text);
     } while (rows > 0);
 }
 
 static void job_open(Job *job, const char *model_path, const char *path, const char *copied)
 {
-    if (strcmp(model_path, "-") == 0 && strcmp(path, "-") == 0)
+    if (is_dash(model_path) && is_dash(path))
         fail("the model and the rows cannot both come from standard input");
     job->model = model_load(model_path);
     const Encoding *encoding = job->model.encoding;
@@ -144,7 +142,7 @@ int main(int argc, char **argv)
         {'p', NULL, "add each class's probability", .flag = &job.probabilities},
         {'I', "COLS", "columns to copy to the front, such as identifiers", .text = &copied},
     };
-    Command command = {"apply a saved model to the rows of a table", "MODEL [FILE]",
+    Command command = {"Apply a saved model to the rows of a table.", "MODEL [FILE]",
                        .least_operands = 1, .most_operands = 2};
     COMMAND_ADD(&command, rows);
     if (!command_parse(&command, argc, argv))

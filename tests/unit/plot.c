@@ -4,7 +4,7 @@
 #include "plot/markup.h"
 #include "plot/plane.h"
 #include "plot/regions.h"
-#include "plot/trace.h"
+#include "plot/tracefile.h"
 
 #include <locale.h>
 #include <string.h>
@@ -131,16 +131,16 @@ static bool passes_through(const Curve *curve, double x, double y)
 
 static void thinning_keeps_ends_and_spikes(void)
 {
-    Trace *trace = trace_new("trace", "step", "error");
+    TraceFile *trace = trace_file_new("trace", "step", "error");
     char line[64] = "wrong error step seed\n";
-    trace_read(trace, line);
+    trace_file_read(trace, line);
     for (int step = 1; step <= 100000; step++)
         for (int seed = 1; seed <= 2; seed++) {
             int error = seed == 2 ? 7 : step == 77777 ? 90 : step == 77779 ? 1 : 5 + step % 3;
             snprintf(line, sizeof line, "%d %d %d %d\n", seed - 1, error, step, seed);
-            trace_read(trace, line);
+            trace_file_read(trace, line);
         }
-    trace_finish(trace);
+    trace_file_finish(trace);
     const Curve *curve = &trace->curves[0];
     CHECK(trace->count == 2 && curve->solved && !trace->curves[1].solved);
     CHECK(curve->count < 2000);
@@ -148,7 +148,7 @@ static void thinning_keeps_ends_and_spikes(void)
     CHECK(passes_through(curve, 77777, 90) && passes_through(curve, 77779, 1));
     for (int i = 1; i < curve->count; i++)
         CHECK(curve->points[i].x > curve->points[i - 1].x);
-    trace_free(trace);
+    trace_file_free(trace);
 }
 
 int main(void)

@@ -22,7 +22,7 @@ static void text_cannot_break_a_row_or_a_comment(void)
 {
     static const ReportColumn columns[] = {{"a", 0, true}};
     Report report = {0};
-    report_comment(&report, "%s", "two\nlines");
+    note(&report.text, "%s", "two\nlines");
     report_columns(&report, columns, LENGTH(columns));
     report_cell(&report, "%s", "# a\tb\n");
     CHECK(strcmp(report.text.data, "# two lines\na\n__a_b_\n") == 0);

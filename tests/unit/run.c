@@ -109,8 +109,8 @@ static void held_back_rows_judge_and_test_rows_do_not(void)
     problem.held_back = 1;
     outcome_score(&outcome, &quarter, &problem, 0.4);
     CHECK_NEAR(outcome.merit.error, 0.5625, 1e-6);
-    CHECK_NEAR(outcome.error, 0.3125, 1e-6);
-    CHECK(outcome.wrong == 3 && outcome.merit.faults == 0);
+    CHECK_NEAR(outcome.error, 100 * 0.3125, 1e-4);
+    CHECK(outcome.wrong == problem.patterns.count && outcome.merit.faults == 0);
     encoding_free(problem.encoding);
 }
 

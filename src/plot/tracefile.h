@@ -1,6 +1,6 @@
 /* The runs of a trace, thinned as they are read to what logarithmic axes can show. */
-#ifndef BROOD_TRACE_H
-#define BROOD_TRACE_H
+#ifndef BROOD_TRACEFILE_H
+#define BROOD_TRACEFILE_H
 
 #include "plot/svg.h"
 
@@ -28,17 +28,17 @@ typedef struct {
     int count;
     bool more;    /* it has runs beyond RUN_LIMIT */
     long skipped; /* rows with a value that is not finite */
-} Trace;
+} TraceFile;
 
 /* Start a trace of one column against another. */
-Trace *trace_new(const char *name, const char *x, const char *y);
+TraceFile *trace_file_new(const char *name, const char *x, const char *y);
 /* Take the next line, with its line end if it has one. The line is overwritten. */
-void trace_read(Trace *trace, char *line);
+void trace_file_read(TraceFile *trace, char *line);
 /* After the last line. */
-void trace_finish(Trace *trace);
-void trace_free(Trace *trace);
+void trace_file_finish(TraceFile *trace);
+void trace_file_free(TraceFile *trace);
 
 /* Draw the runs of finished traces. */
-void curves_draw(Svg *svg, Trace *const *traces, int count);
+void curves_draw(Svg *svg, TraceFile *const *traces, int count);
 
 #endif

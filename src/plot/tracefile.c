@@ -1,4 +1,4 @@
-#include "plot/trace.h"
+#include "plot/tracefile.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -10,10 +10,10 @@
 /* A stretch of x is this much longer than its start: about a pixel, on an axis of 3 decades. */
 static const double stretch = 1.012;
 
-Trace *trace_new(const char *name, const char *x, const char *y)
+TraceFile *trace_file_new(const char *name, const char *x, const char *y)
 {
-    Trace *trace = NEW(Trace, 1);
-    *trace = (Trace){.name = name, .columns = {"seed", "step", "wrong", x, y}};
+    TraceFile *trace = NEW(TraceFile, 1);
+    *trace = (TraceFile){.name = name, .columns = {"seed", "step", "wrong", x, y}};
     return trace;
 }
 
@@ -52,7 +52,7 @@ static void extend(Curve *curve, Point point)
 }
 
 /* Seeds may take turns. One whose steps start again is a new run, as in files joined by cat. */
-static Curve *curve_of(Trace *trace, const char *seed, double step)
+static Curve *curve_of(TraceFile *trace, const char *seed, double step)
 {
     int at = trace->count - 1;
     while (at >= 0 &&
@@ -91,7 +91,7 @@ static char *next_cell(char **rest)
     return cell;
 }
 
-static void read_names(Trace *trace, char *line)
+static void read_names(TraceFile *trace, char *line)
 {
     for (int field = 0; field < TRACE_FIELDS; field++)
         trace->places[field] = -1;
@@ -109,7 +109,7 @@ static void read_names(Trace *trace, char *line)
 }
 
 /* A run that diverged has an error of nan or inf. */
-static double value_of(const Trace *trace, int field)
+static double value_of(const TraceFile *trace, int field)
 {
     const char *cell = trace->cells[trace->places[field]];
     double value;
@@ -121,7 +121,7 @@ static double value_of(const Trace *trace, int field)
     return NAN;
 }
 
-static void read_row(Trace *trace)
+static void read_row(TraceFile *trace)
 {
     const char *seed = trace->cells[trace->places[TRACE_SEED]];
     if (strcmp(seed, trace->columns[TRACE_SEED]) == 0)
@@ -139,7 +139,7 @@ static void read_row(Trace *trace)
         extend(curve, point);
 }
 
-void trace_read(Trace *trace, char *line)
+void trace_file_read(TraceFile *trace, char *line)
 {
     trace->line++;
     if (trace->width == 0) {
@@ -160,7 +160,7 @@ void trace_read(Trace *trace, char *line)
              width);
 }
 
-void trace_finish(Trace *trace)
+void trace_file_finish(TraceFile *trace)
 {
     bool empty = true;
     for (Curve *curve = trace->curves; curve < trace->curves + trace->count; curve++)
@@ -173,7 +173,7 @@ void trace_finish(Trace *trace)
         fail("%s: there are no rows to draw", trace->name);
 }
 
-void trace_free(Trace *trace)
+void trace_file_free(TraceFile *trace)
 {
     for (int i = 0; i < trace->count; i++) {
         free(trace->curves[i].seed);

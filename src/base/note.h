@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 
-/* Append a line, with spaces in place of control characters. */
+/* Append "# ", the text with spaces in place of control characters, and a line end. */
 void note(Bytes *notes, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

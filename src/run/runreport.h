@@ -1,6 +1,6 @@
 /* A trainer's report: a row for each run, in order of seed, and what they say together. */
-#ifndef BROOD_RESULTS_H
-#define BROOD_RESULTS_H
+#ifndef BROOD_RUNREPORT_H
+#define BROOD_RUNREPORT_H
 
 #include "run/ledger.h"
 #include "run/report.h"
@@ -12,7 +12,7 @@ typedef struct {
     int next_row;     /* the first run that is not printed yet */
     bool on_terminal; /* progress is shown */
     bool progress_shown;
-} Results;
+} RunReport;
 
 /* The first two comments of a report or a trace: the command, the algorithm and the network. */
 void describe_job(Report *report, const Job *job);
@@ -20,12 +20,12 @@ void describe_job(Report *report, const Job *job);
 int seed_width(const Job *job);
 int wrong_width(const Job *job);
 
-Results results_open(const Ledger *ledger);
+RunReport run_report_open(const Ledger *ledger);
 /* Print the rows whose turn has come. */
-void results_update(Results *results);
+void run_report_update(RunReport *results);
 /* On a terminal, show where an open run stands. */
-void results_show_progress(Results *results, int run);
+void run_report_show_progress(RunReport *results, int run);
 /* Print the remaining rows and the closing comments, and return how many runs were solved. */
-int results_close(Results *results);
+int run_report_close(RunReport *results);
 
 #endif

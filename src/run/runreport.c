@@ -1,4 +1,4 @@
-#include "run/results.h"
+#include "run/runreport.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -13,11 +13,11 @@ void describe_job(Report *report, const Job *job)
     const Shape *shape = &job->problem.shape;
     const Bytes *description = &job->trainer->description;
     report_command(report, &job->command);
-    report_comment(report, "%s%s%s; network %d-%d-%d (%s, %s), %d weights; %d patterns",
-                   job->trainer->algorithm, description->size ? ": " : "",
-                   description->size ? description->data : "", shape->inputs, shape->hidden,
-                   shape->outputs, activation_names[shape->activation], head_names[shape->head],
-                   shape_weights(shape), job->problem.patterns.count);
+    note(&report->text, "%s%s%s; network %d-%d-%d (%s, %s), %d weights; %d patterns",
+         job->trainer->algorithm, description->size ? ": " : "",
+         description->size ? description->data : "", shape->inputs, shape->hidden, shape->outputs,
+         activation_names[shape->activation], head_names[shape->head], shape_weights(shape),
+         job->problem.patterns.count);
 }
 
 static int digits(int64_t number)
@@ -55,21 +55,21 @@ static void start_table(Report *report, const Job *job)
         {"test", problem->test.target == TARGET_VALUES ? 11 : 6, false},
     };
     if (problem->test.count > 0)
-        report_comment(report, "test: %s, on %d rows",
-                       problem->test.target == TARGET_VALUES
-                           ? "root mean squared error in the target's own units"
-                           : "accuracy in percent",
-                       problem->test.count);
+        note(&report->text, "test: %s, on %d rows",
+             problem->test.target == TARGET_VALUES
+                 ? "root mean squared error in the target's own units"
+                 : "accuracy in percent",
+             problem->test.count);
     report_columns(report, columns, LENGTH(columns) - (problem->test.count == 0));
 }
 
 /* A draft of the file of -j would be left behind if the job were killed, so it is made last. */
-Results results_open(const Ledger *ledger)
+RunReport run_report_open(const Ledger *ledger)
 {
     const Job *job = ledger->job;
-    Results results = {.ledger = ledger,
-                       .output = job->report_path ? NULL : output_open(NULL),
-                       .on_terminal = isatty(STDERR_FILENO)};
+    RunReport results = {.ledger = ledger,
+                         .output = job->report_path ? NULL : output_open(NULL),
+                         .on_terminal = isatty(STDERR_FILENO)};
     describe_job(&results.report, job);
     bytes_append(&results.report.text, job->problem.comments.data, job->problem.comments.size);
     start_table(&results.report, job);
@@ -96,14 +96,14 @@ static void add_row(Report *report, const Job *job, int run, const Outcome *outc
         report_cell(report, problem->test.target == TARGET_VALUES ? "%.6g" : "%.2f", outcome->test);
 }
 
-static void clear_progress(Results *results)
+static void clear_progress(RunReport *results)
 {
     if (results->progress_shown)
         fputs("\r\033[K", stderr);
     results->progress_shown = false;
 }
 
-void results_show_progress(Results *results, int run)
+void run_report_show_progress(RunReport *results, int run)
 {
     const Job *job = results->ledger->job;
     const Outcome *outcome = &results->ledger->accounts[run].outcome;
@@ -116,7 +116,7 @@ void results_show_progress(Results *results, int run)
     results->progress_shown = true;
 }
 
-void results_update(Results *results)
+void run_report_update(RunReport *results)
 {
     const Ledger *ledger = results->ledger;
     for (; results->next_row < ledger->job->runs; results->next_row++) {
@@ -127,12 +127,12 @@ void results_update(Results *results)
     }
     if (results->output && results->report.text.size > 0) {
         clear_progress(results);
-        report_send(&results->report, results->output);
+        output_send(results->output, &results->report.text);
     }
 }
 
 /* An open run gets no row, so that it cannot be counted as a failure. */
-static void add_stopped_runs(Results *results)
+static void add_stopped_runs(RunReport *results)
 {
     const Ledger *ledger = results->ledger;
     const Job *job = ledger->job;
@@ -144,22 +144,21 @@ static void add_stopped_runs(Results *results)
         if (outcome->phase != PHASE_OPEN)
             add_row(&results->report, job, run, outcome);
         else if (outcome->seconds > 0)
-            report_comment(&results->report,
-                           "seed %" PRId64 " stands at step %" PRId64 ", %.6f s%s",
-                           job->first_seed + run, outcome->steps, outcome->seconds, score);
+            note(&results->report.text, "seed %" PRId64 " stands at step %" PRId64 ", %.6f s%s",
+                 job->first_seed + run, outcome->steps, outcome->seconds, score);
     }
-    report_comment(&results->report, "stopped by a signal, with %d of %d runs finished",
-                   job->runs - ledger->open_runs, job->runs);
+    note(&results->report.text, "stopped by a signal, with %d of %d runs finished",
+         job->runs - ledger->open_runs, job->runs);
 }
 
 static void add_expected_time(Report *report, Estimate time, int solved)
 {
     if (solved > 0)
-        report_comment(report, "expected time to a solution: %.6f s (95%% interval %.6f to %.6f)",
-                       time.value, time.low, time.high);
+        note(&report->text, "expected time to a solution: %.6f s (95%% interval %.6f to %.6f)",
+             time.value, time.low, time.high);
     else
-        report_comment(report, "expected time to a solution: unknown (95%% interval %.6f to inf)",
-                       time.low);
+        note(&report->text, "expected time to a solution: unknown (95%% interval %.6f to inf)",
+             time.low);
 }
 
 static void add_mean_test(Report *report, const Ledger *ledger)
@@ -167,7 +166,7 @@ static void add_mean_test(Report *report, const Ledger *ledger)
     double sum = 0;
     for (int run = 0; run < ledger->job->runs; run++)
         sum += ledger->accounts[run].outcome.test;
-    report_comment(report, "mean of test: %.4g", sum / ledger->job->runs);
+    note(&report->text, "mean of test: %.4g", sum / ledger->job->runs);
 }
 
 static void add_summary(Report *report, const Ledger *ledger, int successes)
@@ -182,10 +181,10 @@ static void add_summary(Report *report, const Ledger *ledger, int successes)
         solved[run] = outcome_solved(outcome);
     }
     Estimate rate = success_rate(successes, runs), time = expected_time(seconds, solved, runs);
-    report_comment(report, "success rate: %d of %d solved, %.1f%% (95%% interval %.1f to %.1f)",
-                   successes, runs, 100 * rate.value, 100 * rate.low, 100 * rate.high);
-    report_comment(report, "median of all runs: %.6f s, %.15g steps", median_of(seconds, runs),
-                   median_of(steps, runs));
+    note(&report->text, "success rate: %d of %d solved, %.1f%% (95%% interval %.1f to %.1f)",
+         successes, runs, 100 * rate.value, 100 * rate.low, 100 * rate.high);
+    note(&report->text, "median of all runs: %.6f s, %.15g steps", median_of(seconds, runs),
+         median_of(steps, runs));
     add_expected_time(report, time, successes);
     if (ledger->job->problem.test.count > 0)
         add_mean_test(report, ledger);
@@ -194,7 +193,7 @@ static void add_summary(Report *report, const Ledger *ledger, int successes)
     free(seconds);
 }
 
-int results_close(Results *results)
+int run_report_close(RunReport *results)
 {
     const Ledger *ledger = results->ledger;
     const Job *job = ledger->job;
@@ -202,17 +201,17 @@ int results_close(Results *results)
     int solved = 0;
     for (int run = 0; run < job->runs; run++)
         solved += outcome_solved(&ledger->accounts[run].outcome);
-    results_update(results);
+    run_report_update(results);
     clear_progress(results);
     if (ledger->open_runs > 0)
         add_stopped_runs(results);
     else if (job->runs > 1)
         add_summary(&results->report, ledger, solved);
     if (job->runs > 1 && job->model_path && winner)
-        report_comment(&results->report, "saved: the network of seed %" PRId64,
-                       job->first_seed + winner->run);
+        note(&results->report.text, "saved: the network of seed %" PRId64,
+             job->first_seed + winner->run);
     Output *output = results->output ? results->output : output_open(job->report_path);
-    report_send(&results->report, output);
+    output_send(output, &results->report.text);
     output_close(output);
     report_free(&results->report);
     return solved;
