@@ -92,8 +92,9 @@ check: all $(UNIT_TESTS)
 	@BIN='$(BIN)' BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
 	    sh tests/run.sh $(UNIT_TESTS) tests/cli/*.sh
 
-check-unit: $(UNIT_TESTS)
-	@sh tests/run.sh $(UNIT_TESTS)
+# The unit tests alone, but for any named in EXCEPT. Set EMULATOR for a cross build.
+check-unit: $(filter-out $(addprefix %/,$(EXCEPT)),$(UNIT_TESTS))
+	@sh tests/run.sh $^
 
 clean:
 	rm -rf $(BUILD) $(BIN)
