@@ -25,8 +25,9 @@ lint-shell:
 
 # The pages that ours refer to need not be installed.
 lint-man:
-	@$(if $(LINT_PAGES),! mandoc -Tlint $(LINT_PAGES) 2>&1 | \
-	    grep -v -e 'referenced manual not found' -e 'outdated mandoc.db')
+	@for page in $(LINT_PAGES); do \
+	    ! mandoc -Tlint $$page 2>&1 | grep -v -e 'manual not found' -e 'outdated mandoc.db' || exit; \
+	done
 
 lint-python:
 	@$(if $(LINT_PYTHON),flake8 $(LINT_PYTHON))
