@@ -12,7 +12,7 @@ enum { MOST_ROUNDS = 3, AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 /* Limits on a course, as course_within takes them. */
 #define TRIAL_WORK 4e8
 #define TRIAL_EPOCHS 10
-#define FINAL_WORK 5e9
+#define FINAL_WORK 6e9
 #define FINAL_EPOCHS 40
 
 /* A lead counts from this gain in the Brier score on, and is measured in standard errors. */

@@ -16,14 +16,15 @@ enum { SHARP_ROWS = 200 };
 /* For noisy tables: slow waves on well blurred rows. */
 static Course smooth_course(Shape shape, const Dataset *data, float around)
 {
-    /* More classes take longer to keep apart, above all in a plane. */
-    double passes = MIN(data->outputs, 10) * (shape.dimensions <= 2 ? 50 : 35);
+    /* More classes take longer to keep apart. */
+    double passes = MIN(data->outputs, 10) * 50.0;
     return (Course){.shape = shape,
                     .reach = 0.5F,
-                    .blur = {0.35F, around},
+                    .blur = {0.35F, 0.8F * around},
                     .length = MAX(64000.0, passes * data->rows),
                     .hidden_rate = MIN(0.01F, 0.08F / sqrtf((float)data->inputs)),
-                    .rate = 0.04F};
+                    .rate = 0.04F,
+                    .decay = 0.04F};
 }
 
 /* For many rows with a winding border between their classes. */
