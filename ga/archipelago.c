@@ -135,13 +135,12 @@ static void post_stretch(Archipelago *ring)
     crew->merge_start(crew, ring->posted, ring->verdict_size, verdict_merge);
 }
 
-static void trace_stretch(Archipelago *ring, Watch *watch)
+static void trace_stretch(Archipelago *ring, Watch *watch, int64_t end)
 {
     const Problem *problem = ring->nursery.task->problem;
     int sample = ring->nursery.settings->sample;
     double outputs =
         (double)(sample ? sample : trainable_patterns(problem)) * problem->shape.outputs;
-    int64_t end = ring->past.steps + ring->posted->reached;
     for (int64_t step = MAX(ring->traced, ring->past.steps); watch->trace && step < end; step++) {
         const Generation *entry = &ring->posted->entries[step - ring->past.steps];
         TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
@@ -186,11 +185,13 @@ static Progress read_post(Archipelago *ring, Watch *watch)
 {
     const Verdict *verdict = ring->posted;
     ring->nursery.crew->finish(ring->nursery.crew);
-    trace_stretch(ring, watch);
-    Progress progress = {ring->past.steps + verdict->reached,
+    /* Time may run out before the last island's turn, and the work of the others should show. */
+    bool cut_for_good = verdict->ending == STRETCH_CUT && watch->out_of_time;
+    Progress progress = {ring->past.steps + (cut_for_good ? verdict->furthest : verdict->reached),
                          ring->past.restarts + verdict->restarts,
                          ring->past.presentations + verdict->presentations,
                          .solved = verdict->ending == STRETCH_SOLVED};
+    trace_stretch(ring, watch, progress.steps);
     progress.exhausted = progress.steps >= ring->last;
     if (progress.solved)
         ring->winner = verdict->winner;

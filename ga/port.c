@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 Port port_new(int number, const Nursery *nursery)
 {
     Port port = {.island = island_new(number)};
@@ -64,7 +66,10 @@ const Verdict *port_advance(Port *port, Nursery *nursery, int64_t stretch)
     while (generation < length && !progress->solved && !nursery->pausing &&
            live_generation(port, nursery, stretch, generation))
         generation++;
-    verdict->reached = generation;
+    verdict->reached = verdict->furthest = generation;
+    for (int unlived = generation; nursery->watch->trace && unlived < interval; unlived++)
+        verdict->entries[unlived] =
+            (Generation){verdict->restarts, verdict->presentations, INFINITY, 0, 0};
     verdict->winner = port->island.number;
     if (progress->solved && progress->steps <= start + interval)
         verdict->ending = STRETCH_SOLVED;

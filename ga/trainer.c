@@ -13,9 +13,10 @@ enum {
     USUAL_ISLANDS = 8,
     POPULATION_LIMIT = 1 << 20,
     ISLAND_LIMIT = 1 << 16,
-    INTERVAL_LIMIT = 1 << 16,
-    WORK_A_HOP = 1 << 25
+    INTERVAL_LIMIT = 1 << 16
 };
+/* In weights times patterns. */
+enum { AMPLE_STRETCH = 1 << 28, WORK_A_HOP = 1 << 25 };
 
 typedef struct {
     Trainer trainer;
@@ -38,7 +39,7 @@ static void declare(Trainer *trainer, Command *command)
          .low = 0, .high = 1},
         {'v', "SIZE", "size of mutations (default: 3, or 0.5 with backpropagation)",
          .real = &settings->mutation, .low = 0, .high = 1000},
-        {'y', "STEPS", "generations between migrations (default: by -b and -i)",
+        {'y', "STEPS", "generations between migrations (default: by the work in one)",
          .integer = &settings->interval, .low = 1, .high = INTERVAL_LIMIT},
         {'n', "RATE", "learning rate of the backpropagation steps (default: by the network)",
          .real = &settings->rate, .low = 0, .high = 1000},
@@ -68,14 +69,19 @@ static void settle_sizes(Settings *settings, const Problem *problem)
         settings->sample = 0;
 }
 
-/* A stretch must outlast the merging of its verdicts, whose hops grow as ld islands. */
+/*
+ * One process runs its islands in turn, so long stretches let the first solve a problem before the
+ * others have cost anything. On many ranks a stretch must also outlast the merging of its verdicts,
+ * whose hops grow as ld islands.
+ */
 static int usual_interval(const Settings *settings, const Problem *problem)
 {
-    int usual = settings->lessons ? 8 : 128;
+    double work = nursery_work(settings, problem);
+    int longest = settings->lessons == 0 ? 128 : problem->noisy ? 8 : 32;
+    int usual = (int)CLAMP(AMPLE_STRETCH / work, 8, longest);
     if (settings->islands <= USUAL_ISLANDS)
         return usual;
-    double work = WORK_A_HOP * bits_for(settings->islands) / nursery_work(settings, problem);
-    return (int)CLAMP(ceil(work), usual, INTERVAL_LIMIT);
+    return (int)CLAMP(ceil(WORK_A_HOP * bits_for(settings->islands) / work), usual, INTERVAL_LIMIT);
 }
 
 static void describe(Bytes *text, const Settings *settings, const Problem *problem)

@@ -27,6 +27,7 @@ void verdict_merge(void *lower, const void *higher, size_t size)
     /* A solution behind a cut leaves later islands uncounted, so nothing there is certain. */
     bool uncertain = merged->ending == STRETCH_CUT && next->ending == STRETCH_SOLVED;
     merged->reached = uncertain ? 0 : MIN(merged->reached, next->reached);
+    merged->furthest = MAX(merged->furthest, next->furthest);
     merged->restarts += next->restarts;
     merged->presentations += next->presentations;
     for (int i = 0; verdict_size(i) < size; i++)

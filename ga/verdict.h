@@ -16,9 +16,10 @@ typedef enum { STRETCH_WHOLE, STRETCH_SOLVED, STRETCH_CUT } Ending;
 
 typedef struct {
     int32_t ending;
-    int32_t winner;  /* the island that solved the problem */
-    int32_t reached; /* generations: the winner's, or else the fewest of any island */
-    int32_t pausing; /* a member of the crew wants to */
+    int32_t winner;   /* the island that solved the problem */
+    int32_t reached;  /* generations: the winner's, or else the fewest of any island */
+    int32_t furthest; /* the most of any island */
+    int32_t pausing;  /* a member of the crew wants to */
     int64_t restarts, presentations;
     Generation entries[]; /* for each generation, if there is a trace */
 } Verdict;

@@ -23,7 +23,8 @@ show 'The saved network, on the first few patterns' \
     'cntseq -N8 -O1 -d | head -n 5 | broodrun -I 1-8 parity.model'
 show 'Evolution alone, then backpropagation alone, five times each on 4 bits' \
     'cntseq -N4 -O1 -b0 -r5' 'cntback -N4 -O1 -r5'
-show 'A table: learn from 1400 handwritten digits, and test on the other 397' \
-    'head -n 1401 digits.csv >train.csv; sed 2,1401d digits.csv >test.csv' \
+show 'A table: learn handwritten digits, and test on every fifth' \
+    "awk 'NR == 1 || NR % 5' digits.csv >train.csv" \
+    "awk 'NR == 1 || NR % 5 == 0' digits.csv >test.csv" \
     'tabback -T test.csv train.csv'
 printf '\nThe manual starts at: man -l man/brood.7\n'

@@ -35,6 +35,7 @@ struct Watch {
     /* Asked about every millisecond or step; a yes from any member of the crew pauses them all. */
     bool (*wants_pause)(Watch *watch);
     bool leaving; /* set with a yes that ends the run here, so that work under way may be dropped */
+    bool out_of_time; /* set with it when the budget of time is why */
     /* If not NULL, called for each step, in order, on every member of the crew. */
     void (*trace)(Watch *watch, const TraceRow *row);
 };

@@ -73,6 +73,7 @@ static bool wants_pause(Watch *watch)
 {
     unsigned why = own_reasons((Worker *)watch, clock_seconds());
     watch->leaving = why & (WHY_SIGNAL | WHY_HALT | WHY_TIME);
+    watch->out_of_time = why & WHY_TIME;
     return why != 0;
 }
 
@@ -131,7 +132,7 @@ static void open_run(Worker *worker, Order *order, int run)
     task->seed = (uint64_t)(job->first_seed + run);
     Archive saved = archive_reader(&order->state, worker->state_name.data);
     worker->news.run = run;
-    worker->watch.leaving = false;
+    worker->watch.leaving = worker->watch.out_of_time = false;
     worker->watch.step_limit = out_of_time(job, order->seconds) ? order->steps
                                : job->budget.steps >= 0         ? job->budget.steps
                                                                 : INT64_MAX;

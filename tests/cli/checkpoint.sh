@@ -43,7 +43,7 @@ signals_stop_and_save() {
         contains model "network 7 7 3"
         contains err "stopped by a signal"
     done
-    steps=$(($(stood_at stopped) + 20))
+    steps=$(($(stood_at stopped) + 70)) # past the two stretches that an island may be ahead
     exits 1 cntseq -N7 -e0 -g $steps -o unbroken -j rows -l steps
     exits 1 cntseq -N7 -e0 -g $steps -k checkpoint -o model -l trace
     cmp model unbroken

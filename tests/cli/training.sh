@@ -140,6 +140,12 @@ fused_paths_save_the_same_bytes() {
     done
 }
 
+work_shows_when_time_ends_before_the_last_island() {
+    exits 1 encseq -N8 -e0 -y 60000 -i 64 -t 0.3 -l trace
+    holds "$(column steps out) > 0"
+    same "$(column step trace | tail -n 1)" "$(column steps out)"
+}
+
 impossible_populations_are_refused() {
     refuses 'each island needs two' encseq -p 9 -i 5
     refuses 'memory' encseq -N8192 -p 1000000 -i 1
@@ -150,7 +156,8 @@ run defaults_solve_small_and_hard_problems pure_evolution_solves_the_defaults \
     each_rule_trains_one_network saved_networks_are_plain_logistic_neurons \
     a_sample_spares_presentations digits_are_learned_and_broodrun_agrees \
     a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused \
-    a_quantity_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place
+    a_quantity_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place \
+    work_shows_when_time_ends_before_the_last_island
 # Only a processor with both paths can compare them.
 if BROOD_CPU=avx512 encseq --version >/dev/null 2>&1; then
     run fused_paths_save_the_same_bytes
