@@ -15,6 +15,7 @@ typedef struct {
 INLINE void add_products(const Product *p, Block block, int part, Vec sums[BLOCK_SIZE])
 {
     const float *a = matrix_at(p->a, block.row, 0), *b = matrix_at(p->b, 0, block.column);
+#pragma GCC unroll 2
     for (int k = p->depth; k > 0; k--, a += p->a.column, b += p->b.row) {
         Vec left[BLOCK_ROWS];
         UNROLLED (r, block.rows)
