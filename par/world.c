@@ -52,10 +52,19 @@ static int count_housemates(void)
     return count;
 }
 
+/* On one machine there is no fabric to look for, and looking is most of Open MPI's start-up. */
+static void skip_fabrics_if_local(void)
+{
+    const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *local = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    if (all && local && strcmp(all, local) == 0)
+        setenv("OMPI_MCA_pml", "ob1", false);
+}
+
 Team *world_open(int *argc, char ***argv)
 {
     int threading;
     program_name_set((*argv)[0]);
+    skip_fabrics_if_local();
     MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     atexit(end_failed_job);
