@@ -79,7 +79,7 @@ signal_stops_all_ranks_and_seq_resumes() {
     kill -USR1 $!
     ends $! 3
     contains model "network 7 7 3"
-    steps=$(($(stood_at stopped | sort -n | tail -n 1) + 20))
+    steps=$(($(stood_at stopped | sort -n | tail -n 1) + 70)) # past the two stretches that an island may be ahead
     exits 1 cntseq -N7 -e0 -r2 -g $steps -o unbroken -j rows
     exits 1 cntseq -N7 -e0 -r2 -g $steps -o model -k checkpoint
     cmp model unbroken
