@@ -38,7 +38,8 @@ static void pass_failure_on(const char *cause)
 /* Registered first, so that it runs after the drafts of output files have been removed. */
 static void end_failed_job(void)
 {
-    if (atomic_load(&failed))
+    int size;
+    if (atomic_load(&failed) && MPI_Comm_size(MPI_COMM_WORLD, &size) == MPI_SUCCESS && size > 1)
         MPI_Abort(MPI_COMM_WORLD, STATUS_ERROR);
 }
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/note.h"
 #include "run/problem.h"
+#include "run/rows.h"
 #include "table/feed.h"
 #include "table/holdout.h"
 
@@ -35,18 +36,6 @@ void problem_declare(Command *command)
     command->least_operands = command->most_operands = 1;
     sample_declare(command, &options);
     COMMAND_ADD(command, rows);
-}
-
-static Patterns patterns_of(const Dataset *data)
-{
-    return (Patterns){
-        .count = data->rows,
-        .input = INPUT_ROWS,
-        .rows = data->x,
-        .target = data->labels ? TARGET_CLASS : TARGET_VALUES,
-        .codes = data->labels,
-        .values = data->values,
-    };
 }
 
 /* A saved network brings the defaults. */
@@ -91,7 +80,7 @@ void problem_define(Problem *problem, const Command *command, Team *team)
     train = encoding_apply(problem->encoding, &sample, holdout.order, sample.rows);
     options.quantity = train.values != NULL;
     problem->shape = choose_shape(problem);
-    problem->patterns = patterns_of(&train);
+    problem->patterns = dataset_patterns(&train);
     problem->noisy = !holdout.complete;
     problem->lenient = true;
     problem->held_back = holdout.count;
@@ -102,6 +91,6 @@ void problem_define(Problem *problem, const Command *command, Team *team)
     sample_free(&sample);
     if (test_path) {
         test = feed_load_test(problem->encoding, test_path, team);
-        problem->test = patterns_of(&test);
+        problem->test = dataset_patterns(&test);
     }
 }

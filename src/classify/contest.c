@@ -1,5 +1,6 @@
 #include "classify/contest.h"
 
+#include "base/doubles.h"
 #include "base/memory.h"
 #include "classify/rounds.h"
 #include "net/apply.h"
@@ -50,14 +51,6 @@ static double *brier_scores(const Net *net, const Dataset *data)
     }
     free(outputs);
     return scores;
-}
-
-static double mean_of(const double *values, int count)
-{
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += values[i];
-    return sum / count;
 }
 
 /* Returns the held rows' scores. */

@@ -4,6 +4,7 @@
 #include "backprop/seed.h"
 #include "base/memory.h"
 #include "net/pass.h"
+#include "run/rows.h"
 
 #include <math.h>
 

@@ -6,6 +6,7 @@
 #include "classify/rounds.h"
 #include "ga/trainer.h"
 #include "net/apply.h"
+#include "run/rows.h"
 
 enum { HIDDEN, GENERATIONS };
 enum { AUTO = -1 };

@@ -1,6 +1,7 @@
 #include "classify/lessons.h"
 
 #include "base/memory.h"
+#include "run/rows.h"
 
 #include <math.h>
 
@@ -18,15 +19,6 @@ struct Lessons {
     int32_t *by_class, *class_starts;
     float *offset_rows; /* each row less the mean of its class, in the order of by_class */
 };
-
-Patterns dataset_patterns(const Dataset *data)
-{
-    return (Patterns){.count = data->rows,
-                      .input = INPUT_ROWS,
-                      .rows = data->x,
-                      .target = TARGET_CLASS,
-                      .codes = data->labels};
-}
 
 static const float *row_of(const Dataset *data, int row)
 {

@@ -14,8 +14,6 @@ typedef struct {
 
 typedef struct Lessons Lessons;
 
-/* The rows as patterns. They stay the data's. */
-Patterns dataset_patterns(const Dataset *data);
 /* A value of Blur.around that suits the distance from a row to the nearest of another class. */
 float blur_for_margin(const Dataset *data);
 

@@ -3,6 +3,7 @@
 #include "classify/contest.h"
 #include "classify/network.h"
 #include "net/apply.h"
+#include "run/rows.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "exam/results.h"
 
+#include "base/doubles.h"
 #include "base/memory.h"
 #include "exam/stats.h"
-#include "run/summary.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,16 +1,9 @@
 #include "exam/stats.h"
 
 #include "base/common.h"
+#include "base/doubles.h"
 
 #include <math.h>
-
-double mean_of(const double *values, int count)
-{
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += values[i];
-    return sum / count;
-}
 
 double variance_of(const double *values, int count)
 {

@@ -2,7 +2,6 @@
 #ifndef BROOD_STATS_H
 #define BROOD_STATS_H
 
-double mean_of(const double *values, int count);
 /* With count - 1 below; NaN for one value. */
 double variance_of(const double *values, int count);
 

@@ -1,5 +1,6 @@
 #include "run/runreport.h"
 
+#include "base/doubles.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "run/summary.h"

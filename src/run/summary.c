@@ -1,5 +1,4 @@
 #include "run/summary.h"
-#include "base/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,10 +40,4 @@ Estimate expected_time(const double *seconds, const bool *solved, int runs)
     double spread = total > 0 ? sqrt(squares * runs / (runs - 1)) / total : 0;
     double factor = exp(student(MAX(successes - 1, 1)) * spread);
     return (Estimate){expected, expected / factor, expected * factor};
-}
-
-double median_of(double *values, int count)
-{
-    doubles_sort(values, count);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }

@@ -13,7 +13,5 @@ typedef struct {
 Estimate success_rate(int solved, int runs);
 /* All runs' seconds over the number solved. If none is, only the lower bound is finite. */
 Estimate expected_time(const double *seconds, const bool *solved, int runs);
-/* The values are sorted on the way. */
-double median_of(double *values, int count);
 
 #endif

@@ -1,8 +1,8 @@
 #include "table/table.h"
 
+#include "base/doubles.h"
 #include "base/fail.h"
 #include "base/memory.h"
-#include "base/sort.h"
 
 #include <ctype.h>
 #include <math.h>

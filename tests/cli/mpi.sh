@@ -67,6 +67,7 @@ rank_0_alone_speaks() {
 
 errors_come_once() {
     needs_mpi
+    refuses "-N 0: expected" encpar -N0
     refuses "-N 0" ranks 3 encpar -N0
     refuses "nothing: No such file" ranks 3 tabpar nothing
     refuses "No space left" ranks 3 encpar -r3 -j /dev/full

@@ -141,7 +141,7 @@ fused_paths_save_the_same_bytes() {
 }
 
 work_shows_when_time_ends_before_the_last_island() {
-    exits 1 encseq -N8 -e0 -y 60000 -i 64 -t 0.3 -l trace
+    exits 1 encseq -N8 -e0 -y 20000 -i 16 -t 0.3 -l trace
     holds "$(column steps out) > 0"
     same "$(column step trace | tail -n 1)" "$(column steps out)"
 }

@@ -1,5 +1,6 @@
 #include "run/report.h"
 
+#include "base/doubles.h"
 #include "base/rng.h"
 #include "run/summary.h"
 #include "tests/check.h"
