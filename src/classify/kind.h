@@ -34,4 +34,16 @@ typedef struct {
     void (*release)(void *body);
 } Kind;
 
+/* The class with the greatest probability; of equals, the first. */
+static inline int likeliest_class(const float *probabilities, int classes)
+{
+    int best = 0;
+    float most = probabilities[0];
+    for (int k = 1; k < classes; k++) {
+        best = probabilities[k] > most ? k : best;
+        most = MAX(probabilities[k], most);
+    }
+    return best;
+}
+
 #endif

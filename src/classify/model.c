@@ -69,14 +69,3 @@ void model_predict(const Model *model, const float *x, int rows, float *outputs)
 {
     model->kind->predict(model->body, x, rows, outputs);
 }
-
-int likeliest_class(const float *probabilities, int classes)
-{
-    int best = 0;
-    float most = probabilities[0];
-    for (int k = 1; k < classes; k++) {
-        best = probabilities[k] > most ? k : best;
-        most = MAX(probabilities[k], most);
-    }
-    return best;
-}

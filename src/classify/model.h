@@ -23,7 +23,5 @@ void model_free(Model *model);
 
 /* A row of outputs for each row of coded inputs: probabilities, or quantities still scaled. */
 void model_predict(const Model *model, const float *x, int rows, float *outputs);
-/* The class with the greatest probability; of equals, the first. */
-int likeliest_class(const float *probabilities, int classes);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/lanes.h"
 #include "base/memory.h"
 #include "classify/cells.h"
-#include "classify/model.h"
 #include "model/source.h"
 
 #include <math.h>

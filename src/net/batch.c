@@ -1,7 +1,6 @@
 #include "net/batch.h"
 
 #include "base/memory.h"
-#include "net/kernels.h"
 
 enum { ROOM_BYTES = 32 << 20 };
 

@@ -2,6 +2,7 @@
 #ifndef BROOD_BATCH_H
 #define BROOD_BATCH_H
 
+#include "base/cpu.h"
 #include "base/lanes.h"
 #include "net/net.h"
 #include "net/patterns.h"
@@ -43,5 +44,10 @@ int batch_reach(Batch *batch, int place);
 void batch_jitter(Batch *batch, const float *deviations, uint32_t key);
 /* The same deviation for every input. */
 void batch_blur(Batch *batch, float deviation, uint32_t key);
+
+typedef void PackWindow(Batch *batch);
+typedef void JitterWindow(Batch *batch, const float *deviations, int stride, uint32_t key);
+SIMD_DECLARE(PackWindow, pack_window);
+SIMD_DECLARE(JitterWindow, jitter_window);
 
 #endif

@@ -1,7 +1,6 @@
 #include "net/pass.h"
 
 #include "base/memory.h"
-#include "net/kernels.h"
 
 #include <math.h>
 

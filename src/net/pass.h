@@ -54,4 +54,8 @@ Tally pass_measure(Pass *pass, const float *weights, Batch *batch, Tally *tallie
 /* The least float that is not below a tolerance: floats are below both or neither. */
 float tolerance_as_float(double tolerance);
 
+typedef void RunPass(Pass *pass, const float *weights, Batch *batch, float *gradient,
+                     Tally *tallies);
+SIMD_DECLARE(RunPass, run_pass);
+
 #endif

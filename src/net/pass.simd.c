@@ -1,7 +1,6 @@
 /* The two layers, forwards and backwards, a tile of patterns at a time. */
 #include "base/memory.h"
 #include "net/activation.h"
-#include "net/kernels.h"
 #include "net/tile.h"
 
 /* The weights, or their gradient, as a matrix for each layer with a row for each unit. */
