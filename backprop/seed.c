@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define HALF_TURN 3.14159265F
-
 static void fill_normal(float *weights, ptrdiff_t stride, int count, float deviation, Rng *rng)
 {
     for (int i = 0; i < count; i++)
@@ -57,7 +55,7 @@ void seed_staircase(const Shape *shape, const Patterns *patterns, const float *t
                     float *weights, int stride)
 {
     ptrdiff_t row = (ptrdiff_t)(shape->inputs + 1) * stride;
-    float steepness = 3.5F + 1.0F * rng_signed(rng), blur = 0.02F;
+    float steepness = 3.5F + rng_signed(rng), blur = 0.02F;
     for (ptrdiff_t i = 0; i < shape->inputs; i++) {
         float sign = trend && trend[i] != 0 ? trend[i] : rng_below(rng, 2) ? 1 : -1;
         for (int j = 0; j < shape->hidden; j++)

@@ -5,6 +5,9 @@
 #include "base/rng.h"
 #include "net/batch.h"
 
+/* In radians: the scale of a cosine unit's weights. */
+#define HALF_TURN 3.14159265F
+
 /* Each function fills in every stride-th float of weights. */
 
 /* Independent weights, sized so that each unit's sum is about 1. */

@@ -13,7 +13,12 @@
 #include <string.h>
 
 /* With no budget, a run ends after so many fresh starts for each island, or so many generations. */
-enum { EXACT_RESTARTS = 300, NOISY_RESTARTS = 1, MOST_GENERATIONS = 200000 };
+enum {
+    EXACT_RESTARTS = 300,
+    SMALL_TABLE_RESTARTS = 10,
+    NOISY_RESTARTS = 1,
+    MOST_GENERATIONS = 200000
+};
 
 struct Archipelago {
     Nursery nursery;
@@ -138,9 +143,8 @@ static void post_stretch(Archipelago *ring)
 static void trace_stretch(Archipelago *ring, Watch *watch, int64_t end)
 {
     const Problem *problem = ring->nursery.task->problem;
-    int sample = ring->nursery.settings->sample;
     double outputs =
-        (double)(sample ? sample : trainable_patterns(problem)) * problem->shape.outputs;
+        (double)judged_patterns(ring->nursery.settings, problem) * problem->shape.outputs;
     for (int64_t step = MAX(ring->traced, ring->past.steps); watch->trace && step < end; step++) {
         const Generation *entry = &ring->posted->entries[step - ring->past.steps];
         TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
@@ -160,7 +164,7 @@ static bool has_done_enough(const Archipelago *ring)
 {
     const Problem *problem = ring->nursery.task->problem;
     int64_t restarts = problem->held_back ? NOISY_RESTARTS
-                       : problem->noisy   ? EXACT_RESTARTS / 30
+                       : problem->noisy   ? SMALL_TABLE_RESTARTS
                                           : EXACT_RESTARTS;
     return ring->past.restarts >= restarts * ring->nursery.settings->islands ||
            ring->past.steps >= MOST_GENERATIONS || work_is_spent(problem, &ring->past);

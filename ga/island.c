@@ -33,7 +33,7 @@ void island_free(Island *island)
 
 double island_bytes(const Settings *settings, const Problem *problem)
 {
-    int places = DIVIDE_UP(settings->population, settings->islands) + LANES;
+    int places = largest_island(settings) + LANES;
     return places * ((double)shape_weights(&problem->shape) * sizeof(float) + sizeof(Tally)) +
            workset_bytes(problem, settings->sample);
 }

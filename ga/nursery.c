@@ -8,12 +8,8 @@
 /* Weights times patterns between questions to the watch, and between polls of the crew. */
 enum { WORK_BETWEEN_ASKING = 1 << 21 };
 
-static int largest_island(const Settings *settings)
-{
-    return DIVIDE_UP(settings->population, settings->islands);
-}
-
-bool lessons_are_quasi_newton(const Problem *problem)
+/* Lessons are by L-BFGS where the first attempt of backpropagation's auto is; else by adam. */
+static bool lessons_are_quasi_newton(const Problem *problem)
 {
     Shape shape = training_shape(&problem->shape);
     return problem->held_back == 0 && staircase_fits(&shape, &problem->patterns);
@@ -72,7 +68,7 @@ double nursery_work(const Settings *settings, const Problem *problem)
 {
     int weights = shape_weights(&problem->shape),
         litters = DIVIDE_UP(largest_island(settings), LANES);
-    int judged = settings->sample ? settings->sample : trainable_patterns(problem);
+    int judged = judged_patterns(settings, problem);
     double lesson = (double)pass_work(problem->held_back ? MINI_BATCH : judged, weights);
     return litters * ((double)pass_work(judged, weights) + settings->lessons * lesson);
 }

@@ -29,9 +29,6 @@ typedef struct {
     bool pausing;          /* the watch has asked for it */
 } Nursery;
 
-/* Lessons are by L-BFGS where the first attempt of backpropagation's auto is; else by adam. */
-bool lessons_are_quasi_newton(const Problem *problem);
-
 /* It has room for the children of the largest island. */
 Nursery nursery_new(const Settings *settings, const Task *task, Team *crew);
 void nursery_free(Nursery *nursery);

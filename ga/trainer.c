@@ -58,7 +58,7 @@ static void settle_sizes(Settings *settings, const Problem *problem)
     if (settings->population < 2 * settings->islands)
         fail("-p %d is too few for -i %d: each island needs two individuals", settings->population,
              settings->islands);
-    int64_t island = DIVIDE_UP(settings->population, settings->islands) + LANES;
+    int64_t island = largest_island(settings) + LANES;
     if (island * shape_weights(&problem->shape) > INT32_MAX)
         fail("-p %d needs too much memory: an island may hold %d weights; lower -p or raise -i",
              settings->population, INT32_MAX);

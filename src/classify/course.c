@@ -8,7 +8,6 @@
 
 #include <math.h>
 
-#define HALF_TURN 3.14159265F
 #define MOMENTUM 0.9F
 
 /* Batches double from the least size to the greatest while a course has more steps than this. */
