@@ -1,10 +1,10 @@
 #include "backprop/descent.h"
 
 #include "backprop/epoch.h"
-#include "backprop/judge.h"
-#include "backprop/quasi.h"
-#include "backprop/seed.h"
+#include "backprop/init.h"
+#include "backprop/lbfgs.h"
 #include "backprop/stall.h"
+#include "backprop/validation.h"
 #include "base/memory.h"
 #include "net/coding.h"
 
@@ -34,9 +34,9 @@ struct Descent {
     Pass pass;
     float *gradient, *trend;
     Workset sample; /* for updates on the whole set, or on a sample of it */
-    Quasi quasi;
+    Lbfgs lbfgs;
     Epoch epoch; /* for the others */
-    Judge judge;
+    Validator validator;
 };
 
 int descent_sample_size(const Choices *choices, const Problem *problem)
@@ -44,42 +44,43 @@ int descent_sample_size(const Choices *choices, const Problem *problem)
     return choices_take_turns(choices, problem) ? workset_size_for(problem, SAMPLE_A_WEIGHT) : 0;
 }
 
-static bool may_use_quasi_newton(const Choices *choices)
+static bool may_use_lbfgs_newton(const Choices *choices)
 {
     return choices->method == METHOD_AUTO && choices->batch != 1;
 }
 
 double descent_bytes(const Choices *choices, const Problem *problem)
 {
-    int arrays = LEARNER_ARRAYS + 4 + (may_use_quasi_newton(choices) ? QUASI_ARRAYS : 0);
+    int arrays = LEARNER_ARRAYS + 4 + (may_use_lbfgs_newton(choices) ? LBFGS_ARRAYS : 0);
     int patterns = descent_sample_size(choices, problem);
     return (double)shape_weights(&problem->shape) * arrays * sizeof(float) +
-           pass_bytes(&problem->shape, 1) + workset_bytes(problem, patterns) + judge_bytes(problem);
+           pass_bytes(&problem->shape, 1) + workset_bytes(problem, patterns) +
+           validator_bytes(problem);
 }
 
 static void follow_recipe(Descent *d)
 {
     d->recipe = recipe_for(d->choices, d->task->problem, d->progress.restarts);
     d->pass.loss = d->recipe.loss;
-    d->pass.weighs_loss = d->recipe.way.quasi_newton;
-    if (d->recipe.way.quasi_newton && !d->quasi.lowest)
-        d->quasi = quasi_new(d->learner.size, 1);
+    d->pass.weighs_loss = d->recipe.way.lbfgs;
+    if (d->recipe.way.lbfgs && !d->lbfgs.lowest)
+        d->lbfgs = lbfgs_new(d->learner.size, 1);
 }
 
-static void seed_weights(Descent *d)
+static void init_weights(Descent *d)
 {
     const Patterns *patterns = &d->task->problem->patterns;
     float *weights = d->learner.weights;
     if (d->task->start && d->progress.restarts == 0) {
         net_to_training(d->task->start, patterns->input, weights, 1);
     } else if (d->recipe.way.start == START_SCATTERED) {
-        seed_scattered(&d->shape, patterns, &d->rng, weights, 1);
+        init_scattered(&d->shape, patterns, &d->rng, weights, 1);
     } else if (d->recipe.way.start == START_ON_CHANCE) {
-        seed_staircase(&d->shape, patterns, NULL, &d->rng, weights, 1);
+        init_staircase(&d->shape, patterns, NULL, &d->rng, weights, 1);
     } else {
-        seed_find_trend(&d->shape, &d->sample.batch, d->trend);
+        init_find_trend(&d->shape, &d->sample.batch, d->trend);
         d->progress.presentations += d->sample.batch.count;
-        seed_staircase(&d->shape, patterns, d->trend, &d->rng, weights, 1);
+        init_staircase(&d->shape, patterns, d->trend, &d->rng, weights, 1);
     }
 }
 
@@ -88,9 +89,9 @@ static void begin_attempt(Descent *d)
     follow_recipe(d);
     if (d->progress.restarts == 0)
         workset_draw(&d->sample, trainable_patterns(d->task->problem), &d->rng);
-    seed_weights(d);
+    init_weights(d);
     learner_forget(&d->learner);
-    quasi_forget(&d->quasi);
+    lbfgs_forget(&d->lbfgs);
     stall_reset(&d->stall);
     COPY(d->kept, d->learner.weights, d->learner.size);
     d->kept_loss = INFINITY;
@@ -99,16 +100,16 @@ static void begin_attempt(Descent *d)
 /* Judge the network that the judge holds. */
 static double hear_verdict(Descent *d)
 {
-    double demerit = judge_weigh(&d->judge, &d->champion, &d->sample, &d->rng);
-    d->progress.presentations += d->judge.presentations;
+    double demerit = validator_weigh(&d->validator, &d->champion, &d->sample, &d->rng);
+    d->progress.presentations += d->validator.presentations;
     d->progress.solved = d->champion.solved;
-    d->judge.presentations = 0;
+    d->validator.presentations = 0;
     return demerit;
 }
 
 static double submit(Descent *d, const float *weights)
 {
-    judge_receive(&d->judge, weights, 1);
+    validator_receive(&d->validator, weights, 1);
     d->kept_loss = INFINITY;
     return hear_verdict(d);
 }
@@ -127,8 +128,8 @@ static void descent_archive(Archive *archive, Descent *d)
     archive_words(archive, d->learner.weights, (size_t)(LEARNER_ARRAYS * d->learner.size));
     stall_archive(archive, &d->stall);
     workset_archive(archive, &d->sample);
-    if (d->recipe.way.quasi_newton)
-        quasi_archive(archive, &d->quasi);
+    if (d->recipe.way.lbfgs)
+        lbfgs_archive(archive, &d->lbfgs);
     if (d->choices->batch > 0)
         epoch_archive(archive, &d->epoch);
 }
@@ -148,12 +149,12 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     d->kept = d->gradient + d->learner.size;
     d->trend = d->kept + d->learner.size;
     d->pass = training_pass(task, &d->shape, 1);
-    d->judge = judge_new(task, sample_size);
+    d->validator = validator_new(task, sample_size);
     Step step = recipe_for(choices, problem, 0).step;
     if (choices->batch > 0)
         d->epoch = epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem),
                              choices->batch, &step);
-    if (choices->batch == 0 || (may_use_quasi_newton(choices) && problem->held_back > 0))
+    if (choices->batch == 0 || (may_use_lbfgs_newton(choices) && problem->held_back > 0))
         d->sample = workset_new(problem, &d->shape, sample_size);
     if (saved) {
         descent_archive(saved, d);
@@ -161,7 +162,7 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     }
     begin_attempt(d);
     if (task->start) {
-        COPY(d->judge.net.weights, task->start->weights, shape_weights(&d->shape));
+        COPY(d->validator.net.weights, task->start->weights, shape_weights(&d->shape));
         hear_verdict(d);
     }
     return d;
@@ -180,10 +181,10 @@ void descent_close(void *run)
     learner_free(&d->learner);
     free(d->gradient);
     pass_free(&d->pass);
-    judge_free(&d->judge);
+    validator_free(&d->validator);
     epoch_free(&d->epoch);
     workset_free(&d->sample);
-    quasi_free(&d->quasi);
+    lbfgs_free(&d->lbfgs);
     free(d);
 }
 
@@ -196,11 +197,11 @@ void descent_best(void *run, Net *net)
     COPY(net->weights, d->champion.net.weights, shape_weights(&net->shape));
     if (best.solved || (isinf(d->kept_loss) && !isinf(best.demerit)))
         return;
-    judge_receive(&d->judge, d->kept, 1);
+    validator_receive(&d->validator, d->kept, 1);
     if (isinf(best.demerit))
-        COPY(net->weights, d->judge.net.weights, shape_weights(&net->shape));
+        COPY(net->weights, d->validator.net.weights, shape_weights(&net->shape));
     else
-        judge_challenge(&d->judge, &best);
+        validator_challenge(&d->validator, &best);
 }
 
 /* Take note of how the present weights did. Returns whether that changed the sample. */
@@ -267,9 +268,9 @@ static void whole_epoch(Descent *d, Watch *watch)
     if (watch->trace)
         trace(d, watch, pass_measure(&d->pass, d->learner.weights, batch, &tally), batch->count);
     if (review(d, tally)) {
-        quasi_interrupt(&d->quasi);
-    } else if (d->recipe.way.quasi_newton) {
-        quasi_step(&d->quasi, d->learner.weights, d->gradient, &tally);
+        lbfgs_interrupt(&d->lbfgs);
+    } else if (d->recipe.way.lbfgs) {
+        lbfgs_step(&d->lbfgs, d->learner.weights, d->gradient, &tally);
     } else {
         d->recipe.step.scale = 1 / (float)batch->count;
         learner_step(&d->learner, d->gradient, &d->recipe.step);
@@ -306,7 +307,7 @@ Progress descent_train(void *run, Watch *watch)
     int64_t interval = WORK_BETWEEN_ASKING / (shape_weights(&d->shape) + 1000);
     int64_t asked_at = progress->presentations;
     while (!watch_is_over(watch, progress)) {
-        if (d->choices->batch == 0 || d->recipe.way.quasi_newton)
+        if (d->choices->batch == 0 || d->recipe.way.lbfgs)
             whole_epoch(d, watch);
         else
             part_of_epoch(d, watch);

@@ -45,9 +45,9 @@ int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, R
     if (epoch->online.weights) {
         tally = online_learn(&epoch->online, learner, &epoch->batch, step, pass->tolerance);
     } else {
-        batch_blur(&epoch->batch, recipe->blur,
-                   (uint32_t)(epoch->walk.key >> 32) +
-                       (uint32_t)epoch->done * (uint32_t)pass->shape.inputs * LANES);
+        batch_add_noise(&epoch->batch, recipe->noise,
+                        (uint32_t)(epoch->walk.key >> 32) +
+                            (uint32_t)epoch->done * (uint32_t)pass->shape.inputs * LANES);
         pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
         step->scale = 1 / (float)epoch->size;
         learner_step(learner, gradient, step);

@@ -1,6 +1,6 @@
 #include "backprop/recipe.h"
 
-#include "backprop/seed.h"
+#include "backprop/init.h"
 #include "backprop/workset.h"
 #include "net/coding.h"
 
@@ -41,7 +41,7 @@ void choices_settle(Choices *choices, const Problem *problem)
         choices->momentum = choices_take_turns(choices, problem) ? 0.96 : 0.9;
 }
 
-float blur_for(const Problem *problem, int64_t try)
+float noise_for(const Problem *problem, int64_t try)
 {
     static const float deviations[] = {0, 0.2F, 0.6F};
     bool blurs = problem->held_back > 0 && problem->patterns.input == INPUT_ROWS;
@@ -68,8 +68,8 @@ Recipe recipe_for(const Choices *choices, const Problem *problem, int64_t attemp
         .step = {.rule = rule, .rate = (float)choices->rate, .momentum = (float)choices->momentum},
         .least_gain = problem->held_back ? 0.001 : 0.01};
     if (choices->method == METHOD_AUTO && problem->held_back > 0) {
-        recipe.blur = blur_for(problem, attempt % NOISY_WAYS);
-        recipe.way.quasi_newton = choices->batch != 1 && attempt % NOISY_WAYS == NOISY_WAYS - 1;
+        recipe.noise = noise_for(problem, attempt % NOISY_WAYS);
+        recipe.way.lbfgs = choices->batch != 1 && attempt % NOISY_WAYS == NOISY_WAYS - 1;
     }
     if (!choices_take_turns(choices, problem))
         return recipe;

@@ -25,14 +25,14 @@ typedef enum { START_SCATTERED, START_ON_TREND, START_ON_CHANCE } Start;
 
 typedef struct {
     Start start;
-    bool quasi_newton; /* or else the step's rule */
+    bool lbfgs; /* or else the step's rule */
 } Way;
 
 typedef struct {
     Way way;
     Loss loss;
     Step step;
-    float blur;        /* the deviation of noise on the inputs of small batches */
+    float noise;       /* the deviation of noise on the inputs of small batches */
     double least_gain; /* the share by which the loss must fall to count as progress */
 } Recipe;
 
@@ -45,7 +45,7 @@ Recipe recipe_for(const Choices *choices, const Problem *problem, int64_t attemp
 /* Steps that drive sigmoid units to an exact fit would throw other networks about. */
 bool rate_is_gentle(const Problem *problem);
 /* Noise that helps on one table harms on another, so tries differ, and held-back rows decide. */
-float blur_for(const Problem *problem, int64_t try);
+float noise_for(const Problem *problem, int64_t try);
 /* LOSS_MARGIN where it applies, which finds exact fits soonest; else the head's own. */
 Loss loss_for_exact_fit(const Problem *problem);
 /* A pass for training, which counts a pattern right only if rounding cannot make it wrong. */

@@ -43,7 +43,7 @@ static void describe(Bytes *text, const Choices *choices, const Problem *problem
         bytes_printf(text, ", in batches of %d", choices->batch);
     else
         bytes_puts(text, ", on the whole set");
-    if (recipe_for(choices, problem, NOISY_WAYS - 1).way.quasi_newton && problem->held_back > 0)
+    if (recipe_for(choices, problem, NOISY_WAYS - 1).way.lbfgs && problem->held_back > 0)
         bytes_puts(text, " with three amounts of input noise, and by L-BFGS");
     if (problem->held_back > 0)
         bytes_printf(text, ", keeping the best on %d rows held back", problem->held_back);
@@ -54,7 +54,7 @@ static int usual_patience(const Choices *choices, const Problem *problem)
 {
     if (choices->batch > 0 || problem->held_back > 0)
         return 50;
-    return recipe_for(choices, problem, 0).way.quasi_newton ? 20 : 1000;
+    return recipe_for(choices, problem, 0).way.lbfgs ? 20 : 1000;
 }
 
 static void settle(Trainer *trainer, Task *task)
@@ -65,14 +65,14 @@ static void settle(Trainer *trainer, Task *task)
     if (task->patience < 0)
         task->patience = choices->method == METHOD_AUTO ? usual_patience(choices, problem) : 0;
     trainer->algorithm = method_names[choices->method];
-    trainer->widest_crew = 1;
+    trainer->most_ranks = 1;
     trainer->bytes = descent_bytes(choices, problem);
     describe(&trainer->description, choices, problem);
 }
 
-static void *open_run(const Trainer *trainer, const Task *task, Team *crew, Archive *saved)
+static void *open_run(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved)
 {
-    (void)crew;
+    (void)ranks;
     return descent_open(&((const Backprop *)trainer)->choices, task, saved);
 }
 

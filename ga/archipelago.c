@@ -6,9 +6,9 @@
  */
 #include "ga/archipelago.h"
 
-#include "backprop/seed.h"
+#include "backprop/init.h"
 #include "base/memory.h"
-#include "ga/port.h"
+#include "ga/migration.h"
 
 #include <string.h>
 
@@ -21,8 +21,8 @@ enum {
 };
 
 struct Archipelago {
-    Nursery nursery;
-    Port *ports; /* this member's block */
+    Offspring offspring;
+    Migration *migrations; /* this member's block */
     int first, count;
 
     int64_t stretch; /* the first whose verdict is still out */
@@ -40,7 +40,7 @@ double archipelago_bytes(const Settings *settings, const Problem *problem)
 {
     double post = 4.0 * shape_weights(&problem->shape) * sizeof(float) +
                   2 * (double)verdict_size(settings->interval);
-    return nursery_bytes(settings, problem) +
+    return offspring_bytes(settings, problem) +
            settings->islands * (island_bytes(settings, problem) + post);
 }
 
@@ -51,40 +51,41 @@ static void archive_head(Archive *archive, Archipelago *ring)
     archive_large(archive, &ring->traced, 0, INT64_MAX / 2);
     archive_large(archive, &ring->last, 0, INT64_MAX);
     progress_archive(archive, &ring->past);
-    if (ring->past.steps != ring->stretch * ring->nursery.settings->interval)
+    if (ring->past.steps != ring->stretch * ring->offspring.settings->interval)
         archive_fail(archive, "the count of generations does not fit that of stretches");
 }
 
 /* Every member reads every island, and keeps its own. */
-static void read_ports(Archive *saved, Archipelago *ring)
+static void read_migrations(Archive *saved, Archipelago *ring)
 {
-    for (int number = 0; number < ring->nursery.settings->islands; number++) {
+    for (int number = 0; number < ring->offspring.settings->islands; number++) {
         bool own = number >= ring->first && number < ring->first + ring->count;
-        Port other = own ? (Port){0} : port_new(number, &ring->nursery);
+        Migration other = own ? (Migration){0} : migration_new(number, &ring->offspring);
         archive_tag(saved, "island");
-        port_archive(saved, own ? &ring->ports[number - ring->first] : &other, &ring->nursery);
-        port_free(&other);
+        migration_archive(saved, own ? &ring->migrations[number - ring->first] : &other,
+                          &ring->offspring);
+        migration_free(&other);
     }
 }
 
-Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *crew,
+Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *ranks,
                               Archive *saved)
 {
     Archipelago *ring = NEW(Archipelago, 1);
-    ring->nursery = nursery_new(settings, task, crew);
-    ring->first = (int)((int64_t)settings->islands * crew->rank / crew->size);
-    ring->count = (int)((int64_t)settings->islands * (crew->rank + 1) / crew->size) - ring->first;
-    ring->ports = NEW(Port, ring->count);
+    ring->offspring = offspring_new(settings, task, ranks);
+    ring->first = (int)((int64_t)settings->islands * ranks->rank / ranks->size);
+    ring->count = (int)((int64_t)settings->islands * (ranks->rank + 1) / ranks->size) - ring->first;
+    ring->migrations = NEW(Migration, ring->count);
     for (int i = 0; i < ring->count; i++)
-        ring->ports[i] = port_new(ring->first + i, &ring->nursery);
+        ring->migrations[i] = migration_new(ring->first + i, &ring->offspring);
     ring->last = INT64_MAX;
     ring->winner = -1;
     ring->own = allocate(1, verdict_size(settings->interval));
     ring->posted = allocate(1, verdict_size(settings->interval));
-    ring->arrival = NEW(float, ring->nursery.children.weights);
+    ring->arrival = NEW(float, ring->offspring.children.weights);
     if (saved) {
         archive_head(saved, ring);
-        read_ports(saved, ring);
+        read_migrations(saved, ring);
     }
     return ring;
 }
@@ -92,19 +93,19 @@ Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *
 void archipelago_save(void *run, Bytes *text)
 {
     Archipelago *ring = run;
-    Team *crew = ring->nursery.crew;
+    Team *ranks = ring->offspring.ranks;
     Bytes block = {0};
-    Archive archive = archive_writer(crew->rank == 0 ? text : &block);
-    if (crew->rank == 0)
+    Archive archive = archive_writer(ranks->rank == 0 ? text : &block);
+    if (ranks->rank == 0)
         archive_head(&archive, ring);
     else
         bytes_puts(&block, "\nisland");
     for (int i = 0; i < ring->count; i++) {
-        if (i > 0 || crew->rank == 0)
+        if (i > 0 || ranks->rank == 0)
             archive_tag(&archive, "island");
-        port_archive(&archive, &ring->ports[i], &ring->nursery);
+        migration_archive(&archive, &ring->migrations[i], &ring->offspring);
     }
-    crew->gather(crew, archive.text);
+    ranks->gather(ranks, archive.text);
     bytes_free(&block);
 }
 
@@ -112,9 +113,9 @@ void archipelago_close(void *run)
 {
     Archipelago *ring = run;
     for (int i = 0; i < ring->count; i++)
-        port_free(&ring->ports[i]);
-    nursery_free(&ring->nursery);
-    free(ring->ports);
+        migration_free(&ring->migrations[i]);
+    offspring_free(&ring->offspring);
+    free(ring->migrations);
     free(ring->own);
     free(ring->posted);
     free(ring->arrival);
@@ -123,28 +124,29 @@ void archipelago_close(void *run)
 
 static void live_stretch(Archipelago *ring, int64_t stretch)
 {
-    Nursery *nursery = &ring->nursery;
-    memcpy(ring->own, port_advance(&ring->ports[0], nursery, stretch), ring->verdict_size);
+    Offspring *offspring = &ring->offspring;
+    memcpy(ring->own, migration_advance(&ring->migrations[0], offspring, stretch),
+           ring->verdict_size);
     for (int i = 1; i < ring->count && ring->own->ending != STRETCH_SOLVED; i++)
-        verdict_merge(ring->own, port_advance(&ring->ports[i], nursery, stretch),
+        verdict_merge(ring->own, migration_advance(&ring->migrations[i], offspring, stretch),
                       ring->verdict_size);
-    ring->own->pausing = nursery->pausing;
+    ring->own->pausing = offspring->pausing;
 }
 
 static void post_stretch(Archipelago *ring)
 {
-    Team *crew = ring->nursery.crew;
+    Team *ranks = ring->offspring.ranks;
     memcpy(ring->posted, ring->own, ring->verdict_size);
-    crew->shift_start(crew, ring->ports[ring->count - 1].emigrants[ring->stretch % 2],
-                      ring->arrival, (size_t)ring->nursery.children.weights * sizeof(float));
-    crew->merge_start(crew, ring->posted, ring->verdict_size, verdict_merge);
+    ranks->shift_start(ranks, ring->migrations[ring->count - 1].emigrants[ring->stretch % 2],
+                       ring->arrival, (size_t)ring->offspring.children.weights * sizeof(float));
+    ranks->merge_start(ranks, ring->posted, ring->verdict_size, verdict_merge);
 }
 
 static void trace_stretch(Archipelago *ring, Watch *watch, int64_t end)
 {
-    const Problem *problem = ring->nursery.task->problem;
+    const Problem *problem = ring->offspring.task->problem;
     double outputs =
-        (double)judged_patterns(ring->nursery.settings, problem) * problem->shape.outputs;
+        (double)scored_patterns(ring->offspring.settings, problem) * problem->shape.outputs;
     for (int64_t step = MAX(ring->traced, ring->past.steps); watch->trace && step < end; step++) {
         const Generation *entry = &ring->posted->entries[step - ring->past.steps];
         TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
@@ -162,11 +164,11 @@ static void trace_stretch(Archipelago *ring, Watch *watch, int64_t end)
 
 static bool has_done_enough(const Archipelago *ring)
 {
-    const Problem *problem = ring->nursery.task->problem;
+    const Problem *problem = ring->offspring.task->problem;
     int64_t restarts = problem->held_back ? NOISY_RESTARTS
                        : problem->noisy   ? SMALL_TABLE_RESTARTS
                                           : EXACT_RESTARTS;
-    return ring->past.restarts >= restarts * ring->nursery.settings->islands ||
+    return ring->past.restarts >= restarts * ring->offspring.settings->islands ||
            ring->past.steps >= MOST_GENERATIONS || work_is_spent(problem, &ring->past);
 }
 
@@ -175,20 +177,20 @@ static void close_stretch(Archipelago *ring, Progress progress)
 {
     int parity = (int)(ring->stretch % 2);
     for (int i = 0; i < ring->count; i++)
-        COPY(ring->ports[i].immigrants[parity],
-             i > 0 ? ring->ports[i - 1].emigrants[parity] : ring->arrival,
-             ring->nursery.children.weights);
+        COPY(ring->migrations[i].immigrants[parity],
+             i > 0 ? ring->migrations[i - 1].emigrants[parity] : ring->arrival,
+             ring->offspring.children.weights);
     ring->past = progress;
     ring->stretch++;
     /* Some may have lived the next stretch already, so all must. */
     if (ring->last == INT64_MAX && has_done_enough(ring))
-        ring->last = progress.steps + ring->nursery.settings->interval;
+        ring->last = progress.steps + ring->offspring.settings->interval;
 }
 
 static Progress read_post(Archipelago *ring, Watch *watch)
 {
     const Verdict *verdict = ring->posted;
-    ring->nursery.crew->finish(ring->nursery.crew);
+    ring->offspring.ranks->finish(ring->offspring.ranks);
     /* Time may run out before the last island's turn, and the work of the others should show. */
     bool cut_for_good = verdict->ending == STRETCH_CUT && watch->out_of_time;
     Progress progress = {ring->past.steps + (cut_for_good ? verdict->furthest : verdict->reached),
@@ -199,14 +201,14 @@ static Progress read_post(Archipelago *ring, Watch *watch)
     progress.exhausted = progress.steps >= ring->last;
     if (progress.solved)
         ring->winner = verdict->winner;
-    else if (verdict->reached == ring->nursery.settings->interval)
+    else if (verdict->reached == ring->offspring.settings->interval)
         close_stretch(ring, progress);
     return progress;
 }
 
 static bool goes_on_after(const Archipelago *ring, const Watch *watch)
 {
-    int64_t end = ring->past.steps + ring->nursery.settings->interval;
+    int64_t end = ring->past.steps + ring->offspring.settings->interval;
     return ring->own->ending == STRETCH_WHOLE && end < watch->step_limit &&
            !(watch->until_exhausted && end >= ring->last);
 }
@@ -214,9 +216,9 @@ static bool goes_on_after(const Archipelago *ring, const Watch *watch)
 Progress archipelago_train(void *run, Watch *watch)
 {
     Archipelago *ring = run;
-    ring->nursery.watch = watch;
-    ring->nursery.pausing = false;
-    ring->verdict_size = verdict_size(watch->trace ? ring->nursery.settings->interval : 0);
+    ring->offspring.watch = watch;
+    ring->offspring.pausing = false;
+    ring->verdict_size = verdict_size(watch->trace ? ring->offspring.settings->interval : 0);
     live_stretch(ring, ring->stretch);
     for (;;) {
         post_stretch(ring);
@@ -241,34 +243,35 @@ static void keep_better(Champion *best, const char *message)
 /* The network to start from competes too; with a budget of no steps, a random one stands in. */
 static void enter_start(Archipelago *ring, Champion *best)
 {
-    Judge *judge = &ring->nursery.judge;
-    const Task *task = ring->nursery.task;
+    Validator *validator = &ring->offspring.validator;
+    const Task *task = ring->offspring.task;
     Rng rng = rng_seeded(task->seed);
     if (task->start)
-        COPY(judge->net.weights, task->start->weights, shape_weights(&judge->net.shape));
-    else if (ring->ports[0].island.progress.steps == 0)
-        seed_scattered(&judge->net.shape, &task->problem->patterns, &rng, judge->net.weights, 1);
+        COPY(validator->net.weights, task->start->weights, shape_weights(&validator->net.shape));
+    else if (ring->migrations[0].island.progress.steps == 0)
+        init_scattered(&validator->net.shape, &task->problem->patterns, &rng,
+                       validator->net.weights, 1);
     else
         return;
-    judge_challenge(judge, best);
+    validator_challenge(validator, best);
 }
 
 void archipelago_best(void *run, Net *net)
 {
     Archipelago *ring = run;
-    Team *crew = ring->nursery.crew;
+    Team *ranks = ring->offspring.ranks;
     Champion best = champion_new(&net->shape);
     size_t size = (size_t)shape_weights(&net->shape) * sizeof(float);
-    if (ring->winner < 0 && crew->rank == 0)
+    if (ring->winner < 0 && ranks->rank == 0)
         enter_start(ring, &best);
     for (int i = 0; i < ring->count; i++)
         if (ring->winner < 0 || ring->winner == ring->first + i)
-            island_challenge(&ring->ports[i].island, &ring->nursery, &best);
+            island_challenge(&ring->migrations[i].island, &ring->offspring, &best);
     Bytes messages = {0};
     double standing = best.solved ? -1 : best.demerit;
     bytes_append(&messages, &standing, sizeof standing);
     bytes_append(&messages, best.net.weights, size);
-    crew->gather(crew, &messages);
+    ranks->gather(ranks, &messages);
     for (size_t at = 0; at < messages.size; at += sizeof standing + size)
         keep_better(&best, messages.data + at);
     memcpy(net->weights, best.net.weights, size);

@@ -11,7 +11,7 @@ typedef struct Archipelago Archipelago;
 double archipelago_bytes(const Settings *settings, const Problem *problem);
 
 /* These do what their namesakes in run/trainer.h promise. */
-Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *crew,
+Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *ranks,
                               Archive *saved);
 Progress archipelago_train(void *run, Watch *watch);
 void archipelago_save(void *run, Bytes *text);

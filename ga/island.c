@@ -1,7 +1,7 @@
 #include "ga/island.h"
 
+#include "backprop/init.h"
 #include "backprop/recipe.h"
-#include "backprop/seed.h"
 #include "base/memory.h"
 #include "ga/breed.h"
 #include "net/coding.h"
@@ -13,14 +13,14 @@ Island island_new(int number)
     return (Island){.number = number, .champion = {.demerit = INFINITY}};
 }
 
-static void furnish(Island *island, const Nursery *nursery)
+static void furnish(Island *island, const Offspring *offspring)
 {
-    const Settings *settings = nursery->settings;
-    const Problem *problem = nursery->task->problem;
+    const Settings *settings = offspring->settings;
+    const Problem *problem = offspring->task->problem;
     int size = settings->population / settings->islands +
                (island->number < settings->population % settings->islands);
-    island->population = population_new(size, nursery->children.weights);
-    island->sample = workset_new(problem, &nursery->shape, settings->sample);
+    island->population = population_new(size, offspring->children.weights);
+    island->sample = workset_new(problem, &offspring->shape, settings->sample);
     island->champion = champion_new(&problem->shape);
 }
 
@@ -38,13 +38,13 @@ double island_bytes(const Settings *settings, const Problem *problem)
            workset_bytes(problem, settings->sample);
 }
 
-void island_archive(Archive *archive, Island *island, Nursery *nursery)
+void island_archive(Archive *archive, Island *island, Offspring *offspring)
 {
     progress_archive(archive, &island->progress);
     if (island->progress.steps == 0)
         return;
     if (archive->reading)
-        furnish(island, nursery);
+        furnish(island, offspring);
     archive_bool(archive, &island->settled);
     stall_archive(archive, &island->stall);
     champion_archive(archive, &island->champion);
@@ -60,60 +60,60 @@ static int64_t turn_of(const Island *island)
 }
 
 /* The trend is a gradient, which the pure algorithm must do without. */
-static void draw_founders(Island *island, Nursery *nursery, Rng *rng)
+static void draw_founders(Island *island, Offspring *offspring, Rng *rng)
 {
-    const Task *task = nursery->task;
+    const Task *task = offspring->task;
     const Patterns *patterns = &task->problem->patterns;
-    const Shape *shape = &nursery->shape;
+    const Shape *shape = &offspring->shape;
     bool stairs =
         staircase_fits(shape, patterns) && !task->problem->held_back && turn_of(island) % 2 == 0;
-    bool trend = stairs && nursery->settings->lessons > 0;
+    bool trend = stairs && offspring->settings->lessons > 0;
     if (trend) {
-        seed_find_trend(shape, &island->sample.batch, nursery->trend);
-        nursery->presentations += island->sample.batch.count;
+        init_find_trend(shape, &island->sample.batch, offspring->trend);
+        offspring->presentations += island->sample.batch.count;
     }
-    for (int i = 0; i < population_litters(&nursery->children) * LANES; i++) {
-        float *genes = population_genes(&nursery->children, i);
+    for (int i = 0; i < population_litters(&offspring->children) * LANES; i++) {
+        float *genes = population_genes(&offspring->children, i);
         if (task->start && island->progress.steps == 0)
             net_to_training(task->start, patterns->input, genes, LANES);
         else if (stairs)
-            seed_staircase(shape, patterns, trend && i % 2 ? nursery->trend : NULL, rng, genes,
+            init_staircase(shape, patterns, trend && i % 2 ? offspring->trend : NULL, rng, genes,
                            LANES);
         else
-            seed_scattered(shape, patterns, rng, genes, LANES);
+            init_scattered(shape, patterns, rng, genes, LANES);
     }
 }
 
-static void measure_parents(Island *island, Nursery *nursery)
+static void measure_parents(Island *island, Offspring *offspring)
 {
     for (int litter = 0; island->settled && litter < population_litters(&island->population);
          litter++)
-        nursery_measure(nursery, &island->population, litter, &island->sample);
+        offspring_measure(offspring, &island->population, litter, &island->sample);
 }
 
 /* Everything that can be abandoned, since it changes nothing but the nursery. */
-static bool bear_children(Island *island, Nursery *nursery, const float *immigrant, Rng *rng)
+static bool bear_children(Island *island, Offspring *offspring, const float *immigrant, Rng *rng)
 {
-    Population *children = &nursery->children;
+    Population *children = &offspring->children;
     children->size = island->population.size;
-    nursery->blur = blur_for(nursery->task->problem, turn_of(island));
+    offspring->noise = noise_for(offspring->task->problem, turn_of(island));
     if (!island->settled)
-        draw_founders(island, nursery, rng);
+        draw_founders(island, offspring, rng);
     for (int litter = 0; island->settled && litter < population_litters(children); litter++)
-        breed(&island->population, &nursery->shape, nursery->settings, rng,
+        breed(&island->population, &offspring->shape, offspring->settings, rng,
               population_genes(children, litter * LANES));
     if (island->settled && immigrant)
         population_set(children, population_weakest(&island->population), immigrant);
     for (int litter = 0; litter < population_litters(children); litter++)
-        if (!nursery_raise(nursery, litter, &island->sample, rng))
+        if (!offspring_raise(offspring, litter, &island->sample, rng))
             return false;
     return true;
 }
 
-static double submit(Island *island, Nursery *nursery, const float *genes, Rng *rng)
+static double submit(Island *island, Offspring *offspring, const float *genes, Rng *rng)
 {
-    judge_receive(&nursery->judge, genes, LANES);
-    return judge_weigh(&nursery->judge, &island->champion, &island->sample, rng);
+    validator_receive(&offspring->validator, genes, LANES);
+    return validator_weigh(&offspring->validator, &island->champion, &island->sample, rng);
 }
 
 static const float *fittest_genes(const Island *island)
@@ -132,26 +132,26 @@ static int fittest_clean(const Population *children)
     return clean;
 }
 
-static void review(Island *island, Nursery *nursery, Rng *rng)
+static void review(Island *island, Offspring *offspring, Rng *rng)
 {
-    const Problem *problem = nursery->task->problem;
+    const Problem *problem = offspring->task->problem;
     Population *population = &island->population;
     island->leader = population->tallies[population_fittest(population)];
-    int clean = solving_ends(problem) ? fittest_clean(&nursery->children) : -1;
+    int clean = solving_ends(problem) ? fittest_clean(&offspring->children) : -1;
     if (problem->held_back > 0) {
-        stall_note(&island->stall, submit(island, nursery, fittest_genes(island), rng), 0.001);
+        stall_note(&island->stall, submit(island, offspring, fittest_genes(island), rng), 0.001);
         /* No sweep restocks a sample of noisy rows, so each generation gets a new one. */
         workset_draw(&island->sample, trainable_patterns(problem), rng);
         if (island->sample.picks)
-            measure_parents(island, nursery);
+            measure_parents(island, offspring);
     } else if (clean < 0) {
-        stall_note(&island->stall, island->leader.loss, nursery->quasi.size ? 0.1 : 0.02);
+        stall_note(&island->stall, island->leader.loss, offspring->lbfgs.size ? 0.1 : 0.02);
     } else {
-        submit(island, nursery, population_genes(&nursery->children, clean), rng);
-        island->leader = nursery->children.tallies[clean];
+        submit(island, offspring, population_genes(&offspring->children, clean), rng);
+        island->leader = offspring->children.tallies[clean];
         if (!island->sample.picks || island->champion.solved)
             return;
-        measure_parents(island, nursery);
+        measure_parents(island, offspring);
         stall_reset(&island->stall);
     }
 }
@@ -169,44 +169,44 @@ static void choose_survivors(Island *island, const Population *children)
         supplant(population, children, litter);
 }
 
-static void begin_life(Island *island, Nursery *nursery, Rng *rng)
+static void begin_life(Island *island, Offspring *offspring, Rng *rng)
 {
-    const Task *task = nursery->task;
+    const Task *task = offspring->task;
     if (!island->population.genes)
-        furnish(island, nursery);
+        furnish(island, offspring);
     workset_draw(&island->sample, trainable_patterns(task->problem), rng);
 }
 
-bool island_advance(Island *island, Nursery *nursery, const float *immigrant)
+bool island_advance(Island *island, Offspring *offspring, const float *immigrant)
 {
     Progress *progress = &island->progress;
-    Rng rng = rng_branch(rng_branch(rng_seeded(nursery->task->seed), (uint64_t)island->number),
+    Rng rng = rng_branch(rng_branch(rng_seeded(offspring->task->seed), (uint64_t)island->number),
                          (uint64_t)progress->steps);
-    nursery->presentations = nursery->judge.presentations = 0;
+    offspring->presentations = offspring->validator.presentations = 0;
     if (progress->steps == 0)
-        begin_life(island, nursery, &rng);
-    if (!bear_children(island, nursery, immigrant, &rng))
+        begin_life(island, offspring, &rng);
+    if (!bear_children(island, offspring, immigrant, &rng))
         return false;
     progress->restarts += !island->settled && progress->steps > 0;
-    choose_survivors(island, &nursery->children);
-    review(island, nursery, &rng);
-    if (!island->champion.solved && stall_outlasts(&island->stall, nursery->task->patience)) {
-        submit(island, nursery, fittest_genes(island), &rng);
+    choose_survivors(island, &offspring->children);
+    review(island, offspring, &rng);
+    if (!island->champion.solved && stall_outlasts(&island->stall, offspring->task->patience)) {
+        submit(island, offspring, fittest_genes(island), &rng);
         island->settled = false;
     }
     if (island->champion.solved)
         island->leader = (Tally){-INFINITY, island->leader.error, 0};
     progress->steps++;
-    progress->presentations += nursery->presentations + nursery->judge.presentations;
+    progress->presentations += offspring->presentations + offspring->validator.presentations;
     progress->solved = island->champion.solved;
     return true;
 }
 
-void island_challenge(const Island *island, Nursery *nursery, Champion *best)
+void island_challenge(const Island *island, Offspring *offspring, Champion *best)
 {
     if (island->progress.steps == 0)
         return;
     champion_challenge(best, &island->champion);
-    judge_receive(&nursery->judge, fittest_genes(island), LANES);
-    judge_challenge(&nursery->judge, best);
+    validator_receive(&offspring->validator, fittest_genes(island), LANES);
+    validator_challenge(&offspring->validator, best);
 }

@@ -3,7 +3,7 @@
 #define BROOD_ISLAND_H
 
 #include "backprop/stall.h"
-#include "ga/nursery.h"
+#include "ga/offspring.h"
 
 typedef struct {
     int number;
@@ -21,14 +21,14 @@ typedef struct {
 Island island_new(int number);
 void island_free(Island *island);
 double island_bytes(const Settings *settings, const Problem *problem);
-void island_archive(Archive *archive, Island *island, Nursery *nursery);
+void island_archive(Archive *archive, Island *island, Offspring *offspring);
 
 /*
  * Live one generation, with an immigrant, if not NULL, among its children. Returns false, with the
  * island as it was, if the nursery abandoned it.
  */
-bool island_advance(Island *island, Nursery *nursery, const float *immigrant);
+bool island_advance(Island *island, Offspring *offspring, const float *immigrant);
 /* Let the champion, and the fittest individual, challenge the best so far. */
-void island_challenge(const Island *island, Nursery *nursery, Champion *best);
+void island_challenge(const Island *island, Offspring *offspring, Champion *best);
 
 #endif

@@ -18,7 +18,7 @@ static inline int largest_island(const Settings *settings)
 }
 
 /* How many patterns an individual's fitness is measured on. */
-static inline int judged_patterns(const Settings *settings, const Problem *problem)
+static inline int scored_patterns(const Settings *settings, const Problem *problem)
 {
     return settings->sample ? settings->sample : trainable_patterns(problem);
 }

@@ -5,7 +5,7 @@
 #include "backprop/workset.h"
 #include "base/fail.h"
 #include "ga/archipelago.h"
-#include "ga/nursery.h"
+#include "ga/offspring.h"
 
 #include <math.h>
 
@@ -76,7 +76,7 @@ static void settle_sizes(Settings *settings, const Problem *problem)
  */
 static int usual_interval(const Settings *settings, const Problem *problem)
 {
-    double work = nursery_work(settings, problem);
+    double work = offspring_work(settings, problem);
     int longest = settings->lessons == 0 ? 128 : problem->noisy ? 8 : 32;
     int usual = (int)CLAMP(AMPLE_STRETCH / work, 8, longest);
     if (settings->islands <= USUAL_ISLANDS)
@@ -112,14 +112,14 @@ static void settle(Trainer *trainer, Task *task)
     if (task->patience < 0)
         task->patience = pure ? 30 : problem->held_back ? 12 : 4;
     trainer->algorithm = pure ? "genetic" : "combined";
-    trainer->widest_crew = settings->islands;
+    trainer->most_ranks = settings->islands;
     trainer->bytes = archipelago_bytes(settings, problem);
     describe(&trainer->description, settings, problem);
 }
 
-static void *open_run(const Trainer *trainer, const Task *task, Team *crew, Archive *saved)
+static void *open_run(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved)
 {
-    return archipelago_open(&((const Genetic *)trainer)->settings, task, crew, saved);
+    return archipelago_open(&((const Genetic *)trainer)->settings, task, ranks, saved);
 }
 
 Trainer *genetic_trainer(void)

@@ -58,7 +58,7 @@ static void deal(Dealer *dealer, int leader)
 
 static void halt(Dealer *dealer)
 {
-    int step = dealer->farm->crew_size;
+    int step = dealer->farm->ranks_per_task;
     for (int leader = step; !dealer->halted && leader < dealer->group->team.size; leader += step)
         wire_send(dealer->group->comm, leader, TAG_HALT, &(Bytes){0});
     dealer->halted = true;
@@ -110,25 +110,26 @@ static void work_beside_thread(Dealer *dealer, Bytes *task, Bytes *result)
     pthread_join(thread, NULL);
 }
 
-static void work(Dealer *dealer, Team *crew, Bytes *task, Bytes *result)
+static void work(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
 {
     unmark(task);
     bytes_resize(result, 0);
     if (!dealer->farm->halts && dealer->busy_crews > 0)
         work_beside_thread(dealer, task, result);
     else
-        dealer->farm->work(dealer->farm->context, crew, task, result);
+        dealer->farm->work(dealer->farm->context, ranks, task, result);
 }
 
-static void lead(Dealer *dealer, Team *crew, Bytes *task, Bytes *result)
+static void lead(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
 {
     const Farm *farm = dealer->farm;
     draw(dealer, task);
-    for (int leader = farm->crew_size; leader < dealer->group->team.size; leader += farm->crew_size)
+    for (int leader = farm->ranks_per_task; leader < dealer->group->team.size;
+         leader += farm->ranks_per_task)
         deal(dealer, leader);
     wire_chore_set(serve, dealer);
-    for (crew->broadcast(crew, task); task->size > 0; crew->broadcast(crew, task)) {
-        work(dealer, crew, task, result);
+    for (ranks->broadcast(ranks, task); task->size > 0; ranks->broadcast(ranks, task)) {
+        work(dealer, ranks, task, result);
         farm->collect(farm->context, result);
         wire_attend();
         draw(dealer, task);
@@ -139,30 +140,30 @@ static void lead(Dealer *dealer, Team *crew, Bytes *task, Bytes *result)
     halt(dealer);
 }
 
-static void follow(Dealer *dealer, Team *crew, Bytes *task, Bytes *result)
+static void follow(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
 {
     MPI_Comm comm = dealer->group->comm;
-    if (crew->rank == 0)
+    if (ranks->rank == 0)
         MPI_Irecv(NULL, 0, MPI_BYTE, 0, TAG_HALT, comm, &dealer->halt);
     for (;;) {
         bytes_resize(task, 0);
-        if (crew->rank == 0)
+        if (ranks->rank == 0)
             wire_receive(comm, 0, TAG_TASK, task);
-        crew->broadcast(crew, task);
+        ranks->broadcast(ranks, task);
         if (task->size == 0)
             break;
-        work(dealer, crew, task, result);
+        work(dealer, ranks, task, result);
         mark(result, MARK_WHOLE);
-        if (crew->rank == 0)
+        if (ranks->rank == 0)
             wire_send(comm, 0, TAG_RESULT, result);
     }
     wire_wait(&dealer->halt, 1);
 }
 
-static void take_part(Dealer *dealer, Team *crew)
+static void take_part(Dealer *dealer, Team *ranks)
 {
     Bytes task = {0}, result = {0};
-    (dealer->group->team.rank == 0 ? lead : follow)(dealer, crew, &task, &result);
+    (dealer->group->team.rank == 0 ? lead : follow)(dealer, ranks, &task, &result);
     bytes_free(&task);
     bytes_free(&result);
 }
@@ -174,11 +175,12 @@ static void take_part_in_crew(Dealer *dealer)
     MPI_Request all_here; /* inside the split, rank 0 would be deaf to a failure */
     MPI_Ibarrier(dealer->group->comm, &all_here);
     wire_wait(&all_here, 1);
-    MPI_Comm_split(dealer->group->comm, team->rank / dealer->farm->crew_size, team->rank, &comm);
-    Group *crew = group_new(comm, team->housemates);
-    crew->team.housemates = MIN(team->housemates, crew->team.size);
-    take_part(dealer, &crew->team);
-    group_free(crew);
+    MPI_Comm_split(dealer->group->comm, team->rank / dealer->farm->ranks_per_task, team->rank,
+                   &comm);
+    Group *ranks = group_new(comm, team->housemates);
+    ranks->team.housemates = MIN(team->housemates, ranks->team.size);
+    take_part(dealer, &ranks->team);
+    group_free(ranks);
     MPI_Comm_free(&comm);
 }
 
@@ -187,7 +189,7 @@ void farm_run(Team *team, const Farm *farm)
     Group *group = (Group *)team;
     Dealer dealer = {.group = group, .farm = farm, .halt = MPI_REQUEST_NULL};
     group->dealer = &dealer;
-    if (farm->crew_size > 1)
+    if (farm->ranks_per_task > 1)
         take_part_in_crew(&dealer);
     else
         take_part(&dealer, team_solo());

@@ -1,10 +1,10 @@
 /* The user's own table: classes, or quantities. */
 #include "base/memory.h"
 #include "base/note.h"
+#include "encode/holdout.h"
+#include "encode/stream.h"
 #include "run/problem.h"
 #include "run/rows.h"
-#include "table/feed.h"
-#include "table/holdout.h"
 
 typedef enum { SIGMOID, RELU, REPLICANT } Network;
 
@@ -15,7 +15,7 @@ static const Shape networks[] = {
     [REPLICANT] = {.activation = HIDDEN_COSINE, .head = HEAD_ATTRACTOR, .dimensions = 2},
 };
 
-static SampleOptions options;
+static TableOptions options;
 static const char *test_path;
 static int hidden, network = SIGMOID;
 static Dataset train, test;
@@ -34,7 +34,7 @@ void problem_declare(Command *command)
     command->summary = "Learn the classes or quantities of a table.";
     command->synopsis = "FILE";
     command->least_operands = command->most_operands = 1;
-    sample_declare(command, &options);
+    labelled_declare(command, &options);
     COMMAND_ADD(command, rows);
 }
 
@@ -71,26 +71,26 @@ void problem_define(Problem *problem, const Command *command, Team *team)
 {
     if (problem->start)
         follow_start(problem, command);
-    Sample sample = sample_load(command->operands[0], &options, team);
-    Holdout holdout = holdout_choose(&sample);
+    LabelledTable labelled = labelled_load(command->operands[0], &options, team);
+    Holdout holdout = holdout_choose(&labelled);
     problem->name = "tab";
-    problem->encoding = problem->start
-                            ? problem->start_encoding
-                            : encoding_learn(&sample, holdout.order, sample.rows - holdout.count);
-    train = encoding_apply(problem->encoding, &sample, holdout.order, sample.rows);
+    problem->encoding =
+        problem->start ? problem->start_encoding
+                       : encoding_learn(&labelled, holdout.order, labelled.rows - holdout.count);
+    train = encoding_apply(problem->encoding, &labelled, holdout.order, labelled.rows);
     options.quantity = train.values != NULL;
     problem->shape = choose_shape(problem);
     problem->patterns = dataset_patterns(&train);
     problem->noisy = !holdout.complete;
     problem->lenient = true;
     problem->held_back = holdout.count;
-    bytes_append(&problem->comments, sample.comments.data, sample.comments.size);
+    bytes_append(&problem->comments, labelled.comments.data, labelled.comments.size);
     if (holdout.count > 0)
         note(&problem->comments, "held back: %d rows, to tell when to stop", holdout.count);
     free(holdout.order);
-    sample_free(&sample);
+    labelled_free(&labelled);
     if (test_path) {
-        test = feed_load_test(problem->encoding, test_path, team);
+        test = stream_load_test(problem->encoding, test_path, team);
         problem->test = dataset_patterns(&test);
     }
 }

@@ -15,11 +15,11 @@ typedef void Merge(void *lower, const void *higher, size_t size);
  */
 typedef struct {
     void *context;
-    int crew_size;
+    int ranks_per_task;
     /* On rank 0: fill in the next task, or return false. */
     bool (*next)(void *context, Bytes *task);
     /* On each member of a crew: do the task, and leave a result on the crew's first member. */
-    void (*work)(void *context, Team *crew, Bytes *task, Bytes *result);
+    void (*work)(void *context, Team *ranks, Bytes *task, Bytes *result);
     /* On rank 0: take a result, or what was posted before it. */
     void (*collect)(void *context, Bytes *result);
     /*

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "table/csv.h"
+#include "csv/quote.h"
 
 /* printf would take longer than the fits. */
 static void append_number(Bytes *text, int number)
@@ -13,22 +13,22 @@ static void append_number(Bytes *text, int number)
     bytes_append(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-static void append_place(Bytes *text, const Splits *splits, const Sample *sample, int split,
-                         int row)
+static void append_place(Bytes *text, const Splits *splits, const LabelledTable *labelled,
+                         int split, int row)
 {
     append_number(text, split + 1);
-    append_number(text, row_number(sample, row));
+    append_number(text, row_number(labelled, row));
     bytes_puts(text, part_names[split_parts(splits, split)[row]]);
 }
 
-void splits_write(const Splits *splits, const Sample *sample, const char *path)
+void splits_write(const Splits *splits, const LabelledTable *labelled, const char *path)
 {
     Output *output = output_open(path);
     Bytes text = {0};
     bytes_puts(&text, "split,row,part\n");
     for (int split = 0; split < splits->count; split++) {
-        for (int r = 0; r < sample->own_rows; r++) {
-            append_place(&text, splits, sample, split, r);
+        for (int r = 0; r < labelled->own_rows; r++) {
+            append_place(&text, splits, labelled, split, r);
             bytes_puts(&text, "\n");
         }
         output_send(output, &text);
@@ -49,15 +49,15 @@ static Bytes later_field(const char *text)
 static void append_answers(Bytes *text, const Results *results, Entry *entry, int split,
                            const Bytes *labels)
 {
-    const Sample *sample = results->sample;
+    const LabelledTable *labelled = results->labelled;
     const int32_t *answers = results_answers(results, entry, split);
     Bytes name = later_field(entry->name);
-    for (int r = 0; r < sample->rows; r++) {
+    for (int r = 0; r < labelled->rows; r++) {
         if (answers[r] < 0)
             continue;
-        append_place(text, results->splits, sample, split, r);
+        append_place(text, results->splits, labelled, split, r);
         bytes_puts(text, name.data);
-        bytes_puts(text, labels[sample->labels[r]].data);
+        bytes_puts(text, labels[labelled->labels[r]].data);
         bytes_puts(text, labels[answers[r]].data);
         bytes_puts(text, "\n");
     }
@@ -66,7 +66,7 @@ static void append_answers(Bytes *text, const Results *results, Entry *entry, in
 
 void answers_write(const Results *results, const char *path)
 {
-    const Words *classes = &results->sample->classes;
+    const Words *classes = &results->labelled->classes;
     Bytes text = {0}, *labels = NEW(Bytes, classes->count);
     for (int c = 0; c < classes->count; c++)
         labels[c] = later_field(classes->texts[c]);

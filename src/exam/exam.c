@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/note.h"
 #include "exam/answers.h"
+#include "exam/dispatch.h"
 #include "exam/html.h"
 #include "exam/scoreboard.h"
-#include "exam/sitting.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ enum { MODEL_LIMIT = 1000, SPLIT_LIMIT = 10000 };
 
 typedef struct {
     Command command;
-    SampleOptions table;
+    TableOptions table;
     const char *list, *log, *outside, *page, *report;
     int splits;
     double share;
@@ -52,7 +52,7 @@ static void declare(Exam *exam)
         {'o', "FILE", "write a report as one HTML file", .output = &exam->page},
         {'j', "FILE", "write the report here, not to standard output", .output = &exam->report},
     };
-    sample_declare(&exam->command, &exam->table);
+    labelled_declare(&exam->command, &exam->table);
     COMMAND_ADD(&exam->command, rows);
 }
 
@@ -101,9 +101,9 @@ static void check_files(const Exam *exam)
 
 static void describe(const Exam *exam, Results *results)
 {
-    const Sample *sample = results->sample;
+    const LabelledTable *labelled = results->labelled;
     const Splits *splits = results->splits;
-    results->title = sample->table.name;
+    results->title = labelled->table.name;
     command_spell(&exam->command, &results->command);
     Bytes models = {0};
     for (int i = 0; i < exam->names.count; i++) {
@@ -113,11 +113,11 @@ static void describe(const Exam *exam, Results *results)
     note(&results->comments, "models: %s", models.size ? models.data : "none but those of -y");
     bytes_free(&models);
     note(&results->comments, "splits: %d, with %s%.0f rows to train on and %.0f to test%s",
-         splits->count, sample->groups ? "whole groups: on average " : "",
-         sample->own_rows - splits->test_rows, splits->test_rows,
-         sample->rows > sample->own_rows ? "; the rows of -A join the training" : "");
-    if (sample->comments.size)
-        bytes_puts(&results->comments, sample->comments.data);
+         splits->count, labelled->groups ? "whole groups: on average " : "",
+         labelled->own_rows - splits->test_rows, splits->test_rows,
+         labelled->rows > labelled->own_rows ? "; the rows of -A join the training" : "");
+    if (labelled->comments.size)
+        bytes_puts(&results->comments, labelled->comments.data);
 }
 
 /* The scores come first, so that no failed write of another file can lose them. */
@@ -143,27 +143,28 @@ static void publish(const Exam *exam, Results *results)
     }
 }
 
-static void examine(const Exam *exam, const Sample *sample, const Splits *splits, Team *team)
+static void examine(const Exam *exam, const LabelledTable *labelled, const Splits *splits,
+                    Team *team)
 {
-    Sitting sitting = {sample,
-                       splits,
-                       exam->specs,
-                       exam->names.count,
-                       (uint64_t)exam->seed,
-                       .keep_answers = exam->log,
-                       .keep_first = exam->page};
+    Dispatch dispatch = {labelled,
+                         splits,
+                         exam->specs,
+                         exam->names.count,
+                         (uint64_t)exam->seed,
+                         .keep_answers = exam->log,
+                         .keep_first = exam->page};
     if (team->rank > 0) {
-        sitting_run(&sitting, team, NULL);
+        dispatch_run(&dispatch, team, NULL);
         return;
     }
     if (exam->log)
         memory_require(4.0 * exam->names.count * splits->count * splits->rows, "the log");
-    Results results = results_new(sample, splits);
+    Results results = results_new(labelled, splits);
     for (int i = 0; i < exam->names.count; i++)
         results_add(&results, exam->names.texts[i]);
     if (exam->outside)
         answers_read(&results, exam->outside);
-    sitting_run(&sitting, team, &results);
+    dispatch_run(&dispatch, team, &results);
     publish(exam, &results);
     results_free(&results);
 }
@@ -178,14 +179,14 @@ int exam_main(int argc, char **argv, Team *team)
         parse_list(&exam);
     if (team->rank == 0)
         check_files(&exam);
-    Sample sample = sample_load(exam.command.operands[0], &exam.table, team);
-    Splits splits = splits_draw(&sample, exam.splits, exam.share, (uint64_t)exam.seed);
+    LabelledTable labelled = labelled_load(exam.command.operands[0], &exam.table, team);
+    Splits splits = splits_draw(&labelled, exam.splits, exam.share, (uint64_t)exam.seed);
     if (!exam.dump)
-        examine(&exam, &sample, &splits, team);
+        examine(&exam, &labelled, &splits, team);
     else if (team->rank == 0)
-        splits_write(&splits, &sample, exam.report);
+        splits_write(&splits, &labelled, exam.report);
     splits_free(&splits);
-    sample_free(&sample);
+    labelled_free(&labelled);
     words_free(&exam.names);
     free(exam.specs);
     return STATUS_DONE;

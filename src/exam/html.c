@@ -176,7 +176,7 @@ static void write_strips(Bytes *page, const Results *results)
 static void write_class(Bytes *page, const Results *results, int label)
 {
     bytes_puts(page, "<tr>");
-    name_cell(page, "", results->sample->classes.texts[label], ROW_EMS);
+    name_cell(page, "", results->labelled->classes.texts[label], ROW_EMS);
     bytes_printf(page, "<td>%" PRId64 "</td>", results->majority.counts[label].truths);
     for (int i = 0; i < results->entry_count; i++) {
         ClassCount count = results->entries[i].counts[label];
@@ -196,7 +196,7 @@ static void write_classes(Bytes *page, const Results *results)
     for (int i = 0; i < results->entry_count; i++)
         bytes_puts(page, "<td>precision</td><td>recall</td>");
     bytes_puts(page, "</tr></thead>\n<tbody>\n");
-    for (int i = 0; i < results->sample->classes.count; i++)
+    for (int i = 0; i < results->labelled->classes.count; i++)
         write_class(page, results, i);
     bytes_puts(page, "</tbody></table></div>\n<p class=\"note\">Percentages of the test rows of "
                      "all splits together. Precision is the share of a model's answers of a class "
@@ -242,7 +242,7 @@ static void write_model(Bytes *page, const Results *results, const Entry *entry)
 {
     element(page, "h2", entry->name);
     if (entry->confusion)
-        write_confusion(page, entry, &results->sample->classes);
+        write_confusion(page, entry, &results->labelled->classes);
     else
         bytes_printf(page, "<p class=\"note\">There is no confusion matrix past %d classes.</p>\n",
                      CONFUSION_LIMIT);

@@ -11,7 +11,7 @@ const char *const verdict_names[] = {"best", "tied", "worse", "NA"};
 
 static Entry entry_new(const Results *results, const char *name)
 {
-    int splits = results->splits->count, classes = results->sample->classes.count;
+    int splits = results->splits->count, classes = results->labelled->classes.count;
     Entry entry = {.name = text_copy(name),
                    .marks = NEW(Marks, splits),
                    .sizes = NEW(double, splits),
@@ -36,26 +36,26 @@ static void entry_free(Entry *entry)
 
 static int commonest_training_class(const Results *results, int split)
 {
-    const Sample *sample = results->sample;
+    const LabelledTable *labelled = results->labelled;
     const uint8_t *parts = split_parts(results->splits, split);
-    int32_t *sizes = NEW(int32_t, sample->classes.count);
-    for (int r = 0; r < sample->rows; r++)
-        sizes[sample->labels[r]] += parts[r] == PART_TRAIN;
+    int32_t *sizes = NEW(int32_t, labelled->classes.count);
+    for (int r = 0; r < labelled->rows; r++)
+        sizes[labelled->labels[r]] += parts[r] == PART_TRAIN;
     int commonest = 0;
-    for (int c = 1; c < sample->classes.count; c++)
+    for (int c = 1; c < labelled->classes.count; c++)
         commonest = sizes[c] > sizes[commonest] ? c : commonest;
     free(sizes);
     return commonest;
 }
 
-Results results_new(const Sample *sample, const Splits *splits)
+Results results_new(const LabelledTable *labelled, const Splits *splits)
 {
-    Results results = {.sample = sample, .splits = splits};
+    Results results = {.labelled = labelled, .splits = splits};
     results.majority = entry_new(&results, "majority");
-    int32_t *answers = NEW(int32_t, sample->rows);
+    int32_t *answers = NEW(int32_t, labelled->rows);
     for (int split = 0; split < splits->count; split++) {
         int commonest = commonest_training_class(&results, split);
-        for (int r = 0; r < sample->rows; r++)
+        for (int r = 0; r < labelled->rows; r++)
             answers[r] = commonest;
         results_mark(&results, &results.majority, split, answers);
     }
@@ -131,12 +131,12 @@ static void count_answer(ClassCount *counts, int truth, int answer)
 
 void results_mark(const Results *results, Entry *entry, int split, const int32_t *answers)
 {
-    const Sample *sample = results->sample;
+    const LabelledTable *labelled = results->labelled;
     const uint8_t *parts = split_parts(results->splits, split);
-    int classes = sample->classes.count, trained = 0, learned = 0;
+    int classes = labelled->classes.count, trained = 0, learned = 0;
     ClassCount *counts = NEW(ClassCount, classes);
-    for (int r = 0; r < sample->rows; r++) {
-        int truth = sample->labels[r], answer = answers[r];
+    for (int r = 0; r < labelled->rows; r++) {
+        int truth = labelled->labels[r], answer = answers[r];
         if (parts[r] == PART_TRAIN && answer >= 0) {
             trained++;
             learned += answer == truth;
@@ -178,7 +178,7 @@ static void compare(const Results *results, Entry *entry, const Entry *best)
     double *gaps = NEW(double, splits->count);
     for (int split = 0; split < splits->count; split++)
         gaps[split] = best->marks[split].test - entry->marks[split].test;
-    double ratio = splits->test_rows / (results->sample->own_rows - splits->test_rows);
+    double ratio = splits->test_rows / (results->labelled->own_rows - splits->test_rows);
     entry->p = entry == best ? NAN : corrected_t_test(gaps, splits->count, ratio);
     entry->verdict = entry == best             ? VERDICT_BEST
                      : isnan(entry->p)         ? VERDICT_UNKNOWN

@@ -2,8 +2,8 @@
 #ifndef BROOD_EXAM_RESULTS_H
 #define BROOD_EXAM_RESULTS_H
 
-#include "classify/model.h"
 #include "exam/splits.h"
+#include "model/model.h"
 
 /* Confusion matrices are kept for up to this many classes. */
 enum { CONFUSION_LIMIT = 256 };
@@ -49,7 +49,7 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    const Sample *sample; /* with the classes' names, and the comments on the table */
+    const LabelledTable *labelled; /* with the classes' names, and the comments on the table */
     const Splits *splits;
     Entry *entries;
     int entry_count;
@@ -64,7 +64,7 @@ typedef struct {
 } Results;
 
 /* Results with no entry yet, but the floor. */
-Results results_new(const Sample *sample, const Splits *splits);
+Results results_new(const LabelledTable *labelled, const Splits *splits);
 void results_free(Results *results);
 /* Add an entry and return its number. */
 int results_add(Results *results, const char *name);

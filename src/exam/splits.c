@@ -9,19 +9,19 @@
 const char *const part_names[] = {"train", "test"};
 
 /* What stays on one side: a group or, without -G, a row. */
-static int unit_of(const Sample *sample, int row)
+static int unit_of(const LabelledTable *labelled, int row)
 {
-    return sample->groups ? sample->groups[row] : row;
+    return labelled->groups ? labelled->groups[row] : row;
 }
 
-static double wanted_rows(const Sample *sample, double share)
+static double wanted_rows(const LabelledTable *labelled, double share)
 {
     if (share > 1 && share != floor(share))
         fail("-f %g: expected a share below 1, or a whole number of rows", share);
-    double wanted = share >= 1 ? share : share * sample->own_rows;
-    if (round(wanted) < 1 || round(wanted) >= sample->own_rows)
-        fail("-f %g: of %d row%s, that leaves none to %s", share, sample->own_rows,
-             sample->own_rows == 1 ? "" : "s", round(wanted) < 1 ? "test" : "train on");
+    double wanted = share >= 1 ? share : share * labelled->own_rows;
+    if (round(wanted) < 1 || round(wanted) >= labelled->own_rows)
+        fail("-f %g: of %d row%s, that leaves none to %s", share, labelled->own_rows,
+             labelled->own_rows == 1 ? "" : "s", round(wanted) < 1 ? "test" : "train on");
     return wanted;
 }
 
@@ -35,8 +35,8 @@ static int units_to_test(const int32_t *order, const int32_t *sizes, int units, 
 }
 
 /* Returns the number of test rows. */
-static int draw_split(const Sample *sample, const int32_t *sizes, int units, double wanted, Rng rng,
-                      uint8_t *parts)
+static int draw_split(const LabelledTable *labelled, const int32_t *sizes, int units, double wanted,
+                      Rng rng, uint8_t *parts)
 {
     int32_t *order = NEW(int32_t, units);
     bool *tested = NEW(bool, units);
@@ -48,31 +48,31 @@ static int draw_split(const Sample *sample, const int32_t *sizes, int units, dou
         tested[order[i]] = true;
         rows += sizes[order[i]];
     }
-    for (int r = 0; r < sample->rows; r++)
-        if (unit_of(sample, r) < units && tested[unit_of(sample, r)])
-            parts[r] = r < sample->own_rows ? PART_TEST : PART_NONE;
+    for (int r = 0; r < labelled->rows; r++)
+        if (unit_of(labelled, r) < units && tested[unit_of(labelled, r)])
+            parts[r] = r < labelled->own_rows ? PART_TEST : PART_NONE;
     free(order);
     free(tested);
     return rows;
 }
 
-Splits splits_draw(const Sample *sample, int count, double share, uint64_t seed)
+Splits splits_draw(const LabelledTable *labelled, int count, double share, uint64_t seed)
 {
-    double wanted = wanted_rows(sample, share), tested = 0;
-    int units = sample->groups ? sample->own_groups : sample->own_rows;
+    double wanted = wanted_rows(labelled, share), tested = 0;
+    int units = labelled->groups ? labelled->own_groups : labelled->own_rows;
     if (units < 2)
         fail("-G: all rows are of one group, so they cannot be split");
-    memory_require((double)count * sample->rows, "the splits");
-    size_t rows = (size_t)sample->rows;
+    memory_require((double)count * labelled->rows, "the splits");
+    size_t rows = (size_t)labelled->rows;
     uint8_t *parts = NEW(uint8_t, (size_t)count * rows);
     int32_t *sizes = NEW(int32_t, units);
-    for (int r = 0; r < sample->own_rows; r++)
-        sizes[unit_of(sample, r)]++;
+    for (int r = 0; r < labelled->own_rows; r++)
+        sizes[unit_of(labelled, r)]++;
     for (size_t split = 0; split < (size_t)count; split++)
-        tested += draw_split(sample, sizes, units, wanted, rng_branch(rng_seeded(seed), split),
+        tested += draw_split(labelled, sizes, units, wanted, rng_branch(rng_seeded(seed), split),
                              parts + split * rows);
     free(sizes);
-    return (Splits){count, sample->rows, parts, tested / count};
+    return (Splits){count, labelled->rows, parts, tested / count};
 }
 
 void splits_free(Splits *splits)

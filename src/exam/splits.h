@@ -2,7 +2,7 @@
 #ifndef BROOD_SPLITS_H
 #define BROOD_SPLITS_H
 
-#include "table/sample.h"
+#include "table/labelled.h"
 
 /* PART_NONE is for an added row whose group is being tested. */
 typedef enum { PART_TRAIN, PART_TEST, PART_NONE } Part;
@@ -16,7 +16,7 @@ typedef struct {
 } Splits;
 
 /* Test a share of the sample's own rows or, from 1 up, a number of them. Labels play no part. */
-Splits splits_draw(const Sample *sample, int count, double share, uint64_t seed);
+Splits splits_draw(const LabelledTable *labelled, int count, double share, uint64_t seed);
 void splits_free(Splits *splits);
 
 static inline const uint8_t *split_parts(const Splits *splits, int split)

@@ -2,8 +2,8 @@
 #ifndef BROOD_SAVED_H
 #define BROOD_SAVED_H
 
+#include "encode/encoding.h"
 #include "net/net.h"
-#include "table/encoding.h"
 
 /* Start writing a model file, whose body and archive_end follow. */
 void saved_head_write(Archive *archive, const char *kind, const Encoding *encoding);

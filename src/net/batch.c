@@ -85,7 +85,7 @@ void batch_jitter(Batch *batch, const float *deviations, uint32_t key)
     SIMD_CHOOSE(jitter_window)(batch, deviations, 1, key);
 }
 
-void batch_blur(Batch *batch, float deviation, uint32_t key)
+void batch_add_noise(Batch *batch, float deviation, uint32_t key)
 {
     batch_reach(batch, 0);
     if (deviation > 0)

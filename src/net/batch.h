@@ -43,7 +43,7 @@ int batch_reach(Batch *batch, int place);
 /* Add normal noise to the inputs of a batch that fits its room, with a deviation for each input. */
 void batch_jitter(Batch *batch, const float *deviations, uint32_t key);
 /* The same deviation for every input. */
-void batch_blur(Batch *batch, float deviation, uint32_t key);
+void batch_add_noise(Batch *batch, float deviation, uint32_t key);
 
 typedef void PackWindow(Batch *batch);
 typedef void JitterWindow(Batch *batch, const float *deviations, int stride, uint32_t key);

@@ -127,7 +127,7 @@ static void second_layer(Tile *tile, const Layers *weights, const Layers *gradie
         int count = MIN(pass->chunk, width - first);
         Matrix rows = matrix_from(weights->second, first, 0);
         multiply((Product){tile->second, rows, hidden, count, tile->columns, fan_in, false});
-        SIMD_NAME(judge_chunk)(tile, first, count);
+        SIMD_NAME(score_chunk)(tile, first, count);
         if (!tile->learning)
             continue;
         multiply((Product){matrix_from(gradient->second, first, 0), tile->second,

@@ -24,6 +24,6 @@ typedef struct {
 } Tile;
 
 /* Judge the second layer's units from `first` on, which are the rows of tile->second. */
-void SIMD_NAME(judge_chunk)(Tile *tile, int first, int count);
+void SIMD_NAME(score_chunk)(Tile *tile, int first, int count);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "classify/network.h"
+#include "model/network.h"
 #include "plot/markup.h"
 #include "plot/subject.h"
 

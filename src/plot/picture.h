@@ -2,7 +2,7 @@
 #ifndef BROOD_PICTURE_H
 #define BROOD_PICTURE_H
 
-#include "classify/model.h"
+#include "model/model.h"
 #include "plot/svg.h"
 
 /* Whether the picture is a map, which has a place for rows. */

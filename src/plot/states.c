@@ -1,7 +1,7 @@
 /* A replicant's map. A row's class is its nearest attractor, so the regions are exact polygons. */
 #include "base/fail.h"
 #include "base/memory.h"
-#include "classify/model.h"
+#include "model/model.h"
 #include "net/apply.h"
 #include "plot/axes.h"
 #include "plot/marker.h"

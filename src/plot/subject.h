@@ -2,7 +2,7 @@
 #ifndef BROOD_SUBJECT_H
 #define BROOD_SUBJECT_H
 
-#include "classify/som.h"
+#include "learn/som.h"
 #include "net/net.h"
 #include "plot/svg.h"
 

@@ -117,51 +117,51 @@ static bool is_blank(const Account *account)
     return account->outcome.phase == PHASE_OPEN && account->state.size == 0 && account->traced == 0;
 }
 
-static void accounts_archive(Archive *archive, Ledger *ledger)
+static void accounts_archive(Archive *archive, JobResults *job_results)
 {
-    int begun = archive->reading ? 0 : ledger->job->runs;
-    while (begun > 0 && is_blank(&ledger->accounts[begun - 1]))
+    int begun = archive->reading ? 0 : job_results->job->runs;
+    while (begun > 0 && is_blank(&job_results->accounts[begun - 1]))
         begun--;
     archive_tag(archive, "runs");
-    archive_int(archive, &begun, 0, ledger->job->runs);
+    archive_int(archive, &begun, 0, job_results->job->runs);
     for (int run = 0; run < begun; run++) {
-        Account *account = &ledger->accounts[run];
+        Account *account = &job_results->accounts[run];
         account_archive(archive, account);
         if (archive->reading && account->outcome.phase != PHASE_OPEN) {
-            ledger->open_runs--;
-            ledger->spent_bytes += account->state.size;
+            job_results->open_runs--;
+            job_results->spent_bytes += account->state.size;
         }
     }
 }
 
-static bool has_run_in(const Ledger *ledger, Phase phase)
+static bool has_run_in(const JobResults *job_results, Phase phase)
 {
-    for (int run = 0; run < ledger->job->runs; run++)
-        if (ledger->accounts[run].outcome.phase == phase)
+    for (int run = 0; run < job_results->job->runs; run++)
+        if (job_results->accounts[run].outcome.phase == phase)
             return true;
     return false;
 }
 
-static void winner_archive(Archive *archive, Ledger *ledger, Phase phase)
+static void winner_archive(Archive *archive, JobResults *job_results, Phase phase)
 {
-    if (!has_run_in(ledger, phase))
+    if (!has_run_in(job_results, phase))
         return;
-    Winner *winner = &ledger->winners[phase];
-    const Shape *shape = &ledger->job->problem.shape;
+    Winner *winner = &job_results->winners[phase];
+    const Shape *shape = &job_results->job->problem.shape;
     if (archive->reading)
         winner->net = net_new(shape);
     archive_tag(archive, "best");
-    archive_int(archive, &winner->run, 0, ledger->job->runs - 1);
-    if (ledger->accounts[winner->run].outcome.phase != phase)
+    archive_int(archive, &winner->run, 0, job_results->job->runs - 1);
+    if (job_results->accounts[winner->run].outcome.phase != phase)
         archive_fail(archive, "the best network is of a run in another phase");
     archive_int(archive, &winner->merit.faults, 0, INT32_MAX);
     real_archive(archive, &winner->merit.error);
     archive_words(archive, winner->net.weights, (size_t)shape_weights(shape));
 }
 
-void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, Ledger *ledger)
+void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, JobResults *job_results)
 {
-    const Budget *own = &ledger->job->budget;
+    const Budget *own = &job_results->job->budget;
     Budget filed = *own;
     archive_begin(archive, "checkpoint", VERSION);
     fingerprint_archive(archive, fingerprint);
@@ -169,20 +169,20 @@ void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, Ledger
     archive_large(archive, &filed.steps, -1, INT64_MAX);
     archive_double(archive, &filed.seconds);
     archive_tag(archive, "trace");
-    archive_large(archive, &ledger->trace.size, 0, INT64_MAX);
-    archive_bits(archive, &ledger->trace.hash);
-    accounts_archive(archive, ledger);
-    winner_archive(archive, ledger, PHASE_SPENT);
-    winner_archive(archive, ledger, PHASE_CLOSED);
+    archive_large(archive, &job_results->trace.size, 0, INT64_MAX);
+    archive_bits(archive, &job_results->trace.hash);
+    accounts_archive(archive, job_results);
+    winner_archive(archive, job_results, PHASE_SPENT);
+    winner_archive(archive, job_results, PHASE_CLOSED);
     archive_end(archive);
     if (filed.steps != own->steps || filed.seconds != own->seconds)
-        ledger_reopen(ledger);
+        job_results_reopen(job_results);
 }
 
 /* An empty file, as mktemp leaves it, is no checkpoint yet. */
-void checkpoint_load(const Fingerprint *fingerprint, Ledger *ledger)
+void checkpoint_load(const Fingerprint *fingerprint, JobResults *job_results)
 {
-    const char *path = ledger->job->checkpoint_path;
+    const char *path = job_results->job->checkpoint_path;
     struct stat status;
     if (stat(path, &status) != 0) {
         if (errno != ENOENT)
@@ -195,15 +195,15 @@ void checkpoint_load(const Fingerprint *fingerprint, Ledger *ledger)
         return;
     Bytes text = file_read(path);
     Archive archive = archive_reader(&text, path);
-    checkpoint_archive(&archive, fingerprint, ledger);
+    checkpoint_archive(&archive, fingerprint, job_results);
     bytes_free(&text);
 }
 
-void checkpoint_save(const Fingerprint *fingerprint, Ledger *ledger)
+void checkpoint_save(const Fingerprint *fingerprint, JobResults *job_results)
 {
     Bytes text = {0};
     Archive archive = archive_writer(&text);
-    checkpoint_archive(&archive, fingerprint, ledger);
-    file_write(ledger->job->checkpoint_path, &text);
+    checkpoint_archive(&archive, fingerprint, job_results);
+    file_write(job_results->job->checkpoint_path, &text);
     bytes_free(&text);
 }

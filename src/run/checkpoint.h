@@ -2,7 +2,7 @@
 #ifndef BROOD_CHECKPOINT_H
 #define BROOD_CHECKPOINT_H
 
-#include "run/ledger.h"
+#include "run/results.h"
 
 /* All that decides a job's results, but for its budget. */
 typedef struct {
@@ -14,10 +14,10 @@ typedef struct {
 Fingerprint fingerprint_of(const Job *job);
 
 /* Write a ledger, or read into a new one and refuse a checkpoint of another job. */
-void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, Ledger *ledger);
+void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, JobResults *job_results);
 /* Read the file of -k, if there is one yet. */
-void checkpoint_load(const Fingerprint *fingerprint, Ledger *ledger);
+void checkpoint_load(const Fingerprint *fingerprint, JobResults *job_results);
 /* Replace it, all at once. */
-void checkpoint_save(const Fingerprint *fingerprint, Ledger *ledger);
+void checkpoint_save(const Fingerprint *fingerprint, JobResults *job_results);
 
 #endif

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "table/csv.h"
-#include "table/encoding.h"
+#include "csv/quote.h"
+#include "encode/encoding.h"
 
 #include <math.h>
 

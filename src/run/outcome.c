@@ -1,8 +1,8 @@
 #include "run/outcome.h"
 
 #include "base/memory.h"
+#include "encode/encoding.h"
 #include "net/apply.h"
-#include "table/encoding.h"
 
 #include <math.h>
 
@@ -24,7 +24,7 @@ static double held_back_error(const Net *net, const Problem *problem)
 }
 
 /* With noisy patterns the tolerance says little, and rows that trained a network flatter it. */
-static Merit judge(const Net *net, const Problem *problem, Score score)
+static Merit validator(const Net *net, const Problem *problem, Score score)
 {
     double error = problem->held_back > 0 ? held_back_error(net, problem) : score.error;
     return (Merit){problem->noisy ? 0 : score.wrong, isnan(error) ? HUGE_VAL : error};
@@ -70,7 +70,7 @@ void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, dou
     outcome->scored = true;
     outcome->error = score.error;
     outcome->wrong = score.wrong;
-    outcome->merit = judge(net, problem, score);
+    outcome->merit = validator(net, problem, score);
     if (problem->test.count > 0)
         outcome->test = test_score(net, problem);
 }

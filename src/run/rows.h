@@ -1,8 +1,8 @@
 #ifndef BROOD_ROWS_H
 #define BROOD_ROWS_H
 
+#include "encode/dataset.h"
 #include "net/patterns.h"
-#include "table/dataset.h"
 
 /* A table's rows as patterns. They stay the data's. */
 static inline Patterns dataset_patterns(const Dataset *data)

@@ -65,10 +65,10 @@ static void start_table(Report *report, const Job *job)
 }
 
 /* A draft of the file of -j would be left behind if the job were killed, so it is made last. */
-RunReport run_report_open(const Ledger *ledger)
+RunReport run_report_open(const JobResults *job_results)
 {
-    const Job *job = ledger->job;
-    RunReport results = {.ledger = ledger,
+    const Job *job = job_results->job;
+    RunReport results = {.job_results = job_results,
                          .output = job->report_path ? NULL : output_open(NULL),
                          .on_terminal = isatty(STDERR_FILENO)};
     describe_job(&results.report, job);
@@ -106,8 +106,8 @@ static void clear_progress(RunReport *results)
 
 void run_report_show_progress(RunReport *results, int run)
 {
-    const Job *job = results->ledger->job;
-    const Outcome *outcome = &results->ledger->accounts[run].outcome;
+    const Job *job = results->job_results->job;
+    const Outcome *outcome = &results->job_results->accounts[run].outcome;
     if (!results->on_terminal)
         return;
     clear_progress(results);
@@ -119,12 +119,12 @@ void run_report_show_progress(RunReport *results, int run)
 
 void run_report_update(RunReport *results)
 {
-    const Ledger *ledger = results->ledger;
-    for (; results->next_row < ledger->job->runs; results->next_row++) {
-        const Outcome *outcome = &ledger->accounts[results->next_row].outcome;
+    const JobResults *job_results = results->job_results;
+    for (; results->next_row < job_results->job->runs; results->next_row++) {
+        const Outcome *outcome = &job_results->accounts[results->next_row].outcome;
         if (outcome->phase == PHASE_OPEN)
             break;
-        add_row(&results->report, ledger->job, results->next_row, outcome);
+        add_row(&results->report, job_results->job, results->next_row, outcome);
     }
     if (results->output && results->report.text.size > 0) {
         clear_progress(results);
@@ -135,10 +135,10 @@ void run_report_update(RunReport *results)
 /* An open run gets no row, so that it cannot be counted as a failure. */
 static void add_stopped_runs(RunReport *results)
 {
-    const Ledger *ledger = results->ledger;
-    const Job *job = ledger->job;
+    const JobResults *job_results = results->job_results;
+    const Job *job = job_results->job;
     for (int run = results->next_row; run < job->runs; run++) {
-        const Outcome *outcome = &ledger->accounts[run].outcome;
+        const Outcome *outcome = &job_results->accounts[run].outcome;
         char score[64] = "";
         if (outcome->scored)
             snprintf(score, sizeof score, ", error %.6g, %d wrong", outcome->error, outcome->wrong);
@@ -149,7 +149,7 @@ static void add_stopped_runs(RunReport *results)
                  job->first_seed + run, outcome->steps, outcome->seconds, score);
     }
     note(&results->report.text, "stopped by a signal, with %d of %d runs finished",
-         job->runs - ledger->open_runs, job->runs);
+         job->runs - job_results->open_runs, job->runs);
 }
 
 static void add_expected_time(Report *report, Estimate time, int solved)
@@ -162,21 +162,21 @@ static void add_expected_time(Report *report, Estimate time, int solved)
              time.low);
 }
 
-static void add_mean_test(Report *report, const Ledger *ledger)
+static void add_mean_test(Report *report, const JobResults *job_results)
 {
     double sum = 0;
-    for (int run = 0; run < ledger->job->runs; run++)
-        sum += ledger->accounts[run].outcome.test;
-    note(&report->text, "mean of test: %.4g", sum / ledger->job->runs);
+    for (int run = 0; run < job_results->job->runs; run++)
+        sum += job_results->accounts[run].outcome.test;
+    note(&report->text, "mean of test: %.4g", sum / job_results->job->runs);
 }
 
-static void add_summary(Report *report, const Ledger *ledger, int successes)
+static void add_summary(Report *report, const JobResults *job_results, int successes)
 {
-    int runs = ledger->job->runs;
+    int runs = job_results->job->runs;
     double *seconds = NEW(double, runs), *steps = NEW(double, runs);
     bool *solved = NEW(bool, runs);
     for (int run = 0; run < runs; run++) {
-        const Outcome *outcome = &ledger->accounts[run].outcome;
+        const Outcome *outcome = &job_results->accounts[run].outcome;
         seconds[run] = outcome->seconds;
         steps[run] = (double)outcome->steps;
         solved[run] = outcome_solved(outcome);
@@ -187,8 +187,8 @@ static void add_summary(Report *report, const Ledger *ledger, int successes)
     note(&report->text, "median of all runs: %.6f s, %.15g steps", median_of(seconds, runs),
          median_of(steps, runs));
     add_expected_time(report, time, successes);
-    if (ledger->job->problem.test.count > 0)
-        add_mean_test(report, ledger);
+    if (job_results->job->problem.test.count > 0)
+        add_mean_test(report, job_results);
     free(solved);
     free(steps);
     free(seconds);
@@ -196,18 +196,18 @@ static void add_summary(Report *report, const Ledger *ledger, int successes)
 
 int run_report_close(RunReport *results)
 {
-    const Ledger *ledger = results->ledger;
-    const Job *job = ledger->job;
-    const Winner *winner = ledger_winner(ledger);
+    const JobResults *job_results = results->job_results;
+    const Job *job = job_results->job;
+    const Winner *winner = job_results_winner(job_results);
     int solved = 0;
     for (int run = 0; run < job->runs; run++)
-        solved += outcome_solved(&ledger->accounts[run].outcome);
+        solved += outcome_solved(&job_results->accounts[run].outcome);
     run_report_update(results);
     clear_progress(results);
-    if (ledger->open_runs > 0)
+    if (job_results->open_runs > 0)
         add_stopped_runs(results);
     else if (job->runs > 1)
-        add_summary(&results->report, ledger, solved);
+        add_summary(&results->report, job_results, solved);
     if (job->runs > 1 && job->model_path && winner)
         note(&results->report.text, "saved: the network of seed %" PRId64,
              job->first_seed + winner->run);

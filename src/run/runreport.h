@@ -2,11 +2,11 @@
 #ifndef BROOD_RUNREPORT_H
 #define BROOD_RUNREPORT_H
 
-#include "run/ledger.h"
 #include "run/report.h"
+#include "run/results.h"
 
 typedef struct {
-    const Ledger *ledger;
+    const JobResults *job_results;
     Report report;
     Output *output;   /* NULL while the report is held back for the file of -j */
     int next_row;     /* the first run that is not printed yet */
@@ -20,7 +20,7 @@ void describe_job(Report *report, const Job *job);
 int seed_width(const Job *job);
 int wrong_width(const Job *job);
 
-RunReport run_report_open(const Ledger *ledger);
+RunReport run_report_open(const JobResults *job_results);
 /* Print the rows whose turn has come. */
 void run_report_update(RunReport *results);
 /* On a terminal, show where an open run stands. */

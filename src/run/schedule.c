@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "run/books.h"
+#include "run/coordinator.h"
 #include "run/stop.h"
 #include "run/worker.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     Farm farm;
     Worker *worker;
     /* The rest is rank 0's. */
-    Books *books;
+    Coordinator *coordinator;
     int cursor;  /* no run before it is waiting for a crew */
     int waiting; /* open runs that no crew has been given */
     int timed_runs;
@@ -25,19 +25,19 @@ typedef struct {
 
 static int crew_size_for(const Job *job, int runs)
 {
-    return CLAMP(job->trainer->widest_crew, 1, DIVIDE_UP(job->team->size, runs));
+    return CLAMP(job->trainer->most_ranks, 1, DIVIDE_UP(job->team->size, runs));
 }
 
 static int crew_count(const Schedule *schedule)
 {
-    return DIVIDE_UP(schedule->job->team->size, schedule->farm.crew_size);
+    return DIVIDE_UP(schedule->job->team->size, schedule->farm.ranks_per_task);
 }
 
 /* Batches shrink towards the end, so that the crews finish together. */
 static int batch_size(Schedule *schedule)
 {
-    const Account *accounts = schedule->books->ledger.accounts;
-    for (; schedule->timed_runs < schedule->books->results.next_row; schedule->timed_runs++)
+    const Account *accounts = schedule->coordinator->job_results.accounts;
+    for (; schedule->timed_runs < schedule->coordinator->results.next_row; schedule->timed_runs++)
         schedule->timed_seconds += accounts[schedule->timed_runs].outcome.seconds;
     int crews = crew_count(schedule);
     double seconds = batch_seconds + batch_seconds_a_crew * crews;
@@ -53,7 +53,7 @@ static bool is_fresh(const Account *account)
 static bool next_order(void *context, Bytes *task)
 {
     Schedule *schedule = context;
-    const Account *accounts = schedule->books->ledger.accounts;
+    const Account *accounts = schedule->coordinator->job_results.accounts;
     if (schedule->waiting == 0)
         return false;
     while (accounts[schedule->cursor].outcome.phase != PHASE_OPEN)
@@ -73,47 +73,50 @@ static bool next_order(void *context, Bytes *task)
     return true;
 }
 
-static void work(void *context, Team *crew, Bytes *task, Bytes *result)
+static void work(void *context, Team *ranks, Bytes *task, Bytes *result)
 {
     Schedule *schedule = context;
-    worker_do(schedule->worker, &schedule->farm, crew, task, result);
+    worker_do(schedule->worker, &schedule->farm, ranks, task, result);
 }
 
 static void collect(void *context, Bytes *result)
 {
-    books_enter(((Schedule *)context)->books, result);
+    coordinator_enter(((Schedule *)context)->coordinator, result);
 }
 
 /* Moving runs has a cost, so a quarter of the crews must be idle first. */
 static bool halts(void *context)
 {
     Schedule *schedule = context;
-    int open_runs = schedule->books->ledger.open_runs;
-    schedule->books->signalled |= stop_asked();
-    return schedule->books->signalled ||
+    int open_runs = schedule->coordinator->job_results.open_runs;
+    schedule->coordinator->signalled |= stop_asked();
+    return schedule->coordinator->signalled ||
            (open_runs > 0 && open_runs <= 0.75 * crew_count(schedule) &&
-            crew_size_for(schedule->job, open_runs) > schedule->farm.crew_size);
+            crew_size_for(schedule->job, open_runs) > schedule->farm.ranks_per_task);
 }
 
 /* Agree on the size of the crews in the next round, and return false if there is none. */
 static bool plan_round(Schedule *schedule)
 {
     Team *team = schedule->job->team;
-    int *crew_size = &schedule->farm.crew_size;
-    if (schedule->books) {
+    int *ranks_per_task = &schedule->farm.ranks_per_task;
+    if (schedule->coordinator) {
         schedule->cursor = 0;
-        schedule->waiting = schedule->books->signalled ? 0 : schedule->books->ledger.open_runs;
-        *crew_size = schedule->waiting > 0 ? crew_size_for(schedule->job, schedule->waiting) : 0;
+        schedule->waiting =
+            schedule->coordinator->signalled ? 0 : schedule->coordinator->job_results.open_runs;
+        *ranks_per_task =
+            schedule->waiting > 0 ? crew_size_for(schedule->job, schedule->waiting) : 0;
     }
-    team_share(team, crew_size, sizeof *crew_size);
-    return *crew_size > 0;
+    team_share(team, ranks_per_task, sizeof *ranks_per_task);
+    return *ranks_per_task > 0;
 }
 
 static void check_resources(const Job *job)
 {
-    int crew_size = crew_size_for(job, job->runs);
-    int busy = (int)MIN((int64_t)crew_size * job->runs, job->team->size);
-    memory_require(job->trainer->bytes / crew_size * MIN(job->team->housemates, busy), "training");
+    int ranks_per_task = crew_size_for(job, job->runs);
+    int busy = (int)MIN((int64_t)ranks_per_task * job->runs, job->team->size);
+    memory_require(job->trainer->bytes / ranks_per_task * MIN(job->team->housemates, busy),
+                   "training");
     if (busy < job->team->size)
         notice("%d of %d ranks are idle: a run takes one for each island, so raise -i or -r",
                job->team->size - busy, job->team->size);
@@ -127,10 +130,11 @@ int schedule_runs(const Job *job)
     check_resources(job);
     stop_listen();
     if (job->team->rank == 0)
-        schedule.books = books_open(job);
-    schedule.worker = worker_new(job, schedule.books && schedule.books->results.on_terminal);
+        schedule.coordinator = coordinator_open(job);
+    schedule.worker =
+        worker_new(job, schedule.coordinator && schedule.coordinator->results.on_terminal);
     while (plan_round(&schedule))
         job->team->farm(job->team, &schedule.farm);
     worker_free(schedule.worker);
-    return schedule.books ? books_close(schedule.books) : STATUS_DONE;
+    return schedule.coordinator ? coordinator_close(schedule.coordinator) : STATUS_DONE;
 }

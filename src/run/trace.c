@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 struct Trace {
-    Ledger *ledger;
+    JobResults *job_results;
     const char *name;
     Report report;
     Output *output; /* or NULL for a file that grows in place */
@@ -63,17 +63,17 @@ static FILE *open_at_mark(const char *path, TraceMark mark)
 
 static void open_in_place(Trace *trace)
 {
-    Ledger *ledger = trace->ledger;
+    JobResults *job_results = trace->job_results;
     const Bytes *heading = &trace->report.text;
-    trace->stream = open_at_mark(trace->name, ledger->trace);
+    trace->stream = open_at_mark(trace->name, job_results->trace);
     if (trace->stream)
         return;
-    if (ledger->trace.size > 0)
+    if (job_results->trace.size > 0)
         notice("%s: this is not the checkpoint's trace, so it starts anew", trace->name);
-    for (int run = 0; run < ledger->job->runs; run++)
-        ledger->accounts[run].traced = 0;
+    for (int run = 0; run < job_results->job->runs; run++)
+        job_results->accounts[run].traced = 0;
     file_write(trace->name, heading);
-    ledger->trace =
+    job_results->trace =
         (TraceMark){(int64_t)heading->size, hash_bytes(HASH_START, heading->data, heading->size)};
     trace->stream = fopen(trace->name, "ab");
     if (!trace->stream)
@@ -87,11 +87,11 @@ static bool can_grow_in_place(const char *path)
            (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
-Trace *trace_open(Ledger *ledger)
+Trace *trace_open(JobResults *job_results)
 {
-    const Job *job = ledger->job;
+    const Job *job = job_results->job;
     Trace *trace = NEW(Trace, 1);
-    *trace = (Trace){.ledger = ledger, .name = job->trace_path};
+    *trace = (Trace){.job_results = job_results, .name = job->trace_path};
     start_report(&trace->report, job);
     if (job->checkpoint_path && can_grow_in_place(trace->name)) {
         open_in_place(trace);
@@ -118,7 +118,7 @@ static void add_row(Report *report, const Job *job, int run, const TimedRow *tim
 static void append_in_place(Trace *trace)
 {
     Bytes *text = &trace->report.text;
-    TraceMark *mark = &trace->ledger->trace;
+    TraceMark *mark = &trace->job_results->trace;
     if (fwrite(text->data, 1, text->size, trace->stream) < text->size || fflush(trace->stream) != 0)
         fail_errno("%s", trace->name);
     mark->size += (int64_t)text->size;
@@ -128,13 +128,13 @@ static void append_in_place(Trace *trace)
 
 void trace_add(Trace *trace, const News *news)
 {
-    Account *account = &trace->ledger->accounts[news->run];
+    Account *account = &trace->job_results->accounts[news->run];
     for (size_t at = 0; at < news->trace.size; at += sizeof(TimedRow)) {
         TimedRow timed;
         memcpy(&timed, news->trace.data + at, sizeof timed);
         if (timed.row.step < account->traced)
             continue;
-        add_row(&trace->report, trace->ledger->job, news->run, &timed);
+        add_row(&trace->report, trace->job_results->job, news->run, &timed);
         account->traced = timed.row.step + 1;
     }
     if (trace->output)

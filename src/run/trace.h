@@ -2,12 +2,12 @@
 #ifndef BROOD_TRACE_H
 #define BROOD_TRACE_H
 
-#include "run/ledger.h"
+#include "run/results.h"
 
 typedef struct Trace Trace;
 
 /* Go on with the file if the ledger's mark fits it, or else start it anew. */
-Trace *trace_open(Ledger *ledger);
+Trace *trace_open(JobResults *job_results);
 /* Write the news' rows, but for steps that the file has already. */
 void trace_add(Trace *trace, const News *news);
 /* Put the rows so far on the disk, before a checkpoint counts on them. */

@@ -55,11 +55,11 @@ struct Trainer {
     void (*settle)(Trainer *trainer, Task *task);
     const char *algorithm; /* one word, for the report's column */
     Bytes description;     /* for the report's second comment */
-    int widest_crew;       /* how many processes can share one run */
+    int most_ranks;        /* how many processes can share one run */
     double bytes;          /* the memory of one run, over its whole crew */
 
     /* Start a run; or resume it from what save wrote, which every member is given whole. */
-    void *(*open)(const Trainer *trainer, const Task *task, Team *crew, Archive *saved);
+    void *(*open)(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved);
     /* Train until solved, at the limit, exhausted or paused. Every member gets the same answer. */
     Progress (*train)(void *run, Watch *watch);
     /* Append the run's state to the text of the crew's rank 0. */

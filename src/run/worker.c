@@ -25,7 +25,7 @@ struct Worker {
     Net best;
     /* Of the order in hand. */
     const Farm *farm;
-    Team *crew;
+    Team *ranks;
     Bytes *result;
     bool halted;
     /* Of the run in hand. */
@@ -53,7 +53,7 @@ static bool has_news(const Worker *worker)
 /* Every member watches the clock: one that paused alone would have to wait for the others. */
 static unsigned own_reasons(Worker *worker, double now)
 {
-    bool first = worker->crew->rank == 0;
+    bool first = worker->ranks->rank == 0;
     if (first && now >= worker->poll_due) {
         worker->halted = worker->job->team->halted(worker->job->team, worker->farm);
         worker->poll_due = now + poll_seconds;
@@ -86,8 +86,8 @@ static void join_reasons(void *lower, const void *higher, size_t size)
 static unsigned crew_reasons(Worker *worker, double now)
 {
     unsigned why = own_reasons(worker, now);
-    worker->crew->merge_start(worker->crew, &why, sizeof why, join_reasons);
-    worker->crew->finish(worker->crew);
+    worker->ranks->merge_start(worker->ranks, &why, sizeof why, join_reasons);
+    worker->ranks->finish(worker->ranks);
     return why;
 }
 
@@ -95,7 +95,7 @@ static void keep_row(Watch *watch, const TraceRow *row)
 {
     Worker *worker = (Worker *)watch;
     TimedRow timed = {*row, run_seconds(worker, clock_seconds())};
-    if (worker->crew->rank == 0)
+    if (worker->ranks->rank == 0)
         bytes_append(&worker->news.trace, &timed, sizeof timed);
 }
 
@@ -139,7 +139,7 @@ static void open_run(Worker *worker, Order *order, int run)
     worker->earlier_seconds = order->seconds;
     worker->opened = clock_seconds();
     worker->run =
-        job->trainer->open(job->trainer, task, worker->crew, order->state.size ? &saved : NULL);
+        job->trainer->open(job->trainer, task, worker->ranks, order->state.size ? &saved : NULL);
     bytes_free(&order->state);
 }
 
@@ -170,7 +170,7 @@ static unsigned advance(Worker *worker)
 static void add_news(Worker *worker)
 {
     News *news = &worker->news;
-    if (worker->crew->rank == 0)
+    if (worker->ranks->rank == 0)
         news_pack(news, worker->result);
     news->weights.size = news->trace.size = 0;
     bytes_free(&news->state);
@@ -183,12 +183,12 @@ static void post_news(Worker *worker)
     if (job->checkpoint_path)
         job->trainer->save(worker->run, &worker->news.state);
     add_news(worker);
-    if (worker->crew->rank == 0)
+    if (worker->ranks->rank == 0)
         job->team->post(job->team, worker->farm, worker->result);
     bytes_resize(worker->result, 0);
     double now = clock_seconds();
     double interval = pace_interval(worker->talkative ? 0 : now - worker->born, now - start);
-    team_share(worker->crew, &interval, sizeof interval);
+    team_share(worker->ranks, &interval, sizeof interval);
     worker->news_due = clock_seconds() + interval;
 }
 
@@ -212,7 +212,7 @@ static void leave_run(Worker *worker)
         job->trainer->save(worker->run, &worker->news.state);
     job->trainer->best(worker->run, &worker->best);
     job->trainer->close(worker->run);
-    if (worker->crew->rank == 0)
+    if (worker->ranks->rank == 0)
         score_best(worker);
     add_news(worker);
 }
@@ -231,11 +231,11 @@ static bool do_run(Worker *worker, Order *order, int run)
     }
 }
 
-void worker_do(Worker *worker, const Farm *farm, Team *crew, const Bytes *task, Bytes *result)
+void worker_do(Worker *worker, const Farm *farm, Team *ranks, const Bytes *task, Bytes *result)
 {
     Order order = order_unpack(task);
     worker->farm = farm;
-    worker->crew = crew;
+    worker->ranks = ranks;
     worker->result = result;
     worker->halted = false;
     for (int i = 0; i < order.count && do_run(worker, &order, order.first + i); i++)

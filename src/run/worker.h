@@ -9,7 +9,7 @@ typedef struct Worker Worker;
 /* One for each process. A talkative one sends news several times a second. */
 Worker *worker_new(const Job *job, bool talkative);
 /* Carry out a packed Order of the farm, and leave packed News on the crew's first member. */
-void worker_do(Worker *worker, const Farm *farm, Team *crew, const Bytes *task, Bytes *result);
+void worker_do(Worker *worker, const Farm *farm, Team *ranks, const Bytes *task, Bytes *result);
 void worker_free(Worker *worker);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef BROOD_COLUMNS_H
 #define BROOD_COLUMNS_H
 
-#include "table/reader.h"
+#include "csv/reader.h"
 
 typedef struct {
     int32_t *columns;

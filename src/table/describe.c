@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/note.h"
-#include "table/encoding.h"
+#include "encode/encoding.h"
 
 #include <stdio.h>
 
@@ -17,10 +17,10 @@ static const char *const reason_texts[REASONS] = {
 };
 
 /* Note a list of columns, where a long run of neighbours shows only its ends. */
-static void note_columns(Sample *sample, const char *start, const int32_t *columns, int count,
-                         const char *end)
+static void note_columns(LabelledTable *labelled, const char *start, const int32_t *columns,
+                         int count, const char *end)
 {
-    char *const *names = sample->table.names.texts;
+    char *const *names = labelled->table.names.texts;
     Bytes list = {0};
     int i = 0;
     for (int shown = 0; i < count && shown < NAMES_SHOWN; i++, shown++) {
@@ -36,56 +36,57 @@ static void note_columns(Sample *sample, const char *start, const int32_t *colum
     if (i < count)
         bytes_printf(&list, " and %d more", count - i);
     if (count > 0)
-        note(&sample->comments, "%s: %s (%s)", start, list.data, end);
+        note(&labelled->comments, "%s: %s (%s)", start, list.data, end);
     bytes_free(&list);
 }
 
-static void describe_target(Sample *sample)
+static void describe_target(LabelledTable *labelled)
 {
     int count;
-    int32_t *columns = role_columns(sample->roles, sample->table.columns, ROLE_TARGET, &count);
+    int32_t *columns = role_columns(labelled->roles, labelled->table.columns, ROLE_TARGET, &count);
     char kind[32];
-    snprintf(kind, sizeof kind, "%d classes", sample->classes.count);
-    note_columns(sample, "target", columns, count,
-                 sample->labels ? kind
-                 : count > 1    ? "quantities"
-                                : "a quantity");
+    snprintf(kind, sizeof kind, "%d classes", labelled->classes.count);
+    note_columns(labelled, "target", columns, count,
+                 labelled->labels ? kind
+                 : count > 1      ? "quantities"
+                                  : "a quantity");
     free(columns);
 }
 
-static void describe_inputs(Sample *sample, const Reason *reasons, int32_t *columns, bool wordy)
+static void describe_inputs(LabelledTable *labelled, const Reason *reasons, int32_t *columns,
+                            bool wordy)
 {
-    const Table *table = &sample->table;
+    const Table *table = &labelled->table;
     int count = 0;
     for (int c = 0; c < table->columns; c++)
-        if (sample->roles[c] == ROLE_INPUT && reasons[c] == USED &&
+        if (labelled->roles[c] == ROLE_INPUT && reasons[c] == USED &&
             (table->categories[c].count > 0) == wordy)
             columns[count++] = c;
     char kind[48];
     snprintf(kind, sizeof kind, "%d column%s of %s", count, count == 1 ? "" : "s",
              wordy ? "categories" : "numbers");
-    note_columns(sample, "inputs", columns, count, kind);
-    int limit = category_limit(sample->rows), crowded = 0;
+    note_columns(labelled, "inputs", columns, count, kind);
+    int limit = category_limit(labelled->rows), crowded = 0;
     for (int i = 0; i < count; i++)
         if (table->categories[columns[i]].count > limit)
             columns[crowded++] = columns[i];
     snprintf(kind, sizeof kind, "past the %d commonest", limit);
-    note_columns(sample, "rare categories count as gaps in", columns, crowded, kind);
+    note_columns(labelled, "rare categories count as gaps in", columns, crowded, kind);
 }
 
-void describe(Sample *sample, const Reason *reasons)
+void describe(LabelledTable *labelled, const Reason *reasons)
 {
-    const Table *table = &sample->table;
+    const Table *table = &labelled->table;
     int32_t *columns = NEW(int32_t, table->columns);
-    describe_target(sample);
-    describe_inputs(sample, reasons, columns, false);
-    describe_inputs(sample, reasons, columns, true);
+    describe_target(labelled);
+    describe_inputs(labelled, reasons, columns, false);
+    describe_inputs(labelled, reasons, columns, true);
     for (Reason reason = EXCLUDED; reason < REASONS; reason++) {
         int count = 0;
         for (int c = 0; c < table->columns; c++)
             if (reasons[c] == reason)
                 columns[count++] = c;
-        note_columns(sample, "left out", columns, count, reason_texts[reason]);
+        note_columns(labelled, "left out", columns, count, reason_texts[reason]);
     }
     free(columns);
 }

@@ -2,12 +2,12 @@
 #ifndef BROOD_DESCRIBE_H
 #define BROOD_DESCRIBE_H
 
-#include "table/sample.h"
+#include "table/labelled.h"
 
 /* Why a column is left out. */
 typedef enum { USED, EXCLUDED, GROUPING, ROW_NUMBERS, IDENTIFIER, CONSTANT, REASONS } Reason;
 
 /* Add them to the sample's comments, given a reason for each column. */
-void describe(Sample *sample, const Reason *reasons);
+void describe(LabelledTable *labelled, const Reason *reasons);
 
 #endif

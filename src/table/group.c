@@ -20,28 +20,28 @@ Grouping grouping_parse(const Reader *reader, const char *option)
     return grouping;
 }
 
-static void check_groups(Grouping grouping, const Sample *sample)
+static void check_groups(Grouping grouping, const LabelledTable *labelled)
 {
-    const Table *table = &sample->table;
+    const Table *table = &labelled->table;
     const char *name = table->names.texts[grouping.column];
-    if (sample->own_groups == sample->own_rows)
+    if (labelled->own_groups == labelled->own_rows)
         fail("%s: -G: every group of %s is one row, so none is kept together: name the text that "
              "ends the shared part, as in -G COL:_",
              table->name, name);
-    if (sample->own_groups == 1)
+    if (labelled->own_groups == 1)
         fail("%s: -G: all rows are in one group of %s, so they cannot be split", table->name, name);
 }
 
-void grouping_apply(Grouping grouping, Sample *sample)
+void grouping_apply(Grouping grouping, LabelledTable *labelled)
 {
-    const Table *table = &sample->table;
+    const Table *table = &labelled->table;
     Words keys = {0};
-    int32_t *group_of_key = NEW(int32_t, sample->rows), groups = 0;
-    sample->groups = NEW(int32_t, sample->rows);
-    for (int r = 0; r < sample->rows; r++) {
+    int32_t *group_of_key = NEW(int32_t, labelled->rows), groups = 0;
+    labelled->groups = NEW(int32_t, labelled->rows);
+    for (int r = 0; r < labelled->rows; r++) {
         double cell = table_row(table, r)[grouping.column];
         if (isnan(cell)) {
-            sample->groups[r] = groups++;
+            labelled->groups[r] = groups++;
         } else {
             const char *text = table->categories[grouping.column].texts[(int)cell];
             const char *end = grouping.separator ? strstr(text, grouping.separator) : NULL;
@@ -49,12 +49,12 @@ void grouping_apply(Grouping grouping, Sample *sample)
             int key = words_add(&keys, text, end ? (size_t)(end - text) : strlen(text));
             if (key == known)
                 group_of_key[key] = groups++;
-            sample->groups[r] = group_of_key[key];
+            labelled->groups[r] = group_of_key[key];
         }
-        if (r < sample->own_rows)
-            sample->own_groups = groups;
+        if (r < labelled->own_rows)
+            labelled->own_groups = groups;
     }
     words_free(&keys);
     free(group_of_key);
-    check_groups(grouping, sample);
+    check_groups(grouping, labelled);
 }

@@ -2,8 +2,8 @@
 #ifndef BROOD_GROUP_H
 #define BROOD_GROUP_H
 
-#include "table/reader.h"
-#include "table/sample.h"
+#include "csv/reader.h"
+#include "table/labelled.h"
 
 typedef struct {
     int column;            /* or -1 without the option */
@@ -12,6 +12,6 @@ typedef struct {
 
 Grouping grouping_parse(const Reader *reader, const char *option);
 /* Fill in the sample's groups from a column of categories. A row with a gap stands alone. */
-void grouping_apply(Grouping grouping, Sample *sample);
+void grouping_apply(Grouping grouping, LabelledTable *labelled);
 
 #endif

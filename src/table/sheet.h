@@ -2,7 +2,7 @@
 #ifndef BROOD_SHEET_H
 #define BROOD_SHEET_H
 
-#include "table/reader.h"
+#include "csv/reader.h"
 #include "table/table.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #define BROOD_TABLE_H
 
 #include "base/bytes.h"
-#include "table/words.h"
+#include "csv/words.h"
 
 enum { ROW_LIMIT = 100000000, CELL_LIMIT = 1000000000 };
 

@@ -112,7 +112,7 @@ static bool marks_classes(const Table *table, const int32_t *columns, int count)
     return true;
 }
 
-bool target_classifies(Sheet *sheet, const Role *roles, const SampleOptions *options)
+bool target_classifies(Sheet *sheet, const Role *roles, const TableOptions *options)
 {
     const Table *table = &sheet->table;
     int count;
@@ -176,8 +176,8 @@ static int find_classes(const Table *table, int column, Class *classes)
 }
 
 /* Name the classes in order: numbers by value, as the file first spells them; text by its bytes. */
-static void name_classes(Sample *sample, Sheet *sheet, int column, const Class *found, int count,
-                         int32_t *label_of_row)
+static void name_classes(LabelledTable *labelled, Sheet *sheet, int column, const Class *found,
+                         int count, int32_t *label_of_row)
 {
     const Words *categories = &sheet->table.categories[column];
     Class *classes = NEW(Class, count);
@@ -191,49 +191,51 @@ static void name_classes(Sample *sample, Sheet *sheet, int column, const Class *
         double_format(number, classes[k].cell);
         const char *text = classes[k].text;
         if (!text)
-            text = classes[k].row < sample->own_rows ? sheet_spelling(sheet, classes[k].row, column)
-                                                     : number;
-        label_of_row[classes[k].row] = words_add(&sample->classes, text, strlen(text));
+            text = classes[k].row < labelled->own_rows
+                       ? sheet_spelling(sheet, classes[k].row, column)
+                       : number;
+        label_of_row[classes[k].row] = words_add(&labelled->classes, text, strlen(text));
     }
     free(classes);
 }
 
-static void label_by_column(Sample *sample, Sheet *sheet, int column)
+static void label_by_column(LabelledTable *labelled, Sheet *sheet, int column)
 {
     const Table *table = &sheet->table;
     Class *classes = NEW(Class, MIN(table->rows, CLASS_LIMIT));
     int count = find_classes(table, column, classes);
-    name_classes(sample, sheet, column, classes, count, sample->labels);
+    name_classes(labelled, sheet, column, classes, count, labelled->labels);
     for (int r = 0; r < table->rows; r++) {
         double cell = table_row(table, r)[column];
-        sample->labels[r] =
-            isnan(cell) ? -1 : sample->labels[classes[place_among(classes, count, cell)].row];
+        labelled->labels[r] =
+            isnan(cell) ? -1 : labelled->labels[classes[place_among(classes, count, cell)].row];
     }
     free(classes);
 }
 
-static void label_by_block(Sample *sample, const Table *table, const int32_t *columns, int count)
+static void label_by_block(LabelledTable *labelled, const Table *table, const int32_t *columns,
+                           int count)
 {
     for (int k = 0; k < count; k++) {
         const char *name = table->names.texts[columns[k]];
-        words_add(&sample->classes, name, strlen(name));
+        words_add(&labelled->classes, name, strlen(name));
     }
     for (int r = 0; r < table->rows; r++) {
-        sample->labels[r] = marked_class(table_row(table, r), columns, count);
-        if (sample->labels[r] == MARKED_BADLY)
+        labelled->labels[r] = marked_class(table_row(table, r), columns, count);
+        if (labelled->labels[r] == MARKED_BADLY)
             fail("-A: row %d does not have one 1 among 0s in the target's columns",
-                 r - sample->own_rows + 1);
+                 r - labelled->own_rows + 1);
     }
 }
 
-void target_label(Sample *sample, Sheet *sheet)
+void target_label(LabelledTable *labelled, Sheet *sheet)
 {
     int count;
-    int32_t *columns = role_columns(sample->roles, sheet->table.columns, ROLE_TARGET, &count);
-    sample->labels = NEW(int32_t, sheet->table.rows);
+    int32_t *columns = role_columns(labelled->roles, sheet->table.columns, ROLE_TARGET, &count);
+    labelled->labels = NEW(int32_t, sheet->table.rows);
     if (count > 1)
-        label_by_block(sample, &sheet->table, columns, count);
+        label_by_block(labelled, &sheet->table, columns, count);
     else
-        label_by_column(sample, sheet, columns[0]);
+        label_by_column(labelled, sheet, columns[0]);
     free(columns);
 }

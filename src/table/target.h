@@ -2,16 +2,16 @@
 #ifndef BROOD_TARGET_H
 #define BROOD_TARGET_H
 
-#include "table/sample.h"
+#include "table/labelled.h"
 #include "table/sheet.h"
 
 /* Give ROLE_TARGET to the columns of -C, or else to the last one or block that is still an input.
  */
 void target_choose(Sheet *sheet, Role *roles, const char *list);
 /* Whether the target is classes and not quantities. Refuses one that the options cannot take. */
-bool target_classifies(Sheet *sheet, const Role *roles, const SampleOptions *options);
+bool target_classifies(Sheet *sheet, const Role *roles, const TableOptions *options);
 /* Fill in the classes, and the label of each row of the sheet: -1 for a gap. */
-void target_label(Sample *sample, Sheet *sheet);
+void target_label(LabelledTable *labelled, Sheet *sheet);
 
 /* The class that a row marks with its one 1 among 0s in these columns, or else one of these. */
 enum { MARKED_GAP = -1, MARKED_BADLY = -2 };

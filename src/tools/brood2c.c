@@ -1,7 +1,7 @@
 /* Write a saved model as one C file. */
 #include "base/fail.h"
 #include "base/file.h"
-#include "classify/export.h"
+#include "model/export.h"
 
 #include <ctype.h>
 

@@ -1,31 +1,32 @@
 /* Fit one classifier to a whole table and save it. */
 #include "base/fail.h"
 #include "base/memory.h"
-#include "exam/fit.h"
+#include "learn/fit.h"
 #include "run/report.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static double training_accuracy(const Model *model, const Sample *sample, const int32_t *rows)
+static double training_accuracy(const Model *model, const LabelledTable *labelled,
+                                const int32_t *rows)
 {
-    int32_t *answers = NEW(int32_t, sample->rows);
-    fit_answer(model, sample, rows, sample->rows, answers);
+    int32_t *answers = NEW(int32_t, labelled->rows);
+    fit_answer(model, labelled, rows, labelled->rows, answers);
     int hits = 0;
-    for (int r = 0; r < sample->rows; r++)
-        hits += answers[r] == sample->labels[r];
+    for (int r = 0; r < labelled->rows; r++)
+        hits += answers[r] == labelled->labels[r];
     free(answers);
-    return 100.0 * hits / sample->rows;
+    return 100.0 * hits / labelled->rows;
 }
 
 static void open_report(Report *report, const Command *command, const Spec *spec,
-                        const Sample *sample)
+                        const LabelledTable *labelled)
 {
     Bytes spelled = {0};
     spec_spell(spec, &spelled);
     report_command(report, command);
     note(&report->text, "model: %s", spelled.data);
-    bytes_append(&report->text, sample->comments.data, sample->comments.size);
+    bytes_append(&report->text, labelled->comments.data, labelled->comments.size);
     bytes_free(&spelled);
 }
 
@@ -45,19 +46,19 @@ static void finish_report(Report *report, const Model *model, double accuracy, d
     report_free(report);
 }
 
-static void fit_and_save(const Command *command, const Spec *spec, const Sample *sample, Rng rng,
-                         const char *path)
+static void fit_and_save(const Command *command, const Spec *spec, const LabelledTable *labelled,
+                         Rng rng, const char *path)
 {
-    int32_t *rows = NEW(int32_t, sample->rows);
-    for (int r = 0; r < sample->rows; r++)
+    int32_t *rows = NEW(int32_t, labelled->rows);
+    for (int r = 0; r < labelled->rows; r++)
         rows[r] = r;
     double seconds;
-    Model model = fit_model(spec, sample, rows, sample->rows, rng, &seconds);
+    Model model = fit_model(spec, labelled, rows, labelled->rows, rng, &seconds);
     model_save(&model, path);
     if (!is_dash(path)) {
         Report report = {0};
-        open_report(&report, command, spec, sample);
-        finish_report(&report, &model, training_accuracy(&model, sample, rows), seconds);
+        open_report(&report, command, spec, labelled);
+        finish_report(&report, &model, training_accuracy(&model, labelled, rows), seconds);
     }
     model_free(&model);
     free(rows);
@@ -72,10 +73,10 @@ int main(int argc, char **argv)
         {'s', "SEED", "seed (default: 1)", .large = &seed, .low = 0, .high = 9e18},
         {'o', "MODEL", "save the model here; required", .output = &path},
     };
-    SampleOptions table = {.classes_only = true};
+    TableOptions table = {.classes_only = true};
     Command command = {"Fit one classifier to a whole table and save it.", "-o MODEL FILE",
                        .least_operands = 1, .most_operands = 1};
-    sample_declare(&command, &table);
+    labelled_declare(&command, &table);
     COMMAND_ADD(&command, rows);
     if (!command_parse(&command, argc, argv))
         return STATUS_DONE;
@@ -85,8 +86,8 @@ int main(int argc, char **argv)
         fail("-a %s: expected one model; examseq compares several", name);
     Spec spec = spec_parse(name);
     output_probe(path);
-    Sample sample = sample_load(command.operands[0], &table, team_solo());
-    fit_and_save(&command, &spec, &sample, rng_seeded((uint64_t)seed), path);
-    sample_free(&sample);
+    LabelledTable labelled = labelled_load(command.operands[0], &table, team_solo());
+    fit_and_save(&command, &spec, &labelled, rng_seeded((uint64_t)seed), path);
+    labelled_free(&labelled);
     return STATUS_DONE;
 }

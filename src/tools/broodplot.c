@@ -2,9 +2,9 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "encode/stream.h"
 #include "plot/picture.h"
 #include "plot/tracefile.h"
-#include "table/feed.h"
 
 #include <string.h>
 
@@ -54,7 +54,7 @@ static void draw_model(Svg *svg, Bytes *text, const Command *command)
     Bytes rows_name = {0};
     if (path && picture_is_map(&model)) {
         const char *slash = strrchr(path, '/');
-        rows = feed_load(model.encoding, path, team_solo());
+        rows = stream_load(model.encoding, path, team_solo());
         if (rows.rows == 0)
             fail("%s: there are no rows to draw", input_name(path));
         bytes_printf(&rows_name, "rows of %s", slash ? slash + 1 : input_name(path));

@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "classify/model.h"
+#include "csv/quote.h"
+#include "encode/stream.h"
+#include "model/model.h"
 #include "table/columns.h"
-#include "table/csv.h"
-#include "table/feed.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ enum { BLOCK_ROWS = 1024, BLOCK_VALUES = 1 << 17, BLOCK_BYTES = 1 << 20 };
 
 typedef struct {
     Model model;
-    Feed feed;
+    RowStream row_stream;
     bool probabilities;
     ColumnList copied;
     Bytes *labels; /* of each output, as a field */
@@ -32,7 +32,7 @@ static void append_header(Job *job)
 {
     const Encoding *encoding = job->model.encoding;
     for (int i = 0; i < job->copied.count; i++) {
-        csv_append(&job->text, job->feed.reader->names.texts[job->copied.columns[i]]);
+        csv_append(&job->text, job->row_stream.reader->names.texts[job->copied.columns[i]]);
         bytes_puts(&job->text, ",");
     }
     bytes_puts(&job->text, encoding->classifies ? "predicted" : "");
@@ -73,11 +73,11 @@ static int read_block(Job *job, int limit)
     int rows = 0;
     bytes_resize(&job->fronts, 0);
     for (; rows < limit && job->fronts.size < BLOCK_BYTES; rows++) {
-        if (!feed_next(&job->feed, job->x + (size_t)rows * inputs))
+        if (!stream_next(&job->row_stream, job->x + (size_t)rows * inputs))
             break;
         for (int i = 0; i < job->copied.count; i++) {
-            Field field = job->feed.reader->row.fields[job->copied.columns[i]];
-            csv_append(&job->fronts, field_text(field, &job->feed.text));
+            Field field = job->row_stream.reader->row.fields[job->copied.columns[i]];
+            csv_append(&job->fronts, field_text(field, &job->row_stream.text));
             bytes_puts(&job->fronts, ",");
         }
         bytes_append(&job->fronts, "", 1);
@@ -113,8 +113,8 @@ static void job_open(Job *job, const char *model_path, const char *path, const c
     const Encoding *encoding = job->model.encoding;
     if (job->probabilities && !encoding->classifies)
         notice("-p adds nothing: the model has no classes");
-    job->feed = feed_open(encoding, reader_of_file(path, &encoding->names));
-    job->copied = columns_parse(job->feed.reader, 'I', copied);
+    job->row_stream = stream_open(encoding, reader_of_file(path, &encoding->names));
+    job->copied = columns_parse(job->row_stream.reader, 'I', copied);
     job->labels = NEW(Bytes, encoding->outputs);
     for (int k = 0; k < encoding->outputs; k++)
         csv_append(&job->labels[k], encoding->labels.texts[k]);
@@ -130,7 +130,7 @@ static void job_close(Job *job)
     free(job->copied.columns);
     bytes_free(&job->fronts);
     bytes_free(&job->text);
-    feed_close(&job->feed);
+    stream_close(&job->row_stream);
     model_free(&job->model);
 }
 

@@ -80,7 +80,7 @@ static void collect(void *context, Bytes *result)
 }
 
 /* Rank 0 is stuck in the first task until the others have done all the rest. */
-static void work_alone(void *context, Team *crew, Bytes *task, Bytes *result)
+static void work_alone(void *context, Team *ranks, Bytes *task, Bytes *result)
 {
     Tally *tally = context;
     double since = clock_seconds();
@@ -88,18 +88,18 @@ static void work_alone(void *context, Team *crew, Bytes *task, Bytes *result)
         expect(clock_seconds() < since + 60, "tasks are dealt while rank 0 works");
         usleep(1000);
     }
-    expect(crew->size == 1, "a crew is one rank");
+    expect(ranks->size == 1, "a crew is one rank");
     bytes_append(result, task->data, 1);
 }
 
 /* Each crew posts its task, and works until every crew has done so and the farm halts. */
-static void work_until_halted(void *context, Team *crew, Bytes *task, Bytes *result)
+static void work_until_halted(void *context, Team *ranks, Bytes *task, Bytes *result)
 {
     Tally *tally = context;
     Team *world = tally->world;
-    exercise_ring(crew);
-    exercise_gather(crew);
-    if (crew->rank > 0)
+    exercise_ring(ranks);
+    exercise_gather(ranks);
+    if (ranks->rank > 0)
         return;
     world->post(world, &tally->farm, task);
     while (!world->halted(world, &tally->farm))
@@ -109,7 +109,7 @@ static void work_until_halted(void *context, Team *crew, Bytes *task, Bytes *res
 
 static int crew_count(const Tally *tally)
 {
-    return DIVIDE_UP(tally->world->size, tally->farm.crew_size);
+    return DIVIDE_UP(tally->world->size, tally->farm.ranks_per_task);
 }
 
 static bool all_have_posted(void *context)

@@ -61,13 +61,13 @@ static void resume(const Job *job, Account *account)
     net_free(&best);
 }
 
-static Ledger read_ledger(const Job *job, const Fingerprint *fingerprint, Bytes *text)
+static JobResults read_job_results(const Job *job, const Fingerprint *fingerprint, Bytes *text)
 {
-    Ledger ledger = ledger_new(job);
+    JobResults job_results = job_results_new(job);
     Archive archive = archive_reader(text, "checkpoint");
-    checkpoint_archive(&archive, fingerprint, &ledger);
+    checkpoint_archive(&archive, fingerprint, &job_results);
     bytes_free(text);
-    return ledger;
+    return job_results;
 }
 
 void fuzz_one(Bytes input)
@@ -76,17 +76,17 @@ void fuzz_one(Bytes input)
     Job job = {0};
     prepare(&job, input.data ? input.data : "");
     Fingerprint fingerprint = fingerprint_of(&job);
-    Ledger ledger = read_ledger(&job, &fingerprint, &input);
+    JobResults job_results = read_job_results(&job, &fingerprint, &input);
     for (int run = 0; run < job.runs; run++)
-        if (ledger.accounts[run].state.size > 0)
-            resume(&job, &ledger.accounts[run]);
+        if (job_results.accounts[run].state.size > 0)
+            resume(&job, &job_results.accounts[run]);
     fuzz_forbid_refusal();
     Bytes text = {0};
     Archive archive = archive_writer(&text);
-    checkpoint_archive(&archive, &fingerprint, &ledger);
-    Ledger again = read_ledger(&job, &fingerprint, &text);
-    ledger_free(&again);
-    ledger_free(&ledger);
+    checkpoint_archive(&archive, &fingerprint, &job_results);
+    JobResults again = read_job_results(&job, &fingerprint, &text);
+    job_results_free(&again);
+    job_results_free(&job_results);
     bytes_free(&fingerprint.options);
     job_free(&job);
 }

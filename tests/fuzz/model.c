@@ -2,7 +2,7 @@
 #include "harness/harness.h"
 
 #include "base/memory.h"
-#include "classify/export.h"
+#include "model/export.h"
 
 #include <math.h>
 

@@ -2,11 +2,11 @@
 #include "harness/harness.h"
 
 #include "base/memory.h"
-#include "table/feed.h"
-#include "table/holdout.h"
+#include "encode/holdout.h"
+#include "encode/stream.h"
 
 /* The input's size chooses among them. */
-static const SampleOptions choices[] = {
+static const TableOptions choices[] = {
     {0},
     {.classes_only = true},
     {.target = "1"},
@@ -16,13 +16,13 @@ static const SampleOptions choices[] = {
     {.target = "class", .excluded = "a,b"},
 };
 
-static void feed_rows(const Encoding *encoding, Bytes text)
+static void stream_rows(const Encoding *encoding, Bytes text)
 {
     float *x = NEW(float, encoding->inputs);
-    Feed feed = feed_open(encoding, reader_of_text(text, "rows", &encoding->names));
-    while (feed_next(&feed, x))
+    RowStream row_stream = stream_open(encoding, reader_of_text(text, "rows", &encoding->names));
+    while (stream_next(&row_stream, x))
         continue;
-    feed_close(&feed);
+    stream_close(&row_stream);
     free(x);
 }
 
@@ -40,19 +40,19 @@ void fuzz_one(Bytes input)
 {
     Bytes copy = {0};
     bytes_append(&copy, input.data, input.size);
-    Sample sample = sample_parse(input, "table", &choices[copy.size % LENGTH(choices)]);
-    Holdout holdout = holdout_choose(&sample);
-    Encoding *encoding = encoding_learn(&sample, holdout.order, (sample.rows + 1) / 2);
+    LabelledTable labelled = labelled_parse(input, "table", &choices[copy.size % LENGTH(choices)]);
+    Holdout holdout = holdout_choose(&labelled);
+    Encoding *encoding = encoding_learn(&labelled, holdout.order, (labelled.rows + 1) / 2);
     bool feeds = copy.size % 2;
     if (feeds)
-        feed_rows(encoding, copy);
+        stream_rows(encoding, copy);
     else
         bytes_free(&copy);
     fuzz_forbid_refusal();
-    Dataset data = encoding_apply(encoding, &sample, NULL, sample.rows);
+    Dataset data = encoding_apply(encoding, &labelled, NULL, labelled.rows);
     save_and_load(encoding);
     dataset_free(&data);
     encoding_free(encoding);
     free(holdout.order);
-    sample_free(&sample);
+    labelled_free(&labelled);
 }

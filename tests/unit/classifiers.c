@@ -3,11 +3,11 @@
 
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "classify/kinds.h"
-#include "classify/model.h"
-#include "classify/ranks.h"
-#include "classify/som.h"
-#include "classify/trees.h"
+#include "learn/kinds.h"
+#include "learn/som.h"
+#include "model/model.h"
+#include "trees/ranks.h"
+#include "trees/trees.h"
 
 #include <string.h>
 

@@ -29,7 +29,7 @@ static void climber_settle(Trainer *trainer, Task *task)
 {
     task->patience = 0;
     trainer->algorithm = "climber";
-    trainer->widest_crew = 1;
+    trainer->most_ranks = 1;
 }
 
 static void climb_archive(Archive *archive, Climb *climb)
@@ -43,9 +43,9 @@ static void climb_archive(Archive *archive, Climb *climb)
     free(padding);
 }
 
-static void *climber_open(const Trainer *trainer, const Task *task, Team *crew, Archive *saved)
+static void *climber_open(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved)
 {
-    (void)trainer, (void)crew;
+    (void)trainer, (void)ranks;
     Climb *climb = NEW(Climb, 1);
     *climb = (Climb){.task = task, .net = net_new(&task->problem->shape), .error = 1e9};
     if (saved)

@@ -1,28 +1,28 @@
 /* Encodings, folds and held-back rows, on small tables that can be worked by hand. */
-#include "table/encoding.h"
+#include "encode/encoding.h"
 #include "base/memory.h"
-#include "table/csv.h"
-#include "table/holdout.h"
+#include "csv/quote.h"
+#include "encode/holdout.h"
 #include "tests/check.h"
 
 #include <string.h>
 
-static Sample sample_of(const char *table, SampleOptions options)
+static LabelledTable sample_of(const char *table, TableOptions options)
 {
     Bytes text = {0};
     bytes_puts(&text, table);
-    return sample_parse(text, "table", &options);
+    return labelled_parse(text, "table", &options);
 }
 
 static Bytes learned_text(const char *table, int rows)
 {
-    Sample sample = sample_of(table, (SampleOptions){0});
-    Encoding *encoding = encoding_learn(&sample, NULL, rows);
+    LabelledTable labelled = sample_of(table, (TableOptions){0});
+    Encoding *encoding = encoding_learn(&labelled, NULL, rows);
     Bytes text = {0};
     Archive archive = archive_writer(&text);
     encoding_archive(&archive, encoding);
     encoding_free(encoding);
-    sample_free(&sample);
+    labelled_free(&labelled);
     return text;
 }
 
@@ -30,9 +30,9 @@ static Bytes learned_text(const char *table, int rows)
 
 static void cells_are_coded_by_the_formula(void)
 {
-    Sample sample = sample_of(TRAINING "?,2,z,p\n8,3,b,r\n", (SampleOptions){0});
-    Encoding *encoding = encoding_learn(&sample, NULL, 4);
-    Dataset data = encoding_apply(encoding, &sample, NULL, 6);
+    LabelledTable labelled = sample_of(TRAINING "?,2,z,p\n8,3,b,r\n", (TableOptions){0});
+    Encoding *encoding = encoding_learn(&labelled, NULL, 4);
+    Dataset data = encoding_apply(encoding, &labelled, NULL, 6);
     CHECK(data.inputs == 2 && data.outputs == 3 && encoding->column_of[1] == 2);
     CHECK(strcmp(encoding_category(encoding, 1), "b") == 0 && !encoding_category(encoding, 0));
     CHECK(data.x[0] == -1 && data.x[1] == 1 && data.x[2] == 1 && data.x[3] == -1);
@@ -40,7 +40,7 @@ static void cells_are_coded_by_the_formula(void)
     CHECK(data.labels[0] == 0 && data.labels[1] == 1 && data.labels[5] == 2);
     dataset_free(&data);
     encoding_free(encoding);
-    sample_free(&sample);
+    labelled_free(&labelled);
 }
 
 static void other_rows_do_not_change_an_encoding(void)
@@ -55,55 +55,56 @@ static void other_rows_do_not_change_an_encoding(void)
 }
 
 /* 100 subjects with 10 rows each; rare is 1 in one row, and town has 500 values. */
-static Sample subjects(SampleOptions options)
+static LabelledTable subjects(TableOptions options)
 {
     Bytes text = {0};
     bytes_puts(&text, "id,rare,town,class\n");
     for (int r = 0; r < 1000; r++)
         bytes_printf(&text, "s%d_%d,%d,t%d,%d\n", r / 10, r % 10, r == 3, r % 500, r / 10 % 4);
-    return sample_parse(text, "table", &options);
+    return labelled_parse(text, "table", &options);
 }
 
 static void rare_values_and_many_categories_stay_small(void)
 {
-    Sample sample = subjects((SampleOptions){0});
-    Encoding *encoding = encoding_learn(&sample, NULL, sample.rows);
-    Dataset data = encoding_apply(encoding, &sample, NULL, sample.rows);
+    LabelledTable labelled = subjects((TableOptions){0});
+    Encoding *encoding = encoding_learn(&labelled, NULL, labelled.rows);
+    Dataset data = encoding_apply(encoding, &labelled, NULL, labelled.rows);
     CHECK(data.inputs == 1 + 256);
     CHECK_NEAR(data.x[3 * data.inputs], 0.999 / sqrt(sqrt(0.001 * 0.999) / 2), 1e-5);
     dataset_free(&data);
     encoding_free(encoding);
-    sample_free(&sample);
+    labelled_free(&labelled);
 }
 
 static void folds_keep_groups_whole_and_classes_even(void)
 {
-    Sample sample = subjects((SampleOptions){.group = "id:_"});
-    Dataset data = {sample.rows, .outputs = 4, .labels = sample.labels, .groups = sample.groups};
+    LabelledTable labelled = subjects((TableOptions){.group = "id:_"});
+    Dataset data = {labelled.rows, .outputs = 4, .labels = labelled.labels,
+                    .groups = labelled.groups};
     int32_t folds[1000], counts[5][4] = {{0}};
     Rng rng = rng_seeded(1);
     dataset_folds(&data, 5, &rng, folds);
     for (int r = 0; r < 1000; r++) {
         CHECK(folds[r] == folds[r - r % 10]);
-        counts[folds[r]][sample.labels[r]]++;
+        counts[folds[r]][labelled.labels[r]]++;
     }
     for (int i = 0; i < 20; i++)
         CHECK(counts[i / 4][i % 4] == 50);
-    sample_free(&sample);
+    labelled_free(&labelled);
 }
 
 static void held_back_rows_are_whole_groups_of_own_rows(void)
 {
-    Sample sample = subjects((SampleOptions){.group = "id:_"});
-    sample.own_rows = 505; /* as if the rest came from -A, with group 50 in both */
-    Holdout holdout = holdout_choose(&sample);
+    LabelledTable labelled = subjects((TableOptions){.group = "id:_"});
+    labelled.own_rows = 505; /* as if the rest came from -A, with group 50 in both */
+    Holdout holdout = holdout_choose(&labelled);
     CHECK(holdout.count >= 60 && holdout.count <= 80 && holdout.count % 10 == 0);
     for (int i = 0; i < holdout.count; i++) {
-        int row = holdout.order[sample.rows - holdout.count + i];
+        int row = holdout.order[labelled.rows - holdout.count + i];
         CHECK(row < 500 && row % 10 == i % 10);
     }
     free(holdout.order);
-    sample_free(&sample);
+    labelled_free(&labelled);
 }
 
 static int held_of_parity(int rows)
@@ -114,10 +115,10 @@ static int held_of_parity(int rows)
             bytes_printf(&text, "%d,", k >> bit & 1);
         bytes_printf(&text, "%d\n", __builtin_parity((unsigned)k));
     }
-    Sample sample = sample_parse(text, "table", &(SampleOptions){0});
-    Holdout holdout = holdout_choose(&sample);
+    LabelledTable labelled = labelled_parse(text, "table", &(TableOptions){0});
+    Holdout holdout = holdout_choose(&labelled);
     free(holdout.order);
-    sample_free(&sample);
+    labelled_free(&labelled);
     return holdout.count;
 }
 

@@ -1,7 +1,7 @@
 /* The update rules, the order of patterns, the coding and the sample, against worked cases. */
+#include "backprop/init.h"
+#include "backprop/lbfgs.h"
 #include "backprop/online.h"
-#include "backprop/quasi.h"
-#include "backprop/seed.h"
 #include "backprop/walk.h"
 #include "backprop/workset.h"
 #include "base/memory.h"
@@ -40,7 +40,7 @@ static void descend_bowls(int nets)
 {
     enum { WEIGHTS = LANES };
     float weights[WEIGHTS * LANES] = {0}, gradient[WEIGHTS * LANES];
-    Quasi quasi = quasi_new(WEIGHTS * nets, nets);
+    Lbfgs lbfgs = lbfgs_new(WEIGHTS * nets, nets);
     for (int step = 0; step < 80; step++) {
         Tally tallies[LANES] = {0};
         for (int at = 0; at < WEIGHTS * nets; at++) {
@@ -49,14 +49,14 @@ static void descend_bowls(int nets)
             gradient[at] = steepness * offset;
             tallies[at % nets].loss += steepness * offset * offset / 2;
         }
-        quasi_step(&quasi, weights, gradient, tallies);
+        lbfgs_step(&lbfgs, weights, gradient, tallies);
     }
     for (int at = 0; at < WEIGHTS * nets; at++)
-        CHECK_NEAR(quasi.lowest[at], 1 + at % nets, 0.01);
-    quasi_free(&quasi);
+        CHECK_NEAR(lbfgs.lowest[at], 1 + at % nets, 0.01);
+    lbfgs_free(&lbfgs);
 }
 
-static void quasi_newton_finds_the_bottom_of_a_narrow_bowl(void)
+static void lbfgs_newton_finds_the_bottom_of_a_narrow_bowl(void)
 {
     descend_bowls(1);
     descend_bowls(LANES);
@@ -104,7 +104,7 @@ static void both_codings_compute_the_same(void)
         Patterns patterns = {input == INPUT_BITS ? 32 : 5, input, .code = ones};
         Net net = net_new(&plain), trained = net_new(&centred), again = net_new(&centred);
         Rng rng = rng_seeded(input);
-        seed_scattered(&centred, &patterns, &rng, trained.weights, 1);
+        init_scattered(&centred, &patterns, &rng, trained.weights, 1);
         net_from_training(&net, input, trained.weights, 1);
         CHECK_NEAR(tally_of(&plain, &patterns, net.weights).error,
                    tally_of(&centred, &patterns, trained.weights).error, 1e-4);
@@ -126,7 +126,7 @@ static void compare_online(const Shape *shape, const Patterns *patterns)
     Online online = online_new(shape);
     Pass pass = pass_new(shape, 1);
     Batch batch = batch_new(patterns, shape, patterns->count);
-    seed_scattered(shape, patterns, &rng, fused.weights, 1);
+    init_scattered(shape, patterns, &rng, fused.weights, 1);
     COPY(plain.weights, fused.weights, plain.size);
     batch_range(&batch, 0, patterns->count);
     double error = online_learn(&online, &fused, &batch, &step, 0.4F).error;
@@ -182,7 +182,7 @@ static void a_sample_gives_up_its_easiest_patterns(void)
 int main(void)
 {
     RUN(rules_follow_their_formulas);
-    RUN(quasi_newton_finds_the_bottom_of_a_narrow_bowl);
+    RUN(lbfgs_newton_finds_the_bottom_of_a_narrow_bowl);
     RUN(a_walk_meets_each_number_once);
     RUN(both_codings_compute_the_same);
     RUN(the_online_kernel_takes_the_steps_that_passes_take);

@@ -1,13 +1,13 @@
 /* The mlp, the replicant, the evolved network and auto, and the parts that they are made of. */
 #include "tests/check.h"
 
+#include "backprop/batches.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "classify/kinds.h"
-#include "classify/lessons.h"
-#include "classify/mixture.h"
-#include "classify/model.h"
-#include "classify/rounds.h"
+#include "encode/crossval.h"
+#include "learn/kinds.h"
+#include "learn/mixture.h"
+#include "model/model.h"
 
 #include <string.h>
 
@@ -248,8 +248,8 @@ static void rounds_hold_each_group_back_once(void)
     for (int row = 0; row < data.rows; row++)
         data.groups[row] = row % 7;
     int times_held[7] = {0};
-    Rounds rounds = rounds_open(&data, rng_seeded(1));
-    while (rounds_next(&rounds))
+    CrossValidation rounds = crossval_open(&data, rng_seeded(1));
+    while (crossval_next(&rounds))
         for (int h = 0; h < rounds.held.rows; h++) {
             times_held[rounds.held.groups[h]]++;
             for (int k = 0; k < rounds.kept.rows; k++)
@@ -257,22 +257,22 @@ static void rounds_hold_each_group_back_once(void)
         }
     for (int group = 0; group < 7; group++)
         CHECK(times_held[group] == 10);
-    rounds_close(&rounds);
+    crossval_close(&rounds);
     dataset_free(&data);
 }
 
 /* Class 0 spreads by 2 along the first input alone, and class 1 by 1 along the second. */
-static void blur_follows_each_class(void)
+static void noise_follows_each_class(void)
 {
     enum { BATCHES = 4000 };
     float x[] = {-2, 5, 2, 5, 9, -1, 9, 1};
     int32_t labels[] = {0, 0, 1, 1};
     Dataset data = {4, 2, 2, x, labels, NULL, NULL};
     Shape shape = {2, 1, 2, HIDDEN_RELU, HEAD_SOFTMAX, 0};
-    Lessons *lessons = lessons_open(&data, &shape, 4, (Blur){0.5F, 0.1F}, rng_seeded(1));
+    Batches *lessons = batches_open(&data, &shape, 4, (InputNoise){0.5F, 0.1F}, rng_seeded(1));
     double variances[2][2] = {{0}};
     for (int b = 0; b < BATCHES; b++) {
-        const Batch *batch = lessons_next(lessons);
+        const Batch *batch = batches_next(lessons);
         for (int at = 0; at < 4; at++)
             for (int i = 0; i < 2; i++) {
                 double moved = batch->x[(1 + i) * LANES + at] - x[2 * batch->numbers[at] + i];
@@ -283,7 +283,7 @@ static void blur_follows_each_class(void)
     CHECK_NEAR(variances[1][1], 0.25 + 0.01, 0.015);
     CHECK_NEAR(variances[0][1], 0.01, 0.001);
     CHECK_NEAR(variances[1][0], 0.01, 0.001);
-    lessons_close(lessons);
+    batches_close(lessons);
 }
 
 int main(void)
@@ -300,6 +300,6 @@ int main(void)
     RUN(importance_finds_the_counted_bits);
     RUN(mixture_by_hand);
     RUN(rounds_hold_each_group_back_once);
-    RUN(blur_follows_each_class);
+    RUN(noise_follows_each_class);
     return 0;
 }

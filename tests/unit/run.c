@@ -4,7 +4,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "model/saved.h"
-#include "run/ledger.h"
+#include "run/results.h"
 #include "tests/check.h"
 #include "tests/unit/climber.h"
 
@@ -92,7 +92,7 @@ static void dropped_states_resume_to_the_same_bytes(void)
     bytes_free(&checkpoint);
 }
 
-static void held_back_rows_judge_and_test_rows_do_not(void)
+static void held_back_rows_validator_and_test_rows_do_not(void)
 {
     Problem problem = step_function();
     problem.shape.head = HEAD_LINEAR;
@@ -121,19 +121,19 @@ static void the_order_of_news_cannot_change_the_saved_network(void)
     int32_t order[] = {0, 1, 2, 3, 4};
     Rng rng = rng_seeded(1);
     for (int trial = 0; trial < 50; trial++) {
-        Ledger ledger = ledger_new(&job);
+        JobResults job_results = job_results_new(&job);
         rng_shuffle(&rng, order, job.runs);
         for (int i = 0; i < job.runs; i++) {
             float weights[4] = {(float)order[i]};
             News news = {.run = order[i], .weights = {(char *)weights, sizeof weights, 0}};
             news.outcome = (Outcome){.scored = true}; /* a pause, at which it was the best of all */
-            ledger_record(&ledger, &news);
+            job_results_record(&job_results, &news);
             news.outcome.phase = order[i] % 2 ? PHASE_CLOSED : PHASE_SPENT;
             news.outcome.merit = merits[order[i]];
-            ledger_record(&ledger, &news);
+            job_results_record(&job_results, &news);
         }
-        CHECK(ledger_winner(&ledger)->net.weights[0] == 2);
-        ledger_free(&ledger);
+        CHECK(job_results_winner(&job_results)->net.weights[0] == 2);
+        job_results_free(&job_results);
     }
 }
 
@@ -145,7 +145,7 @@ int main(void)
     notices_mute(true);
     RUN(a_sweep_decides_solved_when_the_budget_ends_a_run);
     RUN(dropped_states_resume_to_the_same_bytes);
-    RUN(held_back_rows_judge_and_test_rows_do_not);
+    RUN(held_back_rows_validator_and_test_rows_do_not);
     RUN(the_order_of_news_cannot_change_the_saved_network);
     unlink("report");
     rmdir(folder);

@@ -1,7 +1,7 @@
 /* Load a table as every learner does, and print the seconds and the peak memory in megabytes. */
 #include "base/clock.h"
 #include "base/fail.h"
-#include "table/sample.h"
+#include "table/labelled.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,9 +27,9 @@ int main(int argc, char **argv)
     if (argc != 2)
         fail("usage: load FILE");
     double start = clock_seconds();
-    Sample sample = sample_load(argv[1], &(SampleOptions){0}, team_solo());
+    LabelledTable labelled = labelled_load(argv[1], &(TableOptions){0}, team_solo());
     double seconds = clock_seconds() - start;
     printf("%f %f\n", seconds, peak_megabytes());
-    sample_free(&sample);
+    labelled_free(&labelled);
     return STATUS_DONE;
 }

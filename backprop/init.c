@@ -1,0 +1,107 @@
+#include "backprop/init.h"
+
+#include "base/memory.h"
+#include "net/pass.h"
+
+#include <math.h>
+
+static void fill_normal(float *weights, ptrdiff_t stride, int count, float deviation, Rng *rng)
+{
+    for (int i = 0; i < count; i++)
+        weights[i * stride] = deviation * rng_normal(rng);
+}
+
+/* With one class a pattern, each sigmoid output starts near its share of them. */
+static void init_second_layer(const Shape *shape, const Patterns *patterns, float size, Rng *rng,
+                              float *weights, ptrdiff_t stride)
+{
+    int second = shape_second_layer(shape), attractors = shape_attractors(shape);
+    if (shape->head == HEAD_ATTRACTOR)
+        size *= 0.3F;
+    fill_normal(weights + second * stride, stride, attractors - second,
+                size / sqrtf((float)shape->hidden), rng);
+    fill_normal(weights + attractors * stride, stride, shape_weights(shape) - attractors, 0.1F,
+                rng);
+    if (shape->head != HEAD_SIGMOID || patterns->target != TARGET_CLASS)
+        return;
+    float odds = -0.7F * (float)ilogb(MAX(shape->outputs - 1, 1));
+    for (int k = 0; k < shape->outputs; k++)
+        weights[(second + k * (shape->hidden + 1)) * stride] = odds;
+}
+
+void init_scattered(const Shape *shape, const Patterns *patterns, Rng *rng, float *weights,
+                    int stride)
+{
+    /* Sigmoid units get stuck less often if they start soft, and with a strong say. */
+    bool soft = shape->activation == HIDDEN_CENTRED;
+    float size = soft ? 0.7F : 1;
+    if (patterns->input != INPUT_ONE_HOT)
+        size /= sqrtf((float)shape->inputs);
+    for (ptrdiff_t j = 0; j < shape->hidden; j++) {
+        float *unit = weights + j * (shape->inputs + 1) * stride;
+        unit[0] = shape->activation == HIDDEN_COSINE ? HALF_TURN * rng_signed(rng) : 0;
+        fill_normal(unit + stride, stride, shape->inputs, size, rng);
+    }
+    init_second_layer(shape, patterns, soft && patterns->input != INPUT_ONE_HOT ? 2 : 1, rng,
+                      weights, stride);
+}
+
+bool staircase_fits(const Shape *shape, const Patterns *patterns)
+{
+    return shape->activation == HIDDEN_CENTRED && patterns->input != INPUT_ONE_HOT;
+}
+
+void init_staircase(const Shape *shape, const Patterns *patterns, const float *trend, Rng *rng,
+                    float *weights, int stride)
+{
+    ptrdiff_t row = (ptrdiff_t)(shape->inputs + 1) * stride;
+    float steepness = 3.5F + rng_signed(rng), noise = 0.02F;
+    for (ptrdiff_t i = 0; i < shape->inputs; i++) {
+        float sign = trend && trend[i] != 0 ? trend[i] : rng_below(rng, 2) ? 1 : -1;
+        for (int j = 0; j < shape->hidden; j++)
+            weights[j * row + (1 + i) * stride] = steepness * (sign + noise * rng_signed(rng));
+    }
+    for (int j = 0; j < shape->hidden; j++)
+        weights[j * row] =
+            steepness * (float)shape->inputs * ((float)(2 * j + 1) / (float)shape->hidden - 1);
+    init_second_layer(shape, patterns, 0.2F, rng, weights, stride);
+}
+
+/*
+ * A probe network has a flat hidden unit for each output, wired to it alone. The gradient of that
+ * unit's weights is then the sum of each input times the output's distance from its target.
+ */
+static Net probe_slopes(const Shape *shape, Batch *batch)
+{
+    Shape probe = {shape->inputs,  MIN(shape->outputs, 8), shape->outputs,
+                   HIDDEN_CENTRED, HEAD_SIGMOID,           0};
+    Net net = net_new(&probe), slopes = net_new(&probe);
+    Pass pass = pass_new(&probe, 1);
+    Tally tally;
+    for (int k = 0; k < probe.hidden; k++)
+        net.weights[shape_second_layer(&probe) + k * (probe.hidden + 2) + 1] = 4;
+    pass_run(&pass, net.weights, batch, slopes.weights, &tally);
+    pass_free(&pass);
+    net_free(&net);
+    return slopes;
+}
+
+void init_find_trend(const Shape *shape, Batch *batch, float *trend)
+{
+    Net slopes = probe_slopes(shape, batch);
+    const float *clearest = slopes.weights + 1;
+    float greatest = 0;
+    for (ptrdiff_t k = 0; k < slopes.shape.hidden; k++) {
+        const float *unit = slopes.weights + k * (shape->inputs + 1) + 1;
+        float strength = 0;
+        for (int i = 0; i < shape->inputs; i++)
+            strength += fabsf(unit[i]);
+        if (strength > greatest) {
+            greatest = strength;
+            clearest = unit;
+        }
+    }
+    for (int i = 0; i < shape->inputs; i++)
+        trend[i] = (float)((clearest[i] < -0.5F) - (clearest[i] > 0.5F));
+    net_free(&slopes);
+}

@@ -1,0 +1,30 @@
+/* Starting weights. How they are drawn decides more runs than the update rule does. */
+#ifndef BROOD_BACKPROP_INIT_H
+#define BROOD_BACKPROP_INIT_H
+
+#include "base/rng.h"
+#include "net/batch.h"
+
+/* In radians: the scale of a cosine unit's weights. */
+#define HALF_TURN 3.14159265F
+
+/* Each function fills in every stride-th float of weights. */
+
+/* Independent weights, sized so that each unit's sum is about 1. */
+void init_scattered(const Shape *shape, const Patterns *patterns, Rng *rng, float *weights,
+                    int stride);
+
+/*
+ * Whether the hidden units can start as a staircase: all along one direction through the inputs,
+ * with their thresholds spread over its range. That suits any target that depends on few
+ * directions.
+ */
+bool staircase_fits(const Shape *shape, const Patterns *patterns);
+/* The direction takes each input's sign from the trend, and at random where that is 0 or NULL. */
+void init_staircase(const Shape *shape, const Patterns *patterns, const float *trend, Rng *rng,
+                    float *weights, int stride);
+
+/* Find how each input goes with the targets: -1, 1, or 0 where the batch shows nothing. */
+void init_find_trend(const Shape *shape, Batch *batch, float *trend);
+
+#endif

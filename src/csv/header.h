@@ -1,0 +1,19 @@
+/* Where a table starts among its first rows: past titles, the header, and a row of units. */
+#ifndef BROOD_CSV_HEADER_H
+#define BROOD_CSV_HEADER_H
+
+#include "csv/preview.h"
+#include "csv/words.h"
+
+/* Rows are those of the head; -1 is none. */
+typedef struct {
+    int titles; /* how many rows stand above the table */
+    int header, units, data;
+    int columns;
+    bool row_names; /* the header has no field for the first column, as R writes it */
+} Layout;
+
+/* Names that are expected, if there are any, help to tell a header from data. */
+Layout layout_find(const Preview *head, const Words *expected);
+
+#endif

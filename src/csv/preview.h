@@ -1,0 +1,33 @@
+/* The first rows of a table's text, cut into fields by the separator that suits them best. */
+#ifndef BROOD_CSV_PREVIEW_H
+#define BROOD_CSV_PREVIEW_H
+
+#include "csv/record.h"
+
+enum { PREVIEW_LINES = 200 };
+
+typedef struct {
+    Field *fields;
+    int count;
+    int used, filled; /* fields up to the last that is not empty, and fields that are not */
+    size_t offset;    /* of its text */
+    long line;
+    bool faulty;
+} PreviewRow;
+
+typedef struct {
+    Bytes text; /* a copy, which the fields point into */
+    char separator;
+    int width; /* the usual number of fields */
+    int count;
+    PreviewRow rows[PREVIEW_LINES]; /* those that are not empty */
+} Preview;
+
+/* How much of the text makes a head; 0 if more may follow and is needed. */
+size_t preview_size(const char *text, size_t size, bool more);
+Preview *preview_new(const char *text, size_t size);
+/* A field of a row; an empty one past its end. */
+Field preview_field(const Preview *head, int row, int column);
+void preview_free(Preview *head);
+
+#endif

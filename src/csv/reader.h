@@ -1,0 +1,48 @@
+/* The rows of a table in any form that people save, one at a time. See brood-table(5). */
+#ifndef BROOD_CSV_READER_H
+#define BROOD_CSV_READER_H
+
+#include "base/team.h"
+#include "csv/decimal_marks.h"
+#include "csv/words.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *name; /* of the file, for messages */
+    int columns;
+    bool headed;
+    Words names;   /* all different; made up where the file has none */
+    bool *unnamed; /* for each column */
+    Bytes notes;   /* lines that say what was passed over */
+
+    /* The latest row. Each of its others is a gap, whose value is NaN, or a word: infinity. */
+    Record row;
+    long line;
+    size_t offset; /* of its text, in a reader that holds the whole */
+
+    FILE *stream; /* where more text comes from, or NULL */
+    Bytes text;
+    size_t at;
+    long next_line;
+    Guesses guesses;
+} Reader;
+
+/* Read the whole file on the team's rank 0, and give its text to all. */
+Bytes reader_fetch(const char *path, Team *team);
+/* Start on a whole text, which the reader takes over. Expected names may be NULL. */
+Reader *reader_of_text(Bytes text, const char *name, const Words *expected);
+/* Start on a file, of which only a little is in memory at a time. */
+Reader *reader_of_file(const char *path, const Words *expected);
+void reader_close(Reader *reader);
+
+/* Move to the next row that is not empty. Returns false after the last. */
+bool reader_next(Reader *reader);
+/* In a whole text, go back to a row by its offset and line. */
+void reader_revisit(Reader *reader, size_t offset, long line);
+/* The column where the latest row starts with its only word, if that is like "Total"; or -1. */
+int reader_summary_column(const Reader *reader);
+/* Refuse a word of the latest row that stands where a number should. */
+_Noreturn void reader_refuse_word(const Reader *reader, int column, const char *remedy);
+
+#endif

@@ -1,0 +1,30 @@
+/* Cutting one row of a table's text into fields, and reading plain numbers on the way. */
+#ifndef BROOD_CSV_RECORD_H
+#define BROOD_CSV_RECORD_H
+
+#include "csv/cell.h"
+
+enum { COLUMN_LIMIT = 1000000 };
+
+/* It starts as {.separator = ...}, where a space stands for any run of blanks. */
+typedef struct {
+    char separator;
+    int count, capacity;
+    Field *fields;
+    double *values;  /* of the fields that are plain numbers */
+    int32_t *others; /* the places of those that are not */
+    int other_count;
+    char *marks;       /* each column's decimal mark; while it is 0, only whole numbers are plain */
+    int lines;         /* the line ends that it took */
+    const char *fault; /* why the text is no record, or NULL */
+} Record;
+
+/* Scan the record at text and return the start of the next. A NUL must stand at end. */
+const char *record_scan(Record *record, const char *text, const char *end);
+/* Make room for this many fields. */
+void record_reserve(Record *record, int count);
+/* Whether it holds nothing, or is a comment among rows that are separated by blanks. */
+bool record_is_empty(const Record *record);
+void record_free(Record *record);
+
+#endif

@@ -1,0 +1,25 @@
+/* A set of texts, numbered in the order of their arrival. It starts as {0}. */
+#ifndef BROOD_CSV_WORDS_H
+#define BROOD_CSV_WORDS_H
+
+#include "base/common.h"
+
+typedef struct {
+    char **texts;
+    int count;
+    int32_t *slots; /* a hash table of numbers plus 1 */
+    size_t slot_count;
+} Words;
+
+/* The number of a text of this size, which is added if it is new. */
+int words_add(Words *words, const char *text, size_t size);
+/* The number of a text, or -1. */
+int words_find(const Words *words, const char *text, size_t size);
+/* The first text that differs in nothing but letter case or its kind of space, or -1. */
+int words_find_any_case(const Words *words, const char *text, size_t size);
+/* The one, or failing that the other. */
+int words_match(const Words *words, const char *text, size_t size);
+Words words_copy(const Words *words);
+void words_free(Words *words);
+
+#endif

@@ -1,0 +1,30 @@
+/* The rows of a new file, matched to an encoding's columns and coded by it. */
+#ifndef BROOD_ENCODE_STREAM_H
+#define BROOD_ENCODE_STREAM_H
+
+#include "csv/reader.h"
+#include "encode/code.h"
+
+typedef struct {
+    Reader *reader;
+    Coder coder;
+    bool *numeric; /* for each of the file's columns: whether it gives an input as a number */
+    bool noticed;  /* an unseen category */
+    Bytes text;
+} RowStream;
+
+/* Take over a reader that was started with the encoding's names. */
+RowStream stream_open(const Encoding *encoding, Reader *reader);
+/* Code the inputs of the next row. Returns false after the last. */
+bool stream_next(RowStream *row_stream, float *x);
+void stream_close(RowStream *row_stream);
+
+/*
+ * Code every row of a file; only the team's rank 0 reads it. If the file lacks the target, labels
+ * and values are NULL. A gap there, or a class that the encoding lacks, gives -1 or NaN.
+ */
+Dataset stream_load(const Encoding *encoding, const char *path, Team *team);
+/* The same for a file that must have the target. Rows with a gap there are left out. */
+Dataset stream_load_test(const Encoding *encoding, const char *path, Team *team);
+
+#endif

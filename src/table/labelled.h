@@ -1,0 +1,40 @@
+/* A table made ready to learn from: the options that every learner takes, and the columns' roles.
+ */
+#ifndef BROOD_TABLE_LABELLED_H
+#define BROOD_TABLE_LABELLED_H
+
+#include "base/option.h"
+#include "base/team.h"
+#include "table/table.h"
+
+enum { CLASS_LIMIT = 10000 };
+
+typedef struct {
+    const char *target, *excluded, *group, *added; /* -C -X -G -A */
+    bool quantity;                                 /* take the target as a quantity */
+    bool classes_only;                             /* refuse a quantity, and point to tabback */
+} TableOptions;
+
+typedef struct {
+    Table table;          /* the rows that have a target: the file's own, then those of -A */
+    int rows, own_rows;   /* all of them, and those before the rows of -A */
+    int32_t *row_numbers; /* each own row's place among the file's data rows, from 1 */
+    Role *roles;          /* of each column */
+    Words classes;        /* the labels, in order; none for a quantity */
+    int32_t *labels;      /* each row's class; NULL for a quantity */
+    /* Each row's group, or NULL without -G. Those of own rows are 0 .. own_groups - 1. A row of -A
+     * may share one, and must then stay out of training whenever that group is tested. */
+    int32_t *groups;
+    int own_groups;
+    Bytes comments; /* whole lines for the report, each starting with "# " */
+} LabelledTable;
+
+/* Add -C, -X, -G and -A to a command. */
+void labelled_declare(Command *command, TableOptions *options);
+/* Every member of the team calls this and gets the same sample. Only rank 0 reads files. */
+LabelledTable labelled_load(const char *path, const TableOptions *options, Team *team);
+/* The same from the text of a table, which it takes over. */
+LabelledTable labelled_parse(Bytes text, const char *name, const TableOptions *options);
+void labelled_free(LabelledTable *labelled);
+
+#endif
