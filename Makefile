@@ -19,7 +19,8 @@ HAVE_MPI := $(shell command -v $(firstword $(MPICC)) 2>/dev/null)
 
 PROBLEMS = $(basename $(notdir $(wildcard problems/*.c)))
 TOOLS = $(basename $(notdir $(wildcard src/tools/*.c)))
-MAINS = ga/seq.c backprop/back.c par/par.c par/exampar.c $(wildcard src/tools/*.c)
+MPI_TOOLS = $(basename $(notdir $(wildcard par/?*par.c)))
+MAINS = ga/seq.c backprop/back.c par/par.c $(MPI_TOOLS:%=par/%.c) $(wildcard src/tools/*.c)
 CORE = $(filter-out $(MAINS),$(wildcard src/*/*.c backprop/*.c ga/*.c))
 CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(filter-out %.simd.c,$(CORE))) \
 	$(foreach path,$(PATHS),$(patsubst %.simd.c,$(BUILD)/%.$(path).o,$(filter %.simd.c,$(CORE))))
@@ -31,7 +32,7 @@ DRIVERS = seq back $(if $(HAVE_MPI),par)
 DRIVER_LIBRARIES = $(DRIVERS:%=$(BUILD)/libbrood-%.a)
 
 SERIAL_PROGRAMS = $(PROBLEMS:=seq) $(PROBLEMS:=back) $(TOOLS)
-MPI_PROGRAMS = $(PROBLEMS:=par) exampar
+MPI_PROGRAMS = $(PROBLEMS:=par) $(MPI_TOOLS)
 PROGRAMS = $(SERIAL_PROGRAMS) $(if $(HAVE_MPI),$(MPI_PROGRAMS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
@@ -76,7 +77,7 @@ $(BIN)/%back: $(BUILD)/problems/%.o $(BUILD)/libbrood-back.a $(LIBRARY) | $(BIN)
 $(BIN)/%par: $(BUILD)/problems/%.o $(BUILD)/libbrood-par.a $(LIBRARY) | $(BIN)
 	OMPI_CC='$(CC)' $(MPICC) -pthread $(LINK)
 
-$(BIN)/exampar: $(BUILD)/par/exampar.o $(MPI_OBJECTS) $(LIBRARY) | $(BIN)
+$(MPI_TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/par/%.o $(MPI_OBJECTS) $(LIBRARY) | $(BIN)
 	OMPI_CC='$(CC)' $(MPICC) -pthread $(LINK)
 
 $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/tools/%.o $(LIBRARY) | $(BIN)

@@ -3,6 +3,7 @@
 
 #include "backprop/descent.h"
 #include "backprop/workset.h"
+#include "base/memory.h"
 
 typedef struct {
     Trainer trainer;
@@ -78,15 +79,14 @@ static void *open_run(const Trainer *trainer, const Task *task, Team *ranks, Arc
 
 Trainer *backprop_trainer(void)
 {
-    static Backprop backprop;
-    bytes_free(&backprop.trainer.description);
-    backprop = (Backprop){{.declare = declare,
-                           .settle = settle,
-                           .open = open_run,
-                           .train = descent_train,
-                           .save = descent_save,
-                           .best = descent_best,
-                           .close = descent_close},
-                          {METHOD_AUTO, -1, -1, -1}};
-    return &backprop.trainer;
+    Backprop *backprop = NEW(Backprop, 1);
+    *backprop = (Backprop){{.declare = declare,
+                            .settle = settle,
+                            .open = open_run,
+                            .train = descent_train,
+                            .save = descent_save,
+                            .best = descent_best,
+                            .close = descent_close},
+                           {METHOD_AUTO, -1, -1, -1}};
+    return &backprop->trainer;
 }

@@ -3,7 +3,7 @@
 
 #include "run/trainer.h"
 
-/* Backpropagation, with its options at their defaults. Each call starts the one trainer anew. */
+/* Backpropagation, with its options at their defaults. See trainer_free. */
 Trainer *backprop_trainer(void);
 
 #endif

@@ -17,6 +17,7 @@ enum {
 };
 /* In weights times patterns. */
 enum { AMPLE_STRETCH = 1 << 28, WORK_A_HOP = 1 << 25 };
+#include "base/memory.h"
 
 typedef struct {
     Trainer trainer;
@@ -124,15 +125,14 @@ static void *open_run(const Trainer *trainer, const Task *task, Team *ranks, Arc
 
 Trainer *genetic_trainer(void)
 {
-    static Genetic genetic;
-    bytes_free(&genetic.trainer.description);
-    genetic = (Genetic){{.declare = declare,
-                         .settle = settle,
-                         .open = open_run,
-                         .train = archipelago_train,
-                         .save = archipelago_save,
-                         .best = archipelago_best,
-                         .close = archipelago_close},
-                        {-1, -1, 24, -1, -1, 0.2, -1, -1}};
-    return &genetic.trainer;
+    Genetic *genetic = NEW(Genetic, 1);
+    *genetic = (Genetic){{.declare = declare,
+                          .settle = settle,
+                          .open = open_run,
+                          .train = archipelago_train,
+                          .save = archipelago_save,
+                          .best = archipelago_best,
+                          .close = archipelago_close},
+                         {-1, -1, 24, -1, -1, 0.2, -1, -1}};
+    return &genetic->trainer;
 }

@@ -3,8 +3,7 @@
 
 #include "run/trainer.h"
 
-/* The genetic and combined algorithms, with their options at their defaults. Each call starts the
- * one trainer anew. */
+/* The genetic and combined algorithms, with their options at their defaults. See trainer_free. */
 Trainer *genetic_trainer(void);
 
 #endif

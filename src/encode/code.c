@@ -153,5 +153,7 @@ Dataset encoding_apply(const Encoding *encoding, const LabelledTable *labelled, 
     if (encoding->classifies)
         apply_labels(encoding, labelled, rows, &data);
     coder_free(&coder);
+    data.encoding = encoding;
+    dataset_features_from_inputs(&data);
     return data;
 }

@@ -20,7 +20,10 @@ Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count)
     return (Dataset){
         .rows = count,
         .inputs = data->inputs,
+        .features = data->features,
         .outputs = data->outputs,
+        .encoding = data->encoding,
+        .cells = copy_rows(data->cells, (size_t)data->features * sizeof(double), rows, count),
         .x = copy_rows(data->x, (size_t)data->inputs * sizeof(float), rows, count),
         .labels = copy_rows(data->labels, sizeof(int32_t), rows, count),
         .values = copy_rows(data->values, (size_t)data->outputs * sizeof(float), rows, count),
@@ -28,9 +31,32 @@ Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count)
     };
 }
 
+Dataset dataset_range(const Dataset *data, int first, int count)
+{
+    Dataset range = *data;
+    range.rows = count;
+    range.x = data->x ? data->x + (ptrdiff_t)first * data->inputs : NULL;
+    range.cells = data->cells ? data->cells + (ptrdiff_t)first * data->features : NULL;
+    range.labels = data->labels ? data->labels + first : NULL;
+    range.values = data->values ? data->values + (ptrdiff_t)first * data->outputs : NULL;
+    range.groups = data->groups ? data->groups + first : NULL;
+    return range;
+}
+
+void dataset_features_from_inputs(Dataset *data)
+{
+    ptrdiff_t count = (ptrdiff_t)data->rows * data->inputs;
+    data->features = data->inputs;
+    if (!data->cells)
+        data->cells = NEW(double, count);
+    for (ptrdiff_t i = 0; i < count; i++)
+        data->cells[i] = data->x[i];
+}
+
 void dataset_free(Dataset *data)
 {
     free(data->x);
+    free(data->cells);
     free(data->labels);
     free(data->values);
     free(data->groups);

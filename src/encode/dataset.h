@@ -4,14 +4,25 @@
 
 #include "base/rng.h"
 
+/* Networks read a row as scaled inputs, and trees as features, which keep the true order. */
+typedef enum { VIEW_INPUTS = 1, VIEW_FEATURES = 2, VIEW_BOTH = 3 } Views;
+
 typedef struct {
-    int rows, inputs;
-    int outputs;     /* classes, or quantities */
-    float *x;        /* rows by inputs, with training mean 0 and about unit spread; NaN for a gap */
-    int32_t *labels; /* each row's class; NULL for quantities */
+    int rows, inputs, features;
+    int outputs;     /* classes, or numeric targets */
+    float *x;        /* rows by inputs, around 0 with about unit spread; NaN if missing */
+    double *cells;   /* rows by features; NaN if missing */
+    int32_t *labels; /* each row's class; NULL in regression */
     float *values;   /* rows by outputs, scaled; NULL for classes */
     int32_t *groups; /* rows that share a number stay together; NULL when each stands alone */
+    const struct Encoding *encoding; /* that coded the rows, or NULL */
 } Dataset;
+
+/* Neighbouring rows, which stay the data's. */
+Dataset dataset_range(const Dataset *data, int first, int count);
+
+/* Make the features the same as the inputs, in cells that are allocated if there are none. */
+void dataset_features_from_inputs(Dataset *data);
 
 /* A copy of the chosen rows, in that order. */
 Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count);

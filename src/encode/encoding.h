@@ -57,6 +57,22 @@ struct Encoding {
     Scale *output_scales; /* for each quantity */
 };
 
+static inline int encoding_features(const Encoding *encoding)
+{
+    return encoding->inputs;
+}
+
+/* The column that an input or a feature comes from. */
+static inline int input_column(const Encoding *encoding, int input)
+{
+    return encoding->column_of[input];
+}
+
+static inline int feature_column(const Encoding *encoding, int feature)
+{
+    return encoding->column_of[feature];
+}
+
 /* One of these sizes, yet to be filled in. */
 Encoding *encoding_new(int columns, int inputs, int outputs);
 /* Learn from these rows of the sample alone. NULL means rows 0 .. count - 1, here and below. */

@@ -5,7 +5,6 @@
 #include "learn/mixture.h"
 #include "model/source.h"
 #include "model/spec.h"
-#include "net/net.h"
 #include "neural/mlp.h"
 #include "neural/replicant.h"
 #include "trees/boost.h"
@@ -71,9 +70,9 @@ static void observe(Mixture *mixture, const Blend *trial, const Dataset *held)
     float *answers = NEW(float, block * trial->count);
     for (ptrdiff_t first = 0; first < held->rows; first += BLOCK_ROWS) {
         int rows = (int)MIN(BLOCK_ROWS, held->rows - first);
+        Dataset range = dataset_range(held, (int)first, rows);
         for (int m = 0; m < trial->count; m++)
-            trial->members[m].kind->predict(trial->members[m].body, held->x + first * held->inputs,
-                                            rows, answers + m * block);
+            trial->members[m].kind->predict(trial->members[m].body, &range, answers + m * block);
         for (ptrdiff_t row = 0; row < rows; row++)
             mixture_observe(mixture, answers + row * held->outputs, block, held->outputs,
                             held->labels[first + row]);
@@ -104,14 +103,14 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     return fit_members(data, weights, rng_branch(rng, 1));
 }
 
-static void predict(const void *body, const float *x, int rows, float *outputs)
+static void predict(const void *body, const Dataset *rows, float *outputs)
 {
     const Blend *blend = body;
-    ptrdiff_t count = (ptrdiff_t)rows * blend->outputs;
+    ptrdiff_t count = (ptrdiff_t)rows->rows * blend->outputs;
     float *answers = NEW(float, count);
     CLEAR(outputs, count);
     for (const Member *m = blend->members; m < blend->members + blend->count; m++) {
-        m->kind->predict(m->body, x, rows, answers);
+        m->kind->predict(m->body, rows, answers);
         for (ptrdiff_t i = 0; i < count; i++)
             outputs[i] += m->weight * answers[i];
     }
@@ -127,7 +126,7 @@ static int64_t parameters(const void *body)
     return total;
 }
 
-static void member_archive(Archive *archive, const Blend *blend, Member *member)
+static void member_archive(Archive *archive, const Encoding *encoding, Member *member)
 {
     const char *names[LENGTH(member_kinds)] = {0};
     int kind = 0;
@@ -141,17 +140,17 @@ static void member_archive(Archive *archive, const Blend *blend, Member *member)
     if (!(member->weight > 0 && member->weight <= 1))
         archive_fail(archive, "a member's weight must be above 0 and at most 1");
     member->kind = member_kinds[kind];
-    member->body = member->kind->archive(archive, member->body, blend->inputs, blend->outputs);
+    member->body = member->kind->archive(archive, member->body, encoding);
 }
 
-static void *blend_archive(Archive *archive, void *body, int inputs, int outputs)
+static void *blend_archive(Archive *archive, void *body, const Encoding *encoding)
 {
-    Blend *blend = archive->reading ? blend_new(inputs, outputs) : body;
+    Blend *blend = archive->reading ? blend_new(encoding->inputs, encoding->outputs) : body;
     float total = 0;
     archive_tag(archive, "blend");
     archive_int(archive, &blend->count, 1, MIXTURE_LIMIT);
     for (int m = 0; m < blend->count; m++) {
-        member_archive(archive, blend, &blend->members[m]);
+        member_archive(archive, encoding, &blend->members[m]);
         total += blend->members[m].weight;
     }
     if (fabsf(total - 1) > 1e-4F)
@@ -159,26 +158,27 @@ static void *blend_archive(Archive *archive, void *body, int inputs, int outputs
     return blend;
 }
 
-static void write_c(const void *body, const char *name, FILE *stream)
+static void write_c(const void *body, const char *name, const CSource *source)
 {
+    FILE *stream = source->stream;
     const Blend *blend = body;
     for (int m = 0; m < blend->count; m++) {
         Bytes part = {0};
         bytes_printf(&part, "%s_%d", name, m + 1);
-        blend->members[m].kind->write_c(blend->members[m].body, part.data, stream);
+        blend->members[m].kind->write_c(blend->members[m].body, part.data, source);
         fputc('\n', stream);
         bytes_free(&part);
     }
+    source_function(source, name);
     fprintf(stream,
-            "static void %s(const float *x, float *y)\n{\n"
             "    enum { outputs = %d };\n"
             "    float answers[outputs];\n"
             "    for (int k = 0; k < outputs; k++)\n"
             "        y[k] = 0;\n",
-            name, blend->outputs);
+            blend->outputs);
     for (int m = 0; m < blend->count; m++) {
         fprintf(stream,
-                "    %s_%d(x, answers);\n"
+                "    %s_%d(x, features, answers);\n"
                 "    for (int k = 0; k < outputs; k++)\n"
                 "        y[k] += answers[k] * ",
                 name, m + 1);
@@ -186,22 +186,6 @@ static void write_c(const void *body, const char *name, FILE *stream)
         fputs(";\n", stream);
     }
     fputs("}\n\n", stream);
-}
-
-/* An input's strength in a network: the squared products of the weights on each of its paths. */
-static void add_path_strengths(const Net *net, double *strengths)
-{
-    const Shape *shape = &net->shape;
-    ptrdiff_t fan_in = shape_fan_in(shape);
-    const float *second = net->weights + shape_second_layer(shape) + fan_in - shape->hidden;
-    for (ptrdiff_t j = 0; j < shape->hidden; j++) {
-        const float *first = net->weights + j * (shape->inputs + 1) + 1;
-        double onward = 0;
-        for (int k = 0; k < shape_width(shape); k++)
-            onward += (double)second[k * fan_in + j] * second[k * fan_in + j];
-        for (int i = 0; i < shape->inputs; i++)
-            strengths[i] += onward * first[i] * first[i];
-    }
 }
 
 static void make_shares(double *values, int count)
@@ -213,26 +197,22 @@ static void make_shares(double *values, int count)
         values[i] = total > 0 && isfinite(total) ? values[i] / total : 1.0 / count;
 }
 
-/* The members that cannot say for themselves are the networks. */
-static void importance(const void *body, double *shares)
+static void importance(const void *body, const Encoding *encoding, double *of_column)
 {
     const Blend *blend = body;
-    CLEAR(shares, blend->inputs);
     for (const Member *m = blend->members; m < blend->members + blend->count; m++) {
-        double *own = NEW(double, blend->inputs);
-        if (m->kind->importance)
-            m->kind->importance(m->body, own);
-        else
-            add_path_strengths(m->body, own);
-        make_shares(own, blend->inputs);
-        for (int i = 0; i < blend->inputs; i++)
-            shares[i] += m->weight * own[i];
+        double *own = NEW(double, encoding->columns);
+        m->kind->importance(m->body, encoding, own);
+        make_shares(own, encoding->columns);
+        for (int c = 0; c < encoding->columns; c++)
+            of_column[c] += m->weight * own[c];
         free(own);
     }
 }
 
 const Kind auto_kind = {
     .name = "auto",
+    .views = VIEW_BOTH,
     .fit = fit,
     .predict = predict,
     .parameters = parameters,

@@ -27,7 +27,7 @@ void fit_answer(const Model *model, const LabelledTable *labelled, const int32_t
     for (int first = 0; first < count; first += block) {
         Dataset data =
             encoding_apply(model->encoding, labelled, rows + first, MIN(block, count - first));
-        model_predict(model, data.x, data.rows, outputs);
+        model_predict(model, &data, outputs);
         for (int r = 0; r < data.rows; r++)
             answers[rows[first + r]] =
                 likeliest_class(outputs + (size_t)r * (size_t)classes, classes);

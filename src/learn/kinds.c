@@ -1,5 +1,6 @@
 #include "learn/kinds.h"
 
+#include "base/file.h"
 #include "learn/auto.h"
 #include "learn/som.h"
 #include "neural/evolved.h"
@@ -8,17 +9,20 @@
 #include "trees/boost.h"
 #include "trees/forest.h"
 
-#include <string.h>
-
 static const Kind *const kinds[] = {&replicant_kind, &forest_kind,  &mlp_kind,  &boost_kind,
                                     &som_kind,       &evolved_kind, &auto_kind, NULL};
 
-const Kind *kind_named(const char *name)
+Model model_parse(Bytes *text, const char *name)
 {
-    for (int i = 0; kinds[i]; i++)
-        if (strcmp(name, kinds[i]->name) == 0)
-            return kinds[i];
-    return NULL;
+    return model_read(text, name, kinds);
+}
+
+Model model_load(const char *path)
+{
+    Bytes text = file_read(path);
+    Model model = model_parse(&text, input_name(path));
+    bytes_free(&text);
+    return model;
 }
 
 Spec spec_parse(const char *text)

@@ -2,10 +2,12 @@
 #ifndef BROOD_LEARN_KINDS_H
 #define BROOD_LEARN_KINDS_H
 
+#include "model/model.h"
 #include "model/spec.h"
 
-/* NULL if there is no such kind. */
-const Kind *kind_named(const char *name);
+/* Read a model of any kind from its file, or from the text of one. */
+Model model_load(const char *path);
+Model model_parse(Bytes *text, const char *name);
 /* Read a spec of any kind, or fail with the cause. */
 Spec spec_parse(const char *text);
 

@@ -76,8 +76,10 @@ int som_best_cell(const Som *som, const float *row)
     return cell;
 }
 
-static void predict(const void *body, const float *x, int rows, float *outputs)
+static void predict(const void *body, const Dataset *data, float *outputs)
 {
+    const float *x = data->x;
+    int rows = data->rows;
     const Som *som = body;
     const CellKernels *kernels = SIMD_CHOOSE(cell_kernels);
     float *copy = NEW(float, som->inputs);
@@ -196,9 +198,10 @@ static void archive_cell(Archive *archive, Som *som, int cell)
         archive_fail(archive, "a cell has a number that is out of range");
 }
 
-static void *archive_som(Archive *archive, void *body, int inputs, int outputs)
+static void *archive_som(Archive *archive, void *body, const Encoding *encoding)
 {
     Som *som = body;
+    int inputs = encoding->inputs, outputs = encoding->outputs;
     int grid = archive->reading ? 0 : som->grid;
     archive_tag(archive, "grid");
     archive_int(archive, &grid, 1, GRID_LIMIT);
@@ -210,9 +213,10 @@ static void *archive_som(Archive *archive, void *body, int inputs, int outputs)
     return som;
 }
 
-static void write_c(const void *body, const char *name, FILE *stream)
+static void write_c(const void *body, const char *name, const CSource *source)
 {
     const Som *som = body;
+    FILE *stream = source->stream;
     size_t cells = (size_t)cell_count(som), inputs = (size_t)som->inputs;
     float *weights = NEW(float, cells *inputs);
     for (size_t i = 0; i < cells * inputs; i++)
@@ -220,12 +224,11 @@ static void write_c(const void *body, const char *name, FILE *stream)
     source_floats(stream, name, "weights", weights, cells * inputs);
     source_floats(stream, name, "shares", som->shares, cells * (size_t)som->classes);
     free(weights);
+    source_function(source, name);
     fprintf(stream,
-            "\nstatic void %s(const float *x, float *y)\n"
-            "{\n"
             "    const long cells = %zu, inputs = %zu, classes = %d;\n"
             "    const float *weights = %s_weights, *shares = %s_shares;\n",
-            name, cells, inputs, som->classes, name, name);
+            cells, inputs, som->classes, name, name);
     fputs("    long nearest = 0;\n"
           "    float least = INFINITY;\n"
           "    for (long cell = 0; cell < cells; cell++) {\n"
@@ -253,6 +256,8 @@ const Kind som_kind = {.name = "som",
                                     [STEPS] = {"steps", AUTOMATIC, 1, 1e9, true, automatic},
                                     [SIGMA] = {"sigma", 1.5, 0.1, GRID_LIMIT, false, NULL},
                                     [RATE] = {"rate", 0.5, 0.001, 1, false, NULL}},
+                       .views = VIEW_INPUTS,
+                       .picture = PICTURE_SOM,
                        .fit = fit,
                        .predict = predict,
                        .parameters = parameters,

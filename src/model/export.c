@@ -138,10 +138,16 @@ void export_model(const Model *model, const char *prefix, FILE *stream)
     source_template(stream, category_code, prefix);
     Bytes body = {0};
     bytes_printf(&body, "%s_body", prefix);
-    model->kind->write_c(model->body, body.data, stream);
+    model->kind->write_c(model->body, body.data, &(CSource){stream, "double"});
     bytes_free(&body);
     source_template(stream, "int @_predict(const double *values, double *outputs)\n{\n", prefix);
     fprintf(stream, "    float x[%d] = {0}, y[%d];\n", encoding->inputs, encoding->outputs);
-    source_template(stream, "    @_encode(values, x);\n    @_body(x, y);\n", prefix);
+    source_template(stream, "    @_encode(values, x);\n", prefix);
+    fprintf(stream,
+            "    double features[%d];\n"
+            "    for (int i = 0; i < %d; i++)\n"
+            "        features[i] = (double)x[i];\n",
+            encoding->inputs, encoding->inputs);
+    source_template(stream, "    @_body(x, features, y);\n", prefix);
     source_template(stream, encoding->classifies ? class_code : quantity_code, prefix);
 }

@@ -2,35 +2,39 @@
 #ifndef BROOD_MODEL_KIND_H
 #define BROOD_MODEL_KIND_H
 
-#include "base/archive.h"
-#include "encode/dataset.h"
+#include "base/setting.h"
+#include "encode/encoding.h"
+#include "model/source.h"
 
-#include <stdio.h>
+/* The most kinds in a table of them. */
+enum { KIND_LIMIT = 16 };
 
-enum { SETTING_LIMIT = 8 };
-
-/* A name=value after a kind's name. */
-typedef struct {
-    const char *name;
-    double preset, low, high;
-    bool whole;
-    const char *const *words; /* values by name, ending in NULL: the first is -1, the next -2 */
-} Setting;
+/* Which picture shows a kind, and so what its body is: a Net, a Som, or anything. */
+typedef enum { PICTURE_IMPORTANCE, PICTURE_NETWORK, PICTURE_SOM } Picture;
 
 typedef struct {
     const char *name;
     Setting settings[SETTING_LIMIT];
+    Views views; /* of the rows that it reads */
+    Picture picture;
+
     /* Learn from these rows alone, with a value for each setting. Some classes may have no row. */
     void *(*fit)(const Dataset *train, const double *settings, Rng rng);
-    /* A row of outputs for each row of x: a classifier's are probabilities. */
-    void (*predict)(const void *body, const float *x, int rows, float *outputs);
+
+    /* A row of outputs for each row: probabilities, or numeric targets as they are coded. */
+    void (*predict)(const void *body, const Dataset *rows, float *outputs);
+
     int64_t (*parameters)(const void *body);
-    /* Write the body, or read one and check it against these sizes. Returns the body. */
-    void *(*archive)(Archive *archive, void *body, int inputs, int outputs);
-    /* Define "static void NAME(const float *x, float *y)" in C99; other names start with NAME. */
-    void (*write_c)(const void *body, const char *name, FILE *stream);
-    /* Each input's share of the model's decisions, summing to 1; NULL for kinds that cannot say. */
-    void (*importance)(const void *body, double *shares);
+
+    /* Write the body, or read one and check it against the encoding. Returns the body. */
+    void *(*archive)(Archive *archive, void *body, const Encoding *encoding);
+
+    /* Define the function that source_function starts; other names start with its name. */
+    void (*write_c)(const void *body, const char *name, const CSource *source);
+
+    /* Add how much the model rests on each of the encoding's columns; NULL if it cannot say. */
+    void (*importance)(const void *body, const Encoding *encoding, double *of_column);
+
     void (*release)(void *body);
 } Kind;
 

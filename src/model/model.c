@@ -3,41 +3,41 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "learn/kinds.h"
 #include "model/network.h"
-#include "model/saved.h"
 
 #include <string.h>
 
-static const Kind *kind_for(const char *name, const Encoding *encoding)
+enum { MODEL_VERSION = 1 };
+
+/* What every kind's file starts with. A reader allocates the name and the encoding. */
+static void head_archive(Archive *archive, char **kind, Model *model)
 {
-    if (strcmp(name, network_kind.name) == 0)
-        return encoding->classifies ? &network_classifier_kind : &network_kind;
-    return kind_named(name);
+    archive_begin(archive, "model", MODEL_VERSION);
+    archive_tag(archive, "kind");
+    archive_text(archive, kind);
+    model->encoding = encoding_archive(archive, model->encoding);
 }
 
-Model model_parse(Bytes *text, const char *name)
+static void body_archive(Archive *archive, Model *model)
+{
+    model->body = model->kind->archive(archive, model->body, model->encoding);
+    archive_end(archive);
+}
+
+Model model_read(Bytes *text, const char *name, const Kind *const *kinds)
 {
     Archive archive = archive_reader(text, name);
+    Model model = {.kind = &network_kind};
     char *kind;
-    Model model = {.encoding = saved_head_read(&archive, &kind)};
-    model.kind = kind_for(kind, model.encoding);
+    head_archive(&archive, &kind, &model);
+    while (model.kind && strcmp(model.kind->name, kind) != 0)
+        model.kind = *kinds++;
     if (!model.kind)
         fail("%s: this release of brood has no kind of model called \"%s\"", name, kind);
     free(kind);
     if (model.kind->fit && !model.encoding->classifies)
         fail("%s: a model of the kind %s must have classes", name, model.kind->name);
-    model.body =
-        model.kind->archive(&archive, NULL, model.encoding->inputs, model.encoding->outputs);
-    archive_end(&archive);
-    return model;
-}
-
-Model model_load(const char *path)
-{
-    Bytes text = file_read(path);
-    Model model = model_parse(&text, input_name(path));
-    bytes_free(&text);
+    body_archive(&archive, &model);
     return model;
 }
 
@@ -45,9 +45,10 @@ Bytes model_text(const Model *model)
 {
     Bytes text = {0};
     Archive archive = archive_writer(&text);
-    saved_head_write(&archive, model->kind->name, model->encoding);
-    model->kind->archive(&archive, model->body, model->encoding->inputs, model->encoding->outputs);
-    archive_end(&archive);
+    Model written = *model;
+    char *kind = (char *)model->kind->name;
+    head_archive(&archive, &kind, &written);
+    body_archive(&archive, &written);
     return text;
 }
 
@@ -65,7 +66,35 @@ void model_free(Model *model)
     *model = (Model){0};
 }
 
-void model_predict(const Model *model, const float *x, int rows, float *outputs)
+void model_predict(const Model *model, const Dataset *rows, float *outputs)
 {
-    model->kind->predict(model->body, x, rows, outputs);
+    model->kind->predict(model->body, rows, outputs);
+}
+
+void model_save_network(const char *path, const Net *net, const Encoding *encoding)
+{
+    Encoding *identity = encoding ? NULL : encoding_identity(net->shape.inputs, net->shape.outputs);
+    Network body = {.net = *net};
+    model_save(&(Model){.kind = &network_kind,
+                        .body = &body,
+                        .encoding = encoding ? (Encoding *)encoding : identity},
+               path);
+    encoding_free(identity);
+}
+
+Net model_read_network(Bytes *text, const char *name, Encoding **encoding)
+{
+    static const char body_start[] = "\nnetwork ";
+    Archive archive = archive_reader(text, name);
+    Model model = {.kind = &network_kind};
+    char *kind;
+    head_archive(&archive, &kind, &model);
+    if (strncmp(text->data + archive.at, body_start, strlen(body_start)) != 0)
+        fail("%s: a model of the kind %s is not a network", name, kind);
+    free(kind);
+    body_archive(&archive, &model);
+    Net net = ((Network *)model.body)->net;
+    free(model.body);
+    *encoding = model.encoding;
+    return net;
 }

@@ -4,6 +4,7 @@
 
 #include "encode/encoding.h"
 #include "model/kind.h"
+#include "net/net.h"
 
 typedef struct {
     const Kind *kind;
@@ -11,9 +12,8 @@ typedef struct {
     Encoding *encoding;
 } Model;
 
-Model model_load(const char *path);
-/* The same from a file's text. */
-Model model_parse(Bytes *text, const char *name);
+/* Read the text of a model: a trainer's network, or one of these kinds, which end in NULL. */
+Model model_read(Bytes *text, const char *name, const Kind *const *kinds);
 /* The text of the model's file. */
 Bytes model_text(const Model *model);
 /* Write that text, atomically. */
@@ -21,7 +21,13 @@ void model_save(const Model *model, const char *path);
 /* Release the body and the encoding. */
 void model_free(Model *model);
 
-/* A row of outputs for each row of coded inputs: probabilities, or quantities still scaled. */
-void model_predict(const Model *model, const float *x, int rows, float *outputs);
+/* A row of outputs for each row: probabilities, or numeric targets as they are coded. */
+void model_predict(const Model *model, const Dataset *rows, float *outputs);
+
+/* Save a trainer's network. Without an encoding it gets the identity. */
+void model_save_network(const char *path, const Net *net, const Encoding *encoding);
+
+/* Read the text of any model whose body is a network. The caller frees both results. */
+Net model_read_network(Bytes *text, const char *name, Encoding **encoding);
 
 #endif

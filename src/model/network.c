@@ -1,27 +1,24 @@
 #include "model/network.h"
 
 #include "base/memory.h"
-#include "model/saved.h"
 #include "model/source.h"
 #include "net/apply.h"
 
-void *network_body(Net net)
+void *network_body(Net net, bool classifies)
 {
-    Net *body = NEW(Net, 1);
-    *body = net;
+    Network *body = NEW(Network, 1);
+    *body = (Network){net, classifies};
     return body;
 }
 
-static void network_predict(const void *body, const float *x, int rows, float *outputs)
+void network_predict(const void *body, const Dataset *rows, float *outputs)
 {
-    net_apply(body, x, rows, outputs);
-}
-
-void network_classify(const void *body, const float *x, int rows, float *outputs)
-{
-    const Shape *shape = &((const Net *)body)->shape;
-    net_apply(body, x, rows, outputs);
-    for (int r = 0; shape->head == HEAD_SIGMOID && r < rows; r++, outputs += shape->outputs) {
+    const Network *network = body;
+    const Shape *shape = &network->net.shape;
+    net_apply(&network->net, rows->x, rows->rows, outputs);
+    if (!network->classifies || shape->head != HEAD_SIGMOID)
+        return;
+    for (int r = 0; r < rows->rows; r++, outputs += shape->outputs) {
         float sum = 0;
         for (int k = 0; k < shape->outputs; k++)
             sum += outputs[k];
@@ -35,12 +32,32 @@ int64_t network_parameters(const void *body)
     return shape_weights(&((const Net *)body)->shape);
 }
 
-void *network_archive(Archive *archive, void *body, int inputs, int outputs)
+void *network_archive(Archive *archive, void *body, const Encoding *encoding)
 {
     if (archive->reading)
-        body = network_body((Net){0});
-    saved_body_archive(archive, body, inputs, outputs);
+        body = network_body((Net){0}, encoding->classifies);
+    Net *net = body;
+    net_archive(archive, net);
+    if (net->shape.inputs != encoding->inputs || net->shape.outputs != encoding->outputs)
+        archive_fail(archive, "the network does not fit the model's inputs and outputs");
     return body;
+}
+
+/* An input's strength in a network: the squared products of the weights on each of its paths. */
+void network_importance(const void *body, const Encoding *encoding, double *of_column)
+{
+    const Net *net = body;
+    const Shape *shape = &net->shape;
+    ptrdiff_t fan_in = shape_fan_in(shape);
+    const float *second = net->weights + shape_second_layer(shape) + fan_in - shape->hidden;
+    for (ptrdiff_t j = 0; j < shape->hidden; j++) {
+        const float *first = net->weights + j * (shape->inputs + 1) + 1;
+        double onward = 0;
+        for (int k = 0; k < shape_width(shape); k++)
+            onward += (double)second[k * fan_in + j] * second[k * fan_in + j];
+        for (int i = 0; i < shape->inputs; i++)
+            of_column[input_column(encoding, i)] += onward * first[i] * first[i];
+    }
 }
 
 void network_release(void *body)
@@ -97,18 +114,21 @@ static void write_head(const Shape *shape, FILE *stream)
     fprintf(stream, "        y[k] = (float)(%s);\n    }\n", outputs[shape->head]);
 }
 
-static void write_network(const Net *net, const char *name, bool classifies, FILE *stream)
+void network_write_c(const void *body, const char *name, const CSource *source)
 {
+    const Net *net = body;
+    FILE *stream = source->stream;
     const Shape *shape = &net->shape;
     source_floats(stream, name, "weights", net->weights, (size_t)shape_weights(shape));
+    source_function(source, name);
     fprintf(stream,
-            "static void %s(const float *x, float *y)\n{\n"
             "    const float *w = %s_weights;\n"
             "    double hidden[%d], sums[%d];\n",
-            name, name, shape->hidden, shape_width(shape));
+            name, shape->hidden, shape_width(shape));
     write_layers(shape, stream);
     write_head(shape, stream);
-    if (shape->head == HEAD_SIGMOID ? classifies : shape->head != HEAD_LINEAR)
+    if (shape->head == HEAD_SIGMOID ? ((const Network *)body)->classifies
+                                    : shape->head != HEAD_LINEAR)
         fprintf(stream,
                 "    float total = 0;\n"
                 "    for (int k = 0; k < %d; k++)\n"
@@ -119,23 +139,4 @@ static void write_network(const Net *net, const char *name, bool classifies, FIL
     fputs("}\n\n", stream);
 }
 
-static void network_write_c(const void *body, const char *name, FILE *stream)
-{
-    write_network(body, name, false, stream);
-}
-
-void network_classifier_write_c(const void *body, const char *name, FILE *stream)
-{
-    write_network(body, name, true, stream);
-}
-
-const Kind network_kind = {
-    .name = "network",
-    .predict = network_predict,
-    .parameters = network_parameters,
-    .archive = network_archive,
-    .write_c = network_write_c,
-    .release = network_release,
-};
-
-const Kind network_classifier_kind = {.name = "network", NETWORK_OPERATIONS};
+const Kind network_kind = {.name = "network", NETWORK_OPERATIONS};

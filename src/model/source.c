@@ -7,6 +7,15 @@
 
 enum { FLOATS_A_LINE = 6 };
 
+void source_function(const CSource *source, const char *name)
+{
+    fprintf(source->stream,
+            "static void %s(const float *x, const %s *features, float *y)\n{\n"
+            "    (void)x;\n"
+            "    (void)features;\n",
+            name, source->real);
+}
+
 static void write_constant(FILE *stream, double value, const char *digits, const char *suffix)
 {
     if (isfinite(value))

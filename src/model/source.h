@@ -6,6 +6,14 @@
 
 #include <stdio.h>
 
+typedef struct {
+    FILE *stream;
+    const char *real; /* the widest type that the code may use: "double" or "float" */
+} CSource;
+
+/* Start "static void NAME(const float *x, const REAL *features, float *y)" and its block. */
+void source_function(const CSource *source, const char *name);
+
 /* Constants that have exactly this value. */
 void source_float(FILE *stream, float value);
 void source_double(FILE *stream, double value);

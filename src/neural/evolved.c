@@ -56,6 +56,7 @@ static Net evolve(const Problem *problem, int64_t generations, uint64_t seed)
     trainer->train(run, &watch);
     trainer->best(run, &net);
     trainer->close(run);
+    trainer_free(trainer);
     return net;
 }
 
@@ -106,7 +107,7 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
         net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));
     }
     dataset_free(&ordered);
-    return network_body(net);
+    return network_body(net, data->labels);
 }
 
 static const char *const auto_word[] = {"auto", NULL};

@@ -108,7 +108,7 @@ static bool is_categorical(const Dataset *data)
 static void *fit(const Dataset *data, const double *settings, Rng rng)
 {
     if (settings[HIDDEN] == HIDDEN_MIN)
-        return network_body(fit_fewest(data, rng));
+        return network_body(fit_fewest(data, rng), data->labels);
     bool free_size = settings[HIDDEN] == HIDDEN_AUTO;
     int hidden = free_size ? USUAL_UNITS : (int)settings[HIDDEN];
     Configuration configurations[] = {smooth_configuration(data, hidden, noise_for_margin(data)),
@@ -118,7 +118,8 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     bool categorical = is_categorical(data);
     if (!categorical && !configurations[1].restarts)
         configurations[1].length = configurations[0].length;
-    return network_body(selection_fit(configurations, free_size && categorical ? 3 : 2, data, rng));
+    return network_body(selection_fit(configurations, free_size && categorical ? 3 : 2, data, rng),
+                        data->labels);
 }
 
 const Kind mlp_kind = {

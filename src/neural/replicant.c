@@ -71,7 +71,7 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     configurations[count++] = exact_configuration(shape_for(data, settings, 2), data);
     if (data->rows >= SHARP_ROWS)
         configurations[count++] = sharp_configuration(shape_for(data, settings, 128), data, around);
-    return network_body(selection_fit(configurations, count, data, rng));
+    return network_body(selection_fit(configurations, count, data, rng), data->labels);
 }
 
 const Kind replicant_kind = {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { ROW_LIMIT = 80, COLUMN_LIMIT = 128, SIDE_BY_SIDE_LIMIT = 24 };
+enum { SHOWN_ROW_LIMIT = 80, COLUMN_LIMIT = 128, SIDE_BY_SIDE_LIMIT = 24 };
 enum { ROW_PITCH = 11, GRID_WIDTH = 640, BIAS_GAP = 5, LEVELS = 12, KEY_STEP = 7 };
 
 /* Every stride-th of some units. */
@@ -145,14 +145,14 @@ void matrices_draw(Svg *svg, const Layer layers[2], const Subject *subject)
     double first_names = ceil(fmax(svg_widest(row_name, subject->inputs, inputs), 24)) + 5;
     double last_names = ceil(svg_widest(row_name, subject->outputs, outputs)) + 5;
     Point corner = {MARGIN + (beside ? first_names : fmax(first_names, last_names)), 58};
-    Grid first = {layers, false, subject->inputs, choose(inputs, ROW_LIMIT), columns,
+    Grid first = {layers, false, subject->inputs, choose(inputs, SHOWN_ROW_LIMIT), columns,
                   corner, pitch};
     draw_grid(svg, &first);
     if (beside)
         corner.x = ceil(svg->width) + 2 * MARGIN + last_names;
     else
         corner.y = ceil(svg->height) + 70;
-    Grid last = {layers + 1, true, subject->outputs, choose(outputs, ROW_LIMIT), columns,
+    Grid last = {layers + 1, true, subject->outputs, choose(outputs, SHOWN_ROW_LIMIT), columns,
                  corner,     pitch};
     draw_grid(svg, &last);
     bytes_puts(&svg->caption, "A cell's colour is a weight, on its layer's scale; a bias beyond "

@@ -2,19 +2,18 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "model/network.h"
 #include "plot/markup.h"
 #include "plot/subject.h"
 
 static const Net *network_of(const Model *model)
 {
-    return model->kind->archive == network_archive ? model->body : NULL;
+    return model->kind->picture == PICTURE_NETWORK ? model->body : NULL;
 }
 
 bool picture_is_map(const Model *model)
 {
     const Net *net = network_of(model);
-    return model->kind == &som_kind || (net && net->shape.head == HEAD_ATTRACTOR);
+    return model->kind->picture == PICTURE_SOM || (net && net->shape.head == HEAD_ATTRACTOR);
 }
 
 static const char *target_name(const Encoding *encoding)
@@ -55,25 +54,24 @@ static void draw_network(Svg *svg, const Net *net, const Encoding *encoding, Sub
     texts_free(names, encoding->inputs);
 }
 
-/* A column's share is that of all its inputs. */
 static void draw_importance(Svg *svg, const Model *model)
 {
     const Encoding *encoding = model->encoding;
-    double *of_input = NEW(double, encoding->inputs), *shares = NEW(double, encoding->columns);
+    double *shares = NEW(double, encoding->columns), total = 0;
     char **names = NEW(char *, encoding->columns);
     int count = 0;
-    model->kind->importance(model->body, of_input);
+    model->kind->importance(model->body, encoding, shares);
     for (int column = 0; column < encoding->columns; column++) {
         const Source *source = &encoding->sources[column];
         if (source->role != ROLE_INPUT)
             continue;
-        for (int i = 0; i < source->width; i++)
-            shares[count] += of_input[source->first + i];
+        total += shares[count] = shares[column];
         names[count++] = encoding->names.texts[column];
     }
+    for (int i = 0; i < count; i++)
+        shares[i] = total > 0 ? shares[i] / total : 1.0 / count;
     bytes_printf(&svg->title, "Importance of the inputs: %s", model->kind->name);
     importance_draw(svg, shares, names, count);
-    free(of_input);
     free(shares);
     free(names);
 }
@@ -83,7 +81,7 @@ void picture_draw(Svg *svg, const Model *model, const Dataset *rows, const char 
     const Encoding *encoding = model->encoding;
     const Net *net = network_of(model);
     Subject subject = {NULL, encoding->labels.texts, target_name(encoding), rows, rows_name};
-    if (model->kind == &som_kind)
+    if (model->kind->picture == PICTURE_SOM)
         cells_draw(svg, model->body, &subject);
     else if (net && picture_is_map(model))
         states_draw(svg, net, &subject);

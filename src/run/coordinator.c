@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/fail.h"
 #include "base/memory.h"
-#include "model/saved.h"
+#include "model/model.h"
 #include "run/pace.h"
 
 static void mention_smaller_budget(const JobResults *job_results)
@@ -71,7 +71,7 @@ static void save_model(const JobResults *job_results)
     const Job *job = job_results->job;
     const Winner *winner = job_results_winner(job_results);
     if (job->model_path && winner)
-        saved_network_write(job->model_path, &winner->net, job->problem.encoding);
+        model_save_network(job->model_path, &winner->net, job->problem.encoding);
 }
 
 static void suggest_remedy(const Job *job)

@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "model/saved.h"
+#include "model/model.h"
 
 #include <string.h>
 
@@ -62,7 +62,7 @@ static void read_start(Job *job)
     Bytes text = job->team->rank == 0 ? file_read(job->start_path) : (Bytes){0};
     job->team->broadcast(job->team, &text);
     job->start =
-        saved_network_read(&text, input_name(job->start_path), &job->problem.start_encoding);
+        model_read_network(&text, input_name(job->start_path), &job->problem.start_encoding);
     job->problem.start = job->task.start = &job->start;
     bytes_free(&text);
 }

@@ -4,7 +4,7 @@
 #include "run/dump.h"
 #include "run/schedule.h"
 
-int run_main(int argc, char **argv, Trainer *trainer, Team *team)
+static int run_job(int argc, char **argv, Trainer *trainer, Team *team)
 {
     Job job = {.trainer = trainer, .team = team};
     problem_declare(&job.command);
@@ -21,5 +21,12 @@ int run_main(int argc, char **argv, Trainer *trainer, Team *team)
         dump_patterns(&job.problem, job.report_path);
     }
     job_free(&job);
+    return status;
+}
+
+int run_main(int argc, char **argv, Trainer *trainer, Team *team)
+{
+    int status = run_job(argc, argv, trainer, team);
+    trainer_free(trainer);
     return status;
 }

@@ -4,6 +4,8 @@
 
 #include "run/problem.h"
 
+#include <stdlib.h>
+
 /* What every algorithm is told about one run. */
 typedef struct {
     const Problem *problem;
@@ -68,5 +70,12 @@ struct Trainer {
     void (*best)(void *run, Net *net);
     void (*close)(void *run);
 };
+
+/* A trainer heads the one allocation that holds its settings. */
+static inline void trainer_free(Trainer *trainer)
+{
+    bytes_free(&trainer->description);
+    free(trainer);
+}
 
 #endif

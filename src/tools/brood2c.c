@@ -1,6 +1,7 @@
 /* Write a saved model as one C file. */
 #include "base/fail.h"
 #include "base/file.h"
+#include "learn/kinds.h"
 #include "model/export.h"
 
 #include <ctype.h>

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "encode/stream.h"
+#include "learn/kinds.h"
 #include "plot/picture.h"
 #include "plot/tracefile.h"
 

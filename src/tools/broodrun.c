@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "csv/quote.h"
 #include "encode/stream.h"
+#include "learn/kinds.h"
 #include "model/model.h"
 #include "table/columns.h"
 
@@ -94,8 +95,12 @@ static void answer_all(Job *job, Output *output)
     append_header(job);
     do {
         rows = read_block(job, limit);
+        Dataset block = {
+            .rows = rows, .inputs = encoding->inputs, .outputs = encoding->outputs, .x = job->x};
+        dataset_features_from_inputs(&block);
         if (rows > 0)
-            model_predict(&job->model, job->x, rows, job->outputs);
+            model_predict(&job->model, &block, job->outputs);
+        free(block.cells);
         const char *front = job->fronts.data;
         for (int r = 0; r < rows; r++, front += strlen(front) + 1) {
             bytes_puts(&job->text, front);

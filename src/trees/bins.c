@@ -53,10 +53,10 @@ static void bin_input(Bins *bins, int input, const float *values, Levels *levels
 
 Bins bins_new(const Dataset *data)
 {
-    size_t rows = (size_t)data->rows, inputs = (size_t)data->inputs;
+    size_t rows = (size_t)data->rows, inputs = (size_t)data->features;
     Bins bins = {.rows = data->rows,
-                 .inputs = data->inputs,
-                 .pack_count = DIVIDE_UP(data->inputs, LANES),
+                 .inputs = data->features,
+                 .pack_count = DIVIDE_UP(data->features, LANES),
                  .columns = NEW(uint8_t, rows * inputs),
                  .edges = NEW(float, BIN_LIMIT *inputs)};
     bins.packs = NEW(BinPack, bins.pack_count);
@@ -65,7 +65,7 @@ Bins bins_new(const Dataset *data)
     float *values = dataset_columns(data);
     Levels levels = {0, NEW(float, rows), NEW(int32_t, rows), NEW(uint8_t, rows),
                      NEW(int32_t, rows)};
-    for (int i = 0; i < data->inputs; i++)
+    for (int i = 0; i < data->features; i++)
         bin_input(&bins, i, values + (size_t)i * rows, &levels);
     for (int p = 0; p < bins.pack_count; p++) {
         bins.packs[p].first_cell = bins.cells;

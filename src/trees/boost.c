@@ -192,11 +192,12 @@ static void start_margins(Booster *booster, const Dataset *data)
 static Booster booster_new(const Dataset *data, const double *settings)
 {
     size_t stride = (size_t)DIVIDE_UP(data->rows, LANES) * LANES;
-    memory_require((8.0 * data->outputs + 6.0 * data->inputs + 64) * data->rows, "boost's columns");
+    memory_require((8.0 * data->outputs + 6.0 * data->features + 64) * data->rows,
+                   "boost's columns");
     Booster booster = {.settings = settings,
                        .kernels = SIMD_CHOOSE(gradient_kernels),
                        .bins = bins_new(data),
-                       .trees = trees_new(data->inputs, data->outputs, POOLING_SOFTMAX),
+                       .trees = trees_new(data->features, data->outputs, POOLING_SOFTMAX),
                        .classes = NEW(int32_t, data->outputs),
                        .stride = stride,
                        .labels = NEW_ALIGNED(int32_t, stride),

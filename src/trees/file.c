@@ -83,9 +83,11 @@ static void archive_nodes(Archive *archive, Trees *trees)
     }
 }
 
-void *trees_archive(Archive *archive, void *body, int inputs, int outputs)
+void *trees_archive(Archive *archive, void *body, const Encoding *encoding)
 {
-    Trees *trees = archive->reading ? trees_new(inputs, outputs, POOLING_MEAN) : body;
+    Trees *trees = archive->reading
+                       ? trees_new(encoding_features(encoding), encoding->outputs, POOLING_MEAN)
+                       : body;
     archive_sizes(archive, trees);
     archive_gains(archive, trees);
     archive_votes(archive, trees);
@@ -142,25 +144,25 @@ static void write_pooling(const Trees *trees, FILE *stream)
           stream);
 }
 
-void trees_write_c(const void *body, const char *name, FILE *stream)
+void trees_write_c(const void *body, const char *name, const CSource *source)
 {
     const Trees *trees = body;
+    FILE *stream = source->stream;
     write_tables(trees, name, stream);
+    source_function(source, name);
     fprintf(stream,
-            "static void %s(const float *x, float *y)\n"
-            "{\n"
             "    const int trees = %d, outputs = %d;\n"
             "    const int *roots = %s_roots;\n"
             "    const struct %s_node *nodes = %s_nodes;\n"
             "    const struct %s_vote *votes = %s_votes;\n",
-            name, trees->count, trees->outputs, name, name, name, name, name);
+            trees->count, trees->outputs, name, name, name, name, name);
     fputs(
         "    for (int o = 0; o < outputs; o++)\n"
         "        y[o] = 0;\n"
         "    for (int t = 0; t < trees; t++) {\n"
         "        int at = roots[t], column;\n"
         "        while ((column = nodes[at].column) >= 0) {\n"
-        "            float value = x[column / 2];\n"
+        "            float value = (float)features[column / 2];\n"
         "            at = nodes[at].next + (isnan(value) ? column % 2 : value > nodes[at].limit);\n"
         "        }\n"
         "        at = nodes[at].next;\n"

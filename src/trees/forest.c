@@ -14,7 +14,7 @@ enum { TREES, FEATURES, SPLIT, DEPTH };
 enum { FEATURES_SQRT = -1, FEATURES_ALL = -2, SPLIT_BEST = -1, SPLIT_RANDOM = -2, DEPTH_ANY = -1 };
 
 /* Counts and ranks are held in floats, which are exact up to here. */
-enum { ROW_LIMIT = 1 << 24 };
+enum { FOREST_ROW_LIMIT = 1 << 24 };
 
 /* A node that has yet to be split, and its samples. */
 typedef struct {
@@ -56,8 +56,8 @@ static float *raise_gaps(const float *values, int rows)
 
 static GiniColumn *columns_new(const Dataset *data, float *values, bool ranked)
 {
-    GiniColumn *columns = NEW(GiniColumn, 2 * data->inputs);
-    for (int c = 0; c < 2 * data->inputs; c++) {
+    GiniColumn *columns = NEW(GiniColumn, 2 * data->features);
+    for (int c = 0; c < 2 * data->features; c++) {
         float *low = values + (size_t)(c / 2) * (size_t)data->rows;
         columns[c].values = c % 2 ? raise_gaps(low, data->rows) : low;
         if (ranked && columns[c].values)
@@ -70,12 +70,12 @@ static Gini gini_new(const Dataset *data, float *values, const double *settings)
 {
     int room = data->rows + LANES, tries = (int)settings[FEATURES];
     if (tries < 0)
-        tries = tries == FEATURES_ALL ? data->inputs : (int)sqrt(data->inputs);
+        tries = tries == FEATURES_ALL ? data->features : (int)sqrt(data->features);
     Gini gini = {
-        .inputs = data->inputs,
-        .tries = MIN(tries, data->inputs),
+        .inputs = data->features,
+        .tries = MIN(tries, data->features),
         .random = settings[SPLIT] == SPLIT_RANDOM,
-        .deck = NEW(int32_t, data->inputs),
+        .deck = NEW(int32_t, data->features),
         .runs = NEW(ClassRun, data->outputs),
         .weights = NEW(float, room),
         .keys = {NEW(uint64_t, room), NEW(uint64_t, room)},
@@ -83,7 +83,7 @@ static Gini gini_new(const Dataset *data, float *values, const double *settings)
         .sweep = {NEW(int32_t, room), NEW(int32_t, room), NEW(float, room), NEW(float, room)},
         .balances = NEW(Balance, data->outputs)};
     gini.columns = columns_new(data, values, !gini.random);
-    for (int i = 0; i < data->inputs; i++)
+    for (int i = 0; i < data->features; i++)
         gini.deck[i] = i;
     for (int i = 0; i < GINI_BATCH; i++)
         gini.gathered[i] = NEW_ALIGNED(float, room);
@@ -201,13 +201,13 @@ static void grow(Grower *grower, Bud bud)
 
 static void *fit(const Dataset *train, const double *settings, Rng rng)
 {
-    if (train->rows > ROW_LIMIT)
-        fail("a forest can learn from at most %d rows", ROW_LIMIT);
-    memory_require((16.0 * train->inputs + 80) * train->rows, "the forest's columns");
+    if (train->rows > FOREST_ROW_LIMIT)
+        fail("a forest can learn from at most %d rows", FOREST_ROW_LIMIT);
+    memory_require((16.0 * train->features + 80) * train->rows, "the forest's columns");
     Dataset sorted = sorted_by_class(train);
     Grower grower = {.data = &sorted,
                      .depth = (int)settings[DEPTH],
-                     .trees = trees_new(train->inputs, train->outputs, POOLING_MEAN),
+                     .trees = trees_new(train->features, train->outputs, POOLING_MEAN),
                      .split = SIMD_CHOOSE(gini_split),
                      .values = dataset_columns(&sorted),
                      .samples = NEW(Draw, train->rows),

@@ -76,17 +76,18 @@ static void pool(const Trees *trees, float *sums)
         sums[o] /= total;
 }
 
-static void fill_block(Block *block, const float *x, int inputs)
+static void fill_block(Block *block, const double *x, int inputs)
 {
     for (int r = 0; r < block->rows; r++)
         for (ptrdiff_t i = 0; i < inputs; i++, x++) {
-            block->columns[2 * i * block->stride + r] = isnan(*x) ? -INFINITY : *x;
-            block->columns[(2 * i + 1) * block->stride + r] = isnan(*x) ? INFINITY : *x;
+            block->columns[2 * i * block->stride + r] = isnan(*x) ? -INFINITY : (float)*x;
+            block->columns[(2 * i + 1) * block->stride + r] = isnan(*x) ? INFINITY : (float)*x;
         }
 }
 
-void trees_predict(const void *body, const float *x, int rows, float *outputs)
+void trees_predict(const void *body, const Dataset *data, float *outputs)
 {
+    int rows = data->rows;
     const Trees *trees = body;
     int most = MIN(CLAMP(BLOCK_VALUES / MAX(trees->inputs, 1), 1, BLOCK_ROWS), rows);
     most = DIVIDE_UP(most, SIFT_ROWS) * SIFT_ROWS;
@@ -99,7 +100,7 @@ void trees_predict(const void *body, const float *x, int rows, float *outputs)
     CLEAR(outputs, (size_t)rows * (size_t)trees->outputs);
     for (ptrdiff_t first = 0; first < rows; first += most) {
         block.rows = (int)MIN(most, rows - first);
-        fill_block(&block, x + first * trees->inputs, trees->inputs);
+        fill_block(&block, data->cells + first * trees->inputs, trees->inputs);
         for (int t = 0; t < trees->count; t++) {
             find_leaves(trees, t, &block);
             add_votes(trees, &block, outputs);

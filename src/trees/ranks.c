@@ -10,13 +10,13 @@ enum { DIGIT_LIMIT = 11, STRIP_ROWS = 64 };
 
 float *dataset_columns(const Dataset *data)
 {
-    size_t rows = (size_t)data->rows, inputs = (size_t)data->inputs;
+    size_t rows = (size_t)data->rows, inputs = (size_t)data->features;
     float *columns = NEW(float, rows *inputs);
     for (size_t first = 0; first < rows; first += STRIP_ROWS)
         for (size_t i = 0; i < inputs; i++)
             for (size_t r = first; r < MIN(first + STRIP_ROWS, rows); r++) {
                 /* Adding 0 turns -0 into 0. */
-                float value = data->x[r * inputs + i] + 0.0F;
+                float value = (float)data->cells[r * inputs + i] + 0.0F;
                 columns[i * rows + r] = isnan(value) ? -INFINITY : CLAMP(value, -FLT_MAX, FLT_MAX);
             }
     return columns;

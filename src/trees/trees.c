@@ -84,12 +84,9 @@ int64_t trees_parameters(const void *body)
     return ((const Trees *)body)->node_count;
 }
 
-void trees_importance(const void *body, double *shares)
+void trees_importance(const void *body, const Encoding *encoding, double *of_column)
 {
     const Trees *trees = body;
-    double total = 0;
     for (int i = 0; i < trees->inputs; i++)
-        total += trees->gains[i];
-    for (int i = 0; i < trees->inputs; i++)
-        shares[i] = total > 0 ? trees->gains[i] / total : 1.0 / trees->inputs;
+        of_column[feature_column(encoding, i)] += trees->gains[i];
 }

@@ -48,16 +48,17 @@ void trees_leaf(Trees *trees, int node, int first_vote);
 float threshold_between(float below, float above);
 
 /* The operations of a Kind. */
-void trees_predict(const void *body, const float *x, int rows, float *outputs);
+void trees_predict(const void *body, const Dataset *rows, float *outputs);
 int64_t trees_parameters(const void *body);
-void trees_importance(const void *body, double *shares);
+void trees_importance(const void *body, const Encoding *encoding, double *of_column);
 void trees_release(void *body);
-void *trees_archive(Archive *archive, void *body, int inputs, int outputs);
-void trees_write_c(const void *body, const char *name, FILE *stream);
+void *trees_archive(Archive *archive, void *body, const Encoding *encoding);
+void trees_write_c(const void *body, const char *name, const CSource *source);
 
 /* The rest of a Kind, after its name, settings and fit. */
 #define TREES_OPERATIONS                                                                           \
-    .predict = trees_predict, .parameters = trees_parameters, .archive = trees_archive,            \
-    .write_c = trees_write_c, .importance = trees_importance, .release = trees_release
+    .views = VIEW_FEATURES, .predict = trees_predict, .parameters = trees_parameters,              \
+    .archive = trees_archive, .write_c = trees_write_c, .importance = trees_importance,            \
+    .release = trees_release
 
 #endif

@@ -176,7 +176,7 @@ the_page_has_every_model() {
 bad_usage_is_refused() {
     made 20 >t.csv
     refuses "unknown model; the models are" examseq -a tree t.csv
-    refuses "this model has rounds, depth" examseq -a boost:trees=5 t.csv
+    refuses "it has rounds, depth" examseq -a boost:trees=5 t.csv
     refuses "depth takes a whole number from 1 to 64" examseq -a boost:depth=2.5 t.csv
     refuses "split takes best, random" examseq -a forest:split=0 t.csv
     refuses "som is there twice" examseq -a som,som t.csv

@@ -45,7 +45,7 @@ saved_models_repeat_and_compile() {
 bad_settings_are_refused() {
     refuses "dim takes a whole number from 1 to 64" examseq -a replicant:dim=0 "$DATA/digits.csv"
     refuses "hidden takes auto, min or" examseq -a mlp:hidden=few "$DATA/digits.csv"
-    refuses "this model has none" examseq -a auto:trees=5 "$DATA/digits.csv"
+    refuses "it has none" examseq -a auto:trees=5 "$DATA/digits.csv"
 }
 
 run replicant_learns_parity_with_few_parameters reactions_are_learned_from_other_reactions \

@@ -2,6 +2,7 @@
 #include "harness/harness.h"
 
 #include "base/memory.h"
+#include "learn/kinds.h"
 #include "model/export.h"
 
 #include <math.h>
@@ -14,16 +15,18 @@ static void use(const Model *model)
     float *x = NEW(float, ROWS * encoding->inputs), *y = NEW(float, ROWS * encoding->outputs);
     for (int i = 0; i < 2 * encoding->inputs; i++)
         x[i] = i % 3 == 2 ? NAN : (float)(i % 5 - 2);
-    model_predict(model, x, ROWS, y);
-    double *shares = NEW(double, encoding->inputs);
+    Dataset rows = {.rows = ROWS, .inputs = encoding->inputs, .outputs = encoding->outputs, .x = x};
+    dataset_features_from_inputs(&rows);
+    model_predict(model, &rows, y);
+    double *shares = NEW(double, encoding->columns);
     if (model->kind->importance)
-        model->kind->importance(model->body, shares);
+        model->kind->importance(model->body, encoding, shares);
     static FILE *sink;
     if (!sink && !(sink = fopen("/dev/null", "w")))
         abort();
     export_model(model, "model", sink);
     free(shares);
-    free(x);
+    dataset_free(&rows);
     free(y);
 }
 

@@ -1,5 +1,6 @@
 /* The forest, boost and the map: hand-worked cases, plain references, and every vector path. */
 #include "tests/check.h"
+#include "tests/unit/rows.h"
 
 #include "base/cpu.h"
 #include "base/memory.h"
@@ -18,8 +19,7 @@ static const char *const specs[] = {"forest:trees=5", "forest:trees=5:split=rand
 static Dataset made_up(int rows, int inputs, int classes, uint64_t seed)
 {
     Rng rng = rng_seeded(seed);
-    Dataset data = {rows, inputs, classes, .x = NEW(float, rows *inputs),
-                    .labels = NEW(int32_t, rows)};
+    Dataset data = blank(rows, inputs, classes);
     for (int r = 0; r < rows; r++) {
         int label = data.labels[r] = rng_below(&rng, classes);
         for (int i = 0; i < inputs; i++) {
@@ -28,6 +28,7 @@ static Dataset made_up(int rows, int inputs, int classes, uint64_t seed)
             data.x[r * inputs + i] = gap ? NAN : i % 3 == 1 ? roundf(2 * value) : value;
         }
     }
+    dataset_features_from_inputs(&data);
     return data;
 }
 
@@ -122,7 +123,7 @@ static void forest_takes_the_best_gini_split_at_every_node(void)
     Trees *trees = fit("forest:trees=1:features=all", &data);
     CHECK(check_forks(trees, 0, &data, in, gini_worth) > 50);
     float outputs[GINI_ROWS * GINI_CLASSES];
-    trees_predict(trees, data.x, GINI_ROWS, outputs);
+    trees_predict(trees, &data, outputs);
     for (int r = 0; r < GINI_ROWS; r++)
         CHECK(!in[r] || outputs[r * GINI_CLASSES + data.labels[r]] == 1);
     trees_release(trees);
@@ -153,6 +154,7 @@ static void boost_takes_the_best_newton_split_at_every_node(void)
         if (i % INPUTS < 16 && !isnan(data.x[i]))
             data.x[i] = data.x[i] + (float)label / 2 > 0 ? 1 : 0;
     }
+    dataset_features_from_inputs(&data);
     bool in[ROWS];
     memset(in, true, sizeof in);
     Trees *trees = fit("boost:rounds=1", &data);
@@ -164,14 +166,17 @@ static void boost_takes_the_best_newton_split_at_every_node(void)
 /* Each side has G = 8 * 0.5 and H = 8 * 0.25, so its leaf is 0.3 * 4 / (2 + 1) = 0.4. */
 static void boost_by_hand(void)
 {
-    float x[16], probes[] = {7.4F, 7.6F}, outputs[4];
+    double x[16], probes[] = {7.4F, 7.6F};
+    float outputs[4];
     int32_t labels[16];
     for (int r = 0; r < 16; r++) {
         x[r] = (float)r;
         labels[r] = r >= 8;
     }
-    Trees *trees = fit("boost:rounds=1", &(Dataset){16, 1, 2, x, labels, NULL, NULL});
-    trees_predict(trees, probes, 2, outputs);
+    Trees *trees =
+        fit("boost:rounds=1",
+            &(Dataset){.rows = 16, .features = 1, .outputs = 2, .cells = x, .labels = labels});
+    trees_predict(trees, &(Dataset){.rows = 2, .features = 1, .cells = probes}, outputs);
     CHECK_NEAR(outputs[1], 1 / (1 + exp(0.4)), 1e-6);
     CHECK_NEAR(outputs[3], 1 / (1 + exp(-0.4)), 1e-6);
     trees_release(trees);
@@ -180,14 +185,17 @@ static void boost_by_hand(void)
 /* With p = 1/3 and hessians 2 p (1 - p), class 0 parts G = -4, H = 8/3 from G = 4, H = 16/3. */
 static void boost_by_hand_with_three_classes(void)
 {
-    float x[18], probe = 0, outputs[3];
+    double x[18], probe = 0;
+    float outputs[3];
     int32_t labels[18];
     for (int r = 0; r < 18; r++) {
         labels[r] = r / 6;
         x[r] = (float)labels[r];
     }
-    Trees *trees = fit("boost:rounds=1", &(Dataset){18, 1, 3, x, labels, NULL, NULL});
-    trees_predict(trees, &probe, 1, outputs);
+    Trees *trees =
+        fit("boost:rounds=1",
+            &(Dataset){.rows = 18, .features = 1, .outputs = 3, .cells = x, .labels = labels});
+    trees_predict(trees, &(Dataset){.rows = 1, .features = 1, .cells = &probe}, outputs);
     CHECK_NEAR(logf(outputs[0] / outputs[2]), 0.3 * (4 / (8 / 3.0 + 1) + 4 / (16 / 3.0 + 1)), 1e-5);
     trees_release(trees);
 }
@@ -195,7 +203,8 @@ static void boost_by_hand_with_three_classes(void)
 static void trees_learn_where_gaps_go(void)
 {
     static const char *const kinds[] = {"forest", "forest:split=random", "boost"};
-    float x[90], probe = NAN, outputs[2];
+    double x[90], probe = NAN;
+    float outputs[2];
     int32_t labels[90];
     for (int label_of_gaps = 0; label_of_gaps < 2; label_of_gaps++)
         for (int k = 0; k < LENGTH(kinds); k++) {
@@ -204,8 +213,10 @@ static void trees_learn_where_gaps_go(void)
                 x[r] = r >= 80 ? NAN : (float)r;
                 labels[r] = r >= 80 ? label_of_gaps : r >= (label_of_gaps ? 60 : 20);
             }
-            Trees *trees = fit(kinds[k], &(Dataset){90, 1, 2, x, labels, NULL, NULL});
-            trees_predict(trees, &probe, 1, outputs);
+            Trees *trees = fit(
+                kinds[k],
+                &(Dataset){.rows = 90, .features = 1, .outputs = 2, .cells = x, .labels = labels});
+            trees_predict(trees, &(Dataset){.rows = 1, .features = 1, .cells = &probe}, outputs);
             CHECK(outputs[label_of_gaps] > 0.9F);
             trees_release(trees);
         }
@@ -218,10 +229,11 @@ static void importance_finds_the_telling_input(void)
         data.labels[r] = data.x[r * 4 + 3] > 0.2F;
     for (int k = 0; k < 2; k++) {
         Trees *trees = fit(k ? "boost" : "forest", &data);
-        double shares[4];
-        trees_importance(trees, shares);
-        CHECK(shares[3] > 0.9);
-        CHECK_NEAR(shares[0] + shares[1] + shares[2] + shares[3], 1, 1e-12);
+        Encoding *encoding = encoding_for(&data);
+        double gains[6] = {0};
+        trees_importance(trees, encoding, gains);
+        CHECK(gains[3] > 9 * (gains[0] + gains[1] + gains[2]));
+        encoding_free(encoding);
         trees_release(trees);
     }
     dataset_free(&data);
@@ -270,7 +282,9 @@ static Bytes text_of_fit(const char *spec, const Dataset *data)
     void *body = fit(spec, data);
     Bytes text = {0};
     Archive archive = archive_writer(&text);
-    kind->archive(&archive, body, data->inputs, data->outputs);
+    Encoding *encoding = encoding_for(data);
+    kind->archive(&archive, body, encoding);
+    encoding_free(encoding);
     kind->release(body);
     return text;
 }
@@ -300,11 +314,13 @@ static void check_round_trip(const char *spec, const Dataset *data)
     const Kind *kind = spec_parse(spec).kind;
     Bytes text = text_of_fit(spec, data);
     Archive archive = archive_reader(&text, spec);
-    void *bodies[] = {fit(spec, data), kind->archive(&archive, NULL, data->inputs, data->outputs)};
+    Encoding *encoding = encoding_for(data);
+    void *bodies[] = {fit(spec, data), kind->archive(&archive, NULL, encoding)};
+    encoding_free(encoding);
     int size = data->rows * data->outputs;
     float *outputs = NEW(float, 2 * size);
     for (int i = 0; i < 2; i++) {
-        kind->predict(bodies[i], data->x, data->rows, outputs + i * size);
+        kind->predict(bodies[i], data, outputs + i * size);
         kind->release(bodies[i]);
     }
     for (int i = 0; i < size; i++)

@@ -136,6 +136,7 @@ static void check_pauses(Trainer *trainer, const char *options, int held_back, i
     CHECK(run_digest(trainer, &task, steps, 7, &pauses) == unbroken);
     CHECK(pauses >= 4);
     free(words);
+    trainer_free(trainer);
 }
 
 static void pauses_do_not_change_evolution(void)

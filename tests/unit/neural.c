@@ -1,5 +1,6 @@
 /* The mlp, the replicant, the evolved network and auto, and the parts that they are made of. */
 #include "tests/check.h"
+#include "tests/unit/rows.h"
 
 #include "backprop/batches.h"
 #include "base/cpu.h"
@@ -14,12 +15,6 @@
 static const char *const specs[] = {"mlp:hidden=9", "mlp:hidden=min", "replicant",
                                     "evolved:hidden=3:generations=2", "auto"};
 
-static Dataset blank(int rows, int inputs, int classes)
-{
-    ptrdiff_t cells = (ptrdiff_t)rows * inputs;
-    return (Dataset){rows, inputs, classes, .x = NEW(float, cells), .labels = NEW(int32_t, rows)};
-}
-
 /* Only the first input tells the classes apart. */
 static Dataset clouds(int rows, int inputs, int classes, float apart, uint64_t seed)
 {
@@ -31,6 +26,7 @@ static Dataset clouds(int rows, int inputs, int classes, float apart, uint64_t s
         data.labels[row] = (int32_t)(row % classes);
         data.x[row * inputs] += apart * ((float)data.labels[row] - (float)(classes - 1) / 2);
     }
+    dataset_features_from_inputs(&data);
     return data;
 }
 
@@ -44,6 +40,7 @@ static Dataset counted_bits(int rows, int bits, int counted, int classes, uint64
         data.x[cell] = (float)(2 * bit - 1);
         data.labels[row] = (data.labels[row] + bit * (cell % bits < counted)) % classes;
     }
+    dataset_features_from_inputs(&data);
     return data;
 }
 
@@ -62,7 +59,8 @@ static Result examine(const char *text, Dataset data)
     Result result = {.parameters = spec.kind->parameters(body)};
     float *outputs = NEW(float, data.outputs);
     for (ptrdiff_t row = train.rows; row < data.rows; row++) {
-        spec.kind->predict(body, data.x + row * data.inputs, 1, outputs);
+        Dataset one = dataset_range(&data, (int)row, 1);
+        spec.kind->predict(body, &one, outputs);
         result.accuracy += likeliest_class(outputs, data.outputs) == data.labels[row];
     }
     result.accuracy /= data.rows - train.rows;
@@ -126,9 +124,11 @@ static Bytes saved_fit(const Spec *spec, const Dataset *data, float *outputs)
     void *body = spec_fit(spec, data, rng_seeded(1));
     Bytes text = {0};
     Archive archive = archive_writer(&text);
-    spec->kind->archive(&archive, body, data->inputs, data->outputs);
+    Encoding *encoding = encoding_for(data);
+    spec->kind->archive(&archive, body, encoding);
+    encoding_free(encoding);
     if (outputs)
-        spec->kind->predict(body, data->x, data->rows, outputs);
+        spec->kind->predict(body, data, outputs);
     spec->kind->release(body);
     return text;
 }
@@ -140,8 +140,10 @@ static void check_survives(const Spec *spec, const Dataset *data)
     float *before = NEW(float, size), *after = NEW(float, size);
     Bytes text = saved_fit(spec, data, before);
     Archive archive = archive_reader(&text, "model");
-    void *body = spec->kind->archive(&archive, NULL, data->inputs, data->outputs);
-    spec->kind->predict(body, data->x, data->rows, after);
+    Encoding *encoding = encoding_for(data);
+    void *body = spec->kind->archive(&archive, NULL, encoding);
+    encoding_free(encoding);
+    spec->kind->predict(body, data, after);
     for (int at = 0; at < size; at += data->outputs) {
         float sum = 0;
         for (int i = at; i < at + data->outputs; i++) {
@@ -212,8 +214,10 @@ static void importance_finds_the_counted_bits(void)
     Dataset data = counted_bits(300, 9, 7, 2, 11);
     Spec spec = spec_parse("auto");
     void *body = spec_fit(&spec, &data, rng_seeded(1));
-    double shares[9], sum = 0;
-    spec.kind->importance(body, shares);
+    double shares[11] = {0}, sum = 0;
+    Encoding *encoding = encoding_for(&data);
+    spec.kind->importance(body, encoding, shares);
+    encoding_free(encoding);
     for (int i = 0; i < 9; i++) {
         CHECK(i >= 7 || shares[i] > MAX(shares[7], shares[8]));
         sum += shares[i];
@@ -267,7 +271,7 @@ static void noise_follows_each_class(void)
     enum { BATCHES = 4000 };
     float x[] = {-2, 5, 2, 5, 9, -1, 9, 1};
     int32_t labels[] = {0, 0, 1, 1};
-    Dataset data = {4, 2, 2, x, labels, NULL, NULL};
+    Dataset data = {.rows = 4, .inputs = 2, .outputs = 2, .x = x, .labels = labels};
     Shape shape = {2, 1, 2, HIDDEN_RELU, HEAD_SOFTMAX, 0};
     Batches *lessons = batches_open(&data, &shape, 4, (InputNoise){0.5F, 0.1F}, rng_seeded(1));
     double variances[2][2] = {{0}};

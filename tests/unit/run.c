@@ -3,7 +3,7 @@
 
 #include "base/fail.h"
 #include "base/file.h"
-#include "model/saved.h"
+#include "model/model.h"
 #include "run/results.h"
 #include "tests/check.h"
 #include "tests/unit/climber.h"
@@ -40,8 +40,9 @@ static int run_command(const char *options)
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " "))
         words[count++] = word;
     words[count] = NULL;
-    Trainer trainer = climber();
-    return run_main(count, words, &trainer, team_solo());
+    Trainer *trainer = NEW(Trainer, 1);
+    *trainer = climber();
+    return run_main(count, words, trainer, team_solo());
 }
 
 /* The file is removed once it is read. */
