@@ -21,6 +21,10 @@ typedef struct {
     /* Learn from these rows alone, with a value for each setting. Some classes may have no row. */
     void *(*fit)(const Dataset *train, const double *settings, Rng rng);
 
+    /* The same, where validation rows tell when to stop and are not learned. It may be NULL. */
+    void *(*fit_validated)(const Dataset *train, const Dataset *validation, const double *settings,
+                           Rng rng);
+
     /* A row of outputs for each row: probabilities, or numeric targets as they are coded. */
     void (*predict)(const void *body, const Dataset *rows, float *outputs);
 
