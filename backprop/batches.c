@@ -30,6 +30,14 @@ static float filled(float value)
     return isnan(value) ? 0 : value;
 }
 
+/* Numeric targets count as one class while they are within a standard deviation. */
+static bool answers_agree(const Dataset *data, ptrdiff_t a, ptrdiff_t b)
+{
+    if (data->labels)
+        return data->labels[a] == data->labels[b];
+    return fabsf(data->values[a * data->outputs] - data->values[b * data->outputs]) < 1;
+}
+
 /* The distance from a row to the nearest of another class, or 0 if there is none. */
 static float margin_of(const Dataset *data, int probe)
 {
@@ -37,7 +45,7 @@ static float margin_of(const Dataset *data, int probe)
     float least = INFINITY;
     for (int row = 0; row < data->rows; row++) {
         const float *to = row_of(data, row);
-        float sum = data->labels[row] == data->labels[probe] ? least : 0;
+        float sum = answers_agree(data, row, probe) ? least : 0;
         for (int i = 0; i < data->inputs && sum < least; i++) {
             float difference = filled(from[i]) - filled(to[i]);
             sum += difference * difference;
@@ -105,6 +113,7 @@ static void prepare_mates(Batches *lessons, const Shape *shape)
 Batches *batches_open(const Dataset *data, const Shape *shape, int size, InputNoise noise, Rng rng)
 {
     Batches *lessons = NEW(Batches, 1);
+    noise.along = data->labels ? noise.along : 0;
     *lessons = (Batches){.data = data,
                          .noise = noise,
                          .rng = rng,

@@ -3,6 +3,7 @@
 #include "backprop/init.h"
 #include "backprop/rule.h"
 #include "base/memory.h"
+#include "net/apply.h"
 #include "net/pass.h"
 #include "run/rows.h"
 
@@ -20,6 +21,9 @@ typedef struct {
     Learner learner;
     ptrdiff_t padding, edge;
     float *weights, *gradient;
+    const Dataset *validation; /* or NULL */
+    Net best;                  /* on those rows */
+    double best_error;
 } Pupils;
 
 static Pupils pupils_new(const Shape *shape, int nets)
@@ -59,6 +63,17 @@ static int batch_size(const Configuration *configuration, int rows)
     return MIN(size, rows);
 }
 
+static void validate(Pupils *pupils)
+{
+    Patterns patterns = dataset_patterns(pupils->validation);
+    Net net = {pupils->pass.shape, pupils->weights};
+    double error = net_score(&net, &patterns, 0).error;
+    if (error >= pupils->best_error)
+        return;
+    pupils->best_error = error;
+    COPY(pupils->best.weights, net.weights, shape_weights(&net.shape));
+}
+
 static void train(Pupils *pupils, const Configuration *configuration, const Dataset *data, Rng rng)
 {
     int size = batch_size(configuration, data->rows);
@@ -75,6 +90,8 @@ static void train(Pupils *pupils, const Configuration *configuration, const Data
         step_part(pupils, 0, pupils->edge, &step);
         step.rate = configuration->rate * left;
         step_part(pupils, pupils->edge, pupils->learner.size, &step);
+        if (pupils->validation && (steps - 1 - step.taken) % DIVIDE_UP(steps, 20) == 0)
+            validate(pupils);
     }
     batches_close(lessons);
 }
@@ -165,6 +182,19 @@ Net noisy_fit(const Configuration *configuration, const Dataset *data, Rng rng)
         net.weights[i] = pupils.weights[i * nets + best];
     pupils_free(&pupils);
     return net;
+}
+
+Net noisy_fit_validated(const Configuration *configuration, const Dataset *data,
+                        const Dataset *validation, Rng rng)
+{
+    Pupils pupils = pupils_new(&configuration->shape, 1);
+    pupils.validation = validation;
+    pupils.best = net_new(&configuration->shape);
+    pupils.best_error = INFINITY;
+    seed(&pupils, configuration, data, rng_branch(rng, 0));
+    train(&pupils, configuration, data, rng_branch(rng, 1));
+    pupils_free(&pupils);
+    return pupils.best;
 }
 
 void noisy_continue(const Configuration *configuration, Net *net, const Dataset *data, Rng rng)

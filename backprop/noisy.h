@@ -21,6 +21,9 @@ Configuration configuration_within(Configuration configuration, const Dataset *d
 
 /* Train a network from a random start. */
 Net noisy_fit(const Configuration *configuration, const Dataset *data, Rng rng);
+/* The same, keeping the weights that did best on the validation rows. */
+Net noisy_fit_validated(const Configuration *configuration, const Dataset *data,
+                        const Dataset *validation, Rng rng);
 /* Train a network further. */
 void noisy_continue(const Configuration *configuration, Net *net, const Dataset *data, Rng rng);
 

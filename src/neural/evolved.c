@@ -95,13 +95,14 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
         hidden = MAX(CLAMP(data->inputs + data->outputs, 16, 32), MIN(data->outputs, 128));
     Problem problem = {
         .name = "evolved",
-        .shape = {data->inputs, hidden, data->outputs, HIDDEN_SIGMOID, HEAD_SIGMOID, 0},
+        .shape = {data->inputs, hidden, data->outputs, HIDDEN_SIGMOID,
+                  data->labels ? HEAD_SIGMOID : HEAD_LINEAR, 0},
         .noisy = true,
     };
     Dataset ordered = hold_back(data, rng_branch(rng, 0), &problem.held_back);
     problem.patterns = dataset_patterns(&ordered);
     Net net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));
-    if (problem.held_back > 0 && exact_fit_beats(&net, &problem, rng_next(&rng))) {
+    if (data->labels && problem.held_back > 0 && exact_fit_beats(&net, &problem, rng_next(&rng))) {
         net_free(&net);
         problem.held_back = 0;
         net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));

@@ -22,7 +22,12 @@ enum { RESTART_LIMIT = 16, SEARCH_LIMIT = 128 };
 
 static Shape shape_for(const Dataset *data, int hidden)
 {
-    return (Shape){data->inputs, hidden, data->outputs, HIDDEN_RELU, HEAD_SOFTMAX, 0};
+    return (Shape){data->inputs,
+                   hidden,
+                   data->outputs,
+                   HIDDEN_RELU,
+                   data->labels ? HEAD_SOFTMAX : HEAD_LINEAR,
+                   0};
 }
 
 /* For noisy tables. */
@@ -52,7 +57,7 @@ static Configuration exact_configuration(const Dataset *data, int hidden)
 
 typedef struct {
     Net net;
-    int errors; /* on the training rows */
+    int errors; /* training rows that are wrong, or the percentage of variance unexplained */
 } Fitted;
 
 /* Fit so many units, and keep them if they make fewer errors, or as few with fewer units. */
@@ -63,7 +68,8 @@ static bool improves(Fitted *best, const Dataset *data, int hidden, Rng rng)
     configuration.decay = MIN(configuration.decay, SEARCH_DECAY);
     Patterns patterns = dataset_patterns(data);
     Net net = noisy_fit(&configuration, data, rng_branch(rng, (uint64_t)hidden));
-    int errors = net_score(&net, &patterns, 0).misplaced;
+    Score score = net_score(&net, &patterns, 0);
+    int errors = data->labels ? score.misplaced : (int)(100 * MIN(score.error, 1));
     if (errors > best->errors || (errors == best->errors && hidden > best->net.shape.hidden)) {
         net_free(&net);
         return false;
@@ -76,7 +82,7 @@ static bool improves(Fitted *best, const Dataset *data, int hidden, Rng rng)
 /* Double the units to find the lowest training error, then bisect for the fewest that reach it. */
 static Net fit_fewest(const Dataset *data, Rng rng)
 {
-    Fitted best = {.errors = data->rows + 1};
+    Fitted best = {.errors = INT32_MAX};
     for (int hidden = 1; hidden <= SEARCH_LIMIT && best.errors > 0; hidden *= 2)
         improves(&best, data, hidden, rng);
     for (int too_few = best.net.shape.hidden / 2; too_few + 1 < best.net.shape.hidden;) {
@@ -122,10 +128,19 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
                         data->labels);
 }
 
+static void *fit_validated(const Dataset *data, const Dataset *validation, const double *settings,
+                           Rng rng)
+{
+    int hidden = settings[HIDDEN] < 0 ? USUAL_UNITS : (int)settings[HIDDEN];
+    Configuration configuration = smooth_configuration(data, hidden, noise_for_margin(data));
+    return network_body(noisy_fit_validated(&configuration, data, validation, rng), data->labels);
+}
+
 const Kind mlp_kind = {
     .name = "mlp",
     .settings = {[HIDDEN] = {"hidden", HIDDEN_AUTO, 1, 65536, true,
                              (const char *const[]){"auto", "min", NULL}}},
     .fit = fit,
+    .fit_validated = fit_validated,
     NETWORK_OPERATIONS,
 };

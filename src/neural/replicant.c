@@ -55,8 +55,8 @@ static Shape shape_for(const Dataset *data, const double *settings, int suggeste
                    .hidden = settings[HIDDEN] == HIDDEN_AUTO ? suggested : (int)settings[HIDDEN],
                    .outputs = data->outputs,
                    .activation = HIDDEN_COSINE,
-                   .head = HEAD_ATTRACTOR,
-                   .dimensions = (int)settings[DIMENSIONS]};
+                   .head = data->labels ? HEAD_ATTRACTOR : HEAD_LINEAR,
+                   .dimensions = !data->labels ? 0 : (int)settings[DIMENSIONS]};
 }
 
 static void *fit(const Dataset *data, const double *settings, Rng rng)

@@ -45,7 +45,9 @@ static double *brier_scores(const Net *net, const Dataset *data)
             net_apply(net, data->x + row * data->inputs, (int)MIN(TILE_PATTERNS, data->rows - row),
                       outputs);
         for (int c = 0; c < data->outputs; c++) {
-            double miss = outputs[place * data->outputs + c] - (double)(c == data->labels[row]);
+            double miss = outputs[place * data->outputs + c] -
+                          (data->labels ? (double)(c == data->labels[row])
+                                        : data->values[row * data->outputs + c]);
             scores[row] += miss * miss;
         }
     }
