@@ -1,6 +1,7 @@
 #include "backprop/init.h"
 
 #include "base/memory.h"
+#include "net/coding.h"
 #include "net/pass.h"
 
 #include <math.h>
@@ -46,9 +47,15 @@ void init_scattered(const Shape *shape, const Patterns *patterns, Rng *rng, floa
                       weights, stride);
 }
 
+void init_uniform(const Shape *shape, Rng *rng, float *weights, int stride)
+{
+    for (ptrdiff_t i = 0; i < shape_weights(shape); i++)
+        weights[i * stride] = 0.5F * rng_signed(rng);
+}
+
 bool staircase_fits(const Shape *shape, const Patterns *patterns)
 {
-    return shape->activation == HIDDEN_CENTRED && patterns->input != INPUT_ONE_HOT;
+    return training_shape(shape).activation == HIDDEN_CENTRED && patterns->input != INPUT_ONE_HOT;
 }
 
 void init_staircase(const Shape *shape, const Patterns *patterns, const float *trend, Rng *rng,
@@ -65,6 +72,8 @@ void init_staircase(const Shape *shape, const Patterns *patterns, const float *t
         weights[j * row] =
             steepness * (float)shape->inputs * ((float)(2 * j + 1) / (float)shape->hidden - 1);
     init_second_layer(shape, patterns, 0.2F, rng, weights, stride);
+    if (shape->activation == HIDDEN_SIGMOID)
+        weights_uncentre(shape, patterns->input, weights, stride);
 }
 
 /*

@@ -14,6 +14,9 @@
 void init_scattered(const Shape *shape, const Patterns *patterns, Rng *rng, float *weights,
                     int stride);
 
+/* The textbook's: uniform from -0.5 to 0.5. */
+void init_uniform(const Shape *shape, Rng *rng, float *weights, int stride);
+
 /*
  * Whether the hidden units can start as a staircase: all along one direction through the inputs,
  * with their thresholds spread over its range. That suits any target that depends on few

@@ -22,27 +22,45 @@ static void recode_rows(float *row, ptrdiff_t stride, int rows, int fan_in, floa
     }
 }
 
-static void recode(const Shape *plain, InputKind input, float *weights, ptrdiff_t stride,
+static void recode(const Shape *shape, InputKind input, float *weights, ptrdiff_t stride,
                    float scale, float shift)
 {
-    if (training_shape(plain).activation != HIDDEN_CENTRED)
-        return;
     if (input == INPUT_BITS)
-        recode_rows(weights, stride, plain->hidden, plain->inputs, scale, shift);
-    recode_rows(weights + shape_second_layer(plain) * stride, stride, plain->outputs, plain->hidden,
+        recode_rows(weights, stride, shape->hidden, shape->inputs, scale, shift);
+    recode_rows(weights + shape_second_layer(shape) * stride, stride, shape->outputs, shape->hidden,
                 scale, shift);
+}
+
+void weights_uncentre(const Shape *shape, InputKind input, float *weights, int stride)
+{
+    recode(shape, input, weights, stride, 2, -1);
+}
+
+void net_from_weights(Net *net, const Shape *shape, InputKind input, const float *weights,
+                      int stride)
+{
+    for (ptrdiff_t i = 0, count = shape_weights(shape); i < count; i++)
+        net->weights[i] = weights[i * stride];
+    if (shape->activation == HIDDEN_CENTRED)
+        weights_uncentre(shape, input, net->weights, 1);
+}
+
+void net_to_weights(const Net *net, const Shape *shape, InputKind input, float *weights, int stride)
+{
+    for (ptrdiff_t i = 0, count = shape_weights(shape); i < count; i++)
+        weights[i * stride] = net->weights[i];
+    if (shape->activation == HIDDEN_CENTRED)
+        recode(shape, input, weights, stride, 0.5F, 0.5F);
 }
 
 void net_from_training(Net *net, InputKind input, const float *weights, int stride)
 {
-    for (ptrdiff_t i = 0, count = shape_weights(&net->shape); i < count; i++)
-        net->weights[i] = weights[i * stride];
-    recode(&net->shape, input, net->weights, 1, 2, -1);
+    Shape shape = training_shape(&net->shape);
+    net_from_weights(net, &shape, input, weights, stride);
 }
 
 void net_to_training(const Net *net, InputKind input, float *weights, int stride)
 {
-    for (ptrdiff_t i = 0, count = shape_weights(&net->shape); i < count; i++)
-        weights[i * stride] = net->weights[i];
-    recode(&net->shape, input, weights, stride, 0.5F, 0.5F);
+    Shape shape = training_shape(&net->shape);
+    net_to_weights(net, &shape, input, weights, stride);
 }
