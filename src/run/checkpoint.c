@@ -154,7 +154,10 @@ static void winner_archive(Archive *archive, JobResults *job_results, Phase phas
     archive_int(archive, &winner->run, 0, job_results->job->runs - 1);
     if (job_results->accounts[winner->run].outcome.phase != phase)
         archive_fail(archive, "the best network is of a run in another phase");
-    archive_int(archive, &winner->merit.faults, 0, INT32_MAX);
+    int patterns = MAX(job_results->job->problem.patterns.count, 1);
+    int wrong = (int)lround(fmin(winner->merit.wrong, 1) * patterns);
+    archive_int(archive, &wrong, 0, INT32_MAX);
+    winner->merit.wrong = (double)wrong / patterns;
     real_archive(archive, &winner->merit.error);
     archive_words(archive, winner->net.weights, (size_t)shape_weights(shape));
 }

@@ -11,6 +11,7 @@ void job_declare(Job *job)
 {
     job->first_seed = 1;
     job->runs = 1;
+    job->problem.goal = HUGE_VAL;
     job->budget = (Budget){-1, -1};
     job->task = (Task){.problem = &job->problem, .tolerance = 0.4, .patience = -1};
     const Option runs[] = {
@@ -91,6 +92,9 @@ static void check_start(const Job *job)
 void job_settle(Job *job)
 {
     shape_check(&job->problem.shape);
+    if (job->problem.fitness && !job->trainer->takes_fitness)
+        fail("%s has a fitness and no patterns, so there is no gradient to follow: use %sseq",
+             job->problem.name, job->problem.name);
     if (job->start_path)
         check_start(job);
     job->trainer->settle(job->trainer, &job->task);

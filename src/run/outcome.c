@@ -23,11 +23,10 @@ static double held_back_error(const Net *net, const Problem *problem)
     return error;
 }
 
-/* With noisy patterns the tolerance says little, and rows that trained a network flatter it. */
-static Merit validator(const Net *net, const Problem *problem, Score score)
+static Merit merit_of(const Net *net, const Problem *problem, Score score)
 {
     double error = problem->held_back > 0 ? held_back_error(net, problem) : score.error;
-    return (Merit){problem->noisy ? 0 : score.wrong, isnan(error) ? HUGE_VAL : error};
+    return merit_of_errors(problem, (double)score.wrong / problem->patterns.count, error);
 }
 
 /* Quantities are scored as broodrun prints them: with each target's scaling undone. */
@@ -66,11 +65,17 @@ static double test_score(const Net *net, const Problem *problem)
 
 void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, double tolerance)
 {
-    Score score = score_in_own_units(net, &problem->patterns, problem->encoding, tolerance);
     outcome->scored = true;
+    if (problem->fitness) {
+        outcome->error = fmax(problem->goal - outcome->fitness, 0);
+        outcome->wrong = !(outcome->fitness >= problem->goal);
+        outcome->merit = merit_of_fitness(outcome->fitness);
+        return;
+    }
+    Score score = score_in_own_units(net, &problem->patterns, problem->encoding, tolerance);
     outcome->error = score.error;
     outcome->wrong = score.wrong;
-    outcome->merit = validator(net, problem, score);
+    outcome->merit = merit_of(net, problem, score);
     if (problem->test.count > 0)
         outcome->test = test_score(net, problem);
 }
@@ -78,11 +83,4 @@ void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, dou
 bool outcome_solved(const Outcome *outcome)
 {
     return outcome->phase != PHASE_OPEN && outcome->wrong == 0;
-}
-
-int merit_compare(Merit a, Merit b)
-{
-    if (a.faults != b.faults)
-        return a.faults < b.faults ? -1 : 1;
-    return (a.error > b.error) - (a.error < b.error);
 }

@@ -2,7 +2,7 @@
 #ifndef BROOD_OUTCOME_H
 #define BROOD_OUTCOME_H
 
-#include "run/problem.h"
+#include "run/trainer.h"
 
 typedef enum {
     PHASE_OPEN,   /* there is work to do on it */
@@ -11,18 +11,13 @@ typedef enum {
     PHASES
 } Phase;
 
-/* What makes one network better than another: fewer faults, and then less error. */
-typedef struct {
-    int faults;
-    double error;
-} Merit;
-
 typedef struct {
     Phase phase;
-    int64_t steps, restarts, presentations;
+    int64_t steps, restarts, presentations, evaluations;
     double seconds;
     bool scored; /* whether the rest is filled in */
-    double error, test;
+    double error, test, fitness;
+    Origin origin;
     int wrong;
     Merit merit;
 } Outcome;
@@ -31,7 +26,5 @@ typedef struct {
 void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, double tolerance);
 /* Whether the run has ended with no pattern wrong. */
 bool outcome_solved(const Outcome *outcome);
-/* Negative if a is the better, positive if b is, and 0 for a tie. */
-int merit_compare(Merit a, Merit b);
 
 #endif

@@ -13,16 +13,21 @@ typedef struct {
     const char *name;
     Shape shape;
     Patterns patterns;
+    /* In place of patterns: a score of the network, higher is better, and the one that solves. */
+    double (*fitness)(const Net *net);
+    double goal;
     /* The rest is optional. */
     bool noisy;         /* the patterns are a sample: an exact fit is not the aim */
     bool lenient;       /* a run that solves nothing is still done, as with noisy patterns */
-    int held_back;      /* the last patterns, which judge a network and never train it */
+    int held_back;      /* the last patterns, which validate a network and never train it */
     Patterns test;      /* scored once, for the report */
     Encoding *encoding; /* saved with the network */
     Bytes comments;     /* whole lines for the report, each starting with "# " */
     /* What -w gave, or NULL; set before problem_define, which may keep the encoding as its own. */
     const Net *start;
     Encoding *start_encoding;
+    /* What -f gave, or 0. Unless problem_define fills in test, the run splits the patterns. */
+    double test_share;
 } Problem;
 
 /* The binary logarithm of a count, rounded up, and at least 1: a usual default size. */

@@ -26,14 +26,14 @@ static bool beats(int run, Merit merit, const Winner *holder)
 {
     if (!holder || !holder->net.weights)
         return true;
-    int order = merit_compare(merit, holder->merit);
-    return order < 0 || (order == 0 && run <= holder->run);
+    return run <= holder->run ? !merit_beats(holder->merit, merit)
+                              : merit_beats(merit, holder->merit);
 }
 
 static void challenge(JobResults *job_results, const News *news)
 {
     Winner *holder = &job_results->winners[news->outcome.phase];
-    Merit merit = news->outcome.scored ? news->outcome.merit : (Merit){INT32_MAX, HUGE_VAL};
+    Merit merit = news->outcome.scored ? news->outcome.merit : MERIT_WORST;
     if (!beats(news->run, merit, holder))
         return;
     if (!holder->net.weights)

@@ -61,7 +61,15 @@ static void start_table(Report *report, const Job *job)
                  ? "root mean squared error in the target's own units"
                  : "accuracy in percent",
              problem->test.count);
-    report_columns(report, columns, LENGTH(columns) - (problem->test.count == 0));
+    ReportColumn all[REPORT_COLUMN_LIMIT];
+    int count = LENGTH(columns) - (problem->test.count == 0);
+    COPY(all, columns, count);
+    if (problem->fitness) {
+        all[count++] = (ReportColumn){"fitness", 12, false};
+        all[count++] = (ReportColumn){"evaluations", 0, false};
+    }
+    all[count++] = (ReportColumn){"start", 0, true};
+    report_columns(report, all, count);
 }
 
 /* A draft of the file of -j would be left behind if the job were killed, so it is made last. */
@@ -95,6 +103,12 @@ static void add_row(Report *report, const Job *job, int run, const Outcome *outc
     report_cell(report, "%.6f", outcome->seconds);
     if (problem->test.count > 0)
         report_cell(report, problem->test.target == TARGET_VALUES ? "%.6g" : "%.2f", outcome->test);
+    if (problem->fitness) {
+        report_cell(report, "%.9g", outcome->fitness);
+        report_cell(report, "%" PRId64, outcome->evaluations);
+    }
+    static const char *const origins[] = {"random", "staircase", "saved"};
+    report_cell(report, "%s", origins[outcome->origin]);
 }
 
 static void clear_progress(RunReport *results)

@@ -28,10 +28,12 @@ static void start_report(Report *report, const Job *job)
         {"error", 12, false},
         {"wrong", wrong_width(job), false},
         {"seconds", 12, false},
+        {"fitness", 12, false},
+        {"evaluations", 0, false},
     };
     describe_job(report, job);
     note(&report->text, "error and wrong: each step's best network, on that step's patterns");
-    report_columns(report, columns, LENGTH(columns));
+    report_columns(report, columns, LENGTH(columns) - (job->problem.fitness ? 0 : 2));
 }
 
 static bool starts_as_marked(FILE *stream, TraceMark mark)
@@ -110,9 +112,14 @@ static void add_row(Report *report, const Job *job, int run, const TimedRow *tim
     report_cell(report, "%" PRId64, timed->row.step);
     report_cell(report, "%" PRId64, timed->row.restarts);
     report_cell(report, "%" PRId64, timed->row.presentations);
-    report_cell(report, "%.6g", timed->row.error);
-    report_cell(report, "%d", timed->row.wrong);
+    double shortfall = fmax(job->problem.goal - timed->row.fitness, 0);
+    report_cell(report, "%.6g", job->problem.fitness ? shortfall : timed->row.error);
+    report_cell(report, "%d", job->problem.fitness ? shortfall > 0 : timed->row.wrong);
     report_cell(report, "%.6f", timed->seconds);
+    if (job->problem.fitness) {
+        report_cell(report, "%.9g", timed->row.fitness);
+        report_cell(report, "%" PRId64, timed->row.evaluations);
+    }
 }
 
 static void append_in_place(Trace *trace)

@@ -2,6 +2,7 @@
 #ifndef BROOD_TRAINER_H
 #define BROOD_TRAINER_H
 
+#include "run/merit.h"
 #include "run/problem.h"
 
 #include <stdlib.h>
@@ -20,13 +21,24 @@ typedef struct {
     int64_t steps, restarts, presentations;
     bool solved;    /* by a sweep of all patterns */
     bool exhausted; /* it has done what is worth doing without a budget */
+    double error;   /* if solved and not 0: that sweep's mean squared error, to spare another */
+    int64_t evaluations; /* calls of the problem's fitness */
+    double fitness;      /* of the network that Trainer.best would give; -HUGE_VAL before any */
 } Progress;
+
+/* What a network's weights grew from. */
+typedef enum { ORIGIN_RANDOM, ORIGIN_STAIRCASE, ORIGIN_SAVED } Origin;
+
+/* Until the trainers name the fields of their rows. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 
 /* One row of the trace: the step's best network, on the patterns that the step used. */
 typedef struct {
     int64_t step, restarts, presentations;
     double error;
     int wrong;
+    int64_t evaluations; /* these two for a fitness, in place of error and wrong */
+    double fitness;
 } TraceRow;
 
 /* How long to go on. Neither pauses nor a trace change the course of a run. */
@@ -34,11 +46,11 @@ typedef struct Watch Watch;
 struct Watch {
     int64_t step_limit;
     bool until_exhausted;
-    /* Asked about every millisecond or step; a yes from any member of the crew pauses them all. */
+    /* Asked about every millisecond or step; a yes from any rank of the run pauses them all. */
     bool (*wants_pause)(Watch *watch);
     bool leaving; /* set with a yes that ends the run here, so that work under way may be dropped */
     bool out_of_time; /* set with it when the budget of time is why */
-    /* If not NULL, called for each step, in order, on every member of the crew. */
+    /* If not NULL, called for each step, in order, on every rank of the run. */
     void (*trace)(Watch *watch, const TraceRow *row);
 };
 
@@ -48,26 +60,29 @@ static inline bool watch_is_over(const Watch *watch, const Progress *progress)
            (watch->until_exhausted && progress->exhausted);
 }
 
-/* An algorithm with its settings. All members of a crew make each call on a run together. */
+/* An algorithm with its settings. All ranks of a run make each call on it together. */
 typedef struct Trainer Trainer;
 struct Trainer {
     /* Add the algorithm's own options. */
     void (*declare)(Trainer *trainer, Command *command);
     /* Work out the defaults that follow the problem, a negative patience too, and those below. */
     void (*settle)(Trainer *trainer, Task *task);
+    bool takes_fitness;    /* it can do without patterns */
     const char *algorithm; /* one word, for the report's column */
     Bytes description;     /* for the report's second comment */
     int most_ranks;        /* how many processes can share one run */
-    double bytes;          /* the memory of one run, over its whole crew */
+    double bytes;          /* the memory of one run, over all its ranks */
 
-    /* Start a run; or resume it from what save wrote, which every member is given whole. */
+    /* Start a run; or resume it from what save wrote, which every rank is given whole. */
     void *(*open)(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved);
-    /* Train until solved, at the limit, exhausted or paused. Every member gets the same answer. */
+    /* Train until solved, at the limit, exhausted or paused. Every rank gets the same answer. */
     Progress (*train)(void *run, Watch *watch);
-    /* Append the run's state to the text of the crew's rank 0. */
+    /* Append the run's state to the text of the run's first rank. */
     void (*save)(void *run, Bytes *text);
-    /* Fill in the best network so far, on the crew's rank 0. */
+    /* Fill in the best network so far, on the run's first rank. */
     void (*best)(void *run, Net *net);
+    /* Optional, on that rank and after best: where that network came from. */
+    Origin (*origin)(void *run);
     void (*close)(void *run);
 };
 

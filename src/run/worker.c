@@ -163,6 +163,8 @@ static unsigned advance(Worker *worker)
                                      .steps = progress.steps,
                                      .restarts = progress.restarts,
                                      .presentations = progress.presentations,
+                                     .evaluations = progress.evaluations,
+                                     .fitness = progress.fitness,
                                      .seconds = run_seconds(worker, now)};
     return why;
 }
@@ -211,6 +213,9 @@ static void leave_run(Worker *worker)
     if (may_move || (job->checkpoint_path && phase != PHASE_CLOSED))
         job->trainer->save(worker->run, &worker->news.state);
     job->trainer->best(worker->run, &worker->best);
+    worker->news.outcome.origin = job->task.start ? ORIGIN_SAVED : ORIGIN_RANDOM;
+    if (job->trainer->origin && worker->ranks->rank == 0)
+        worker->news.outcome.origin = job->trainer->origin(worker->run);
     job->trainer->close(worker->run);
     if (worker->ranks->rank == 0)
         score_best(worker);

@@ -111,7 +111,7 @@ static void held_back_rows_validator_and_test_rows_do_not(void)
     outcome_score(&outcome, &quarter, &problem, 0.4);
     CHECK_NEAR(outcome.merit.error, 0.5625, 1e-6);
     CHECK_NEAR(outcome.error, 100 * 0.3125, 1e-4);
-    CHECK(outcome.wrong == problem.patterns.count && outcome.merit.faults == 0);
+    CHECK(outcome.wrong == problem.patterns.count && outcome.merit.wrong == 0);
     encoding_free(problem.encoding);
 }
 
