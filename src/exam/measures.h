@@ -1,0 +1,80 @@
+/* How well a model answered some rows, for classes and for a numeric target. */
+#ifndef BROOD_EXAM_MEASURES_H
+#define BROOD_EXAM_MEASURES_H
+
+#include "base/common.h"
+
+typedef struct {
+    int rows, classes; /* no classes for a numeric target */
+    double *truths,
+        *predicted;       /* of each row: a class's number, or a value in the target's units */
+    float *probabilities; /* rows by classes, or NULL */
+    int rarer;            /* of two classes, the one whose recall is the sensitivity */
+} Answers;
+
+/* The first six are those that models can be ranked by. */
+typedef enum {
+    MEASURE_ACCURACY,
+    MEASURE_RECALL,
+    MEASURE_AUC,
+    MEASURE_LOGLOSS,
+    MEASURE_RMSE,
+    MEASURE_MAE,
+    MEASURE_R2,
+    MEASURE_PRECISION,
+    MEASURE_SENSITIVITY,
+    MEASURE_SPECIFICITY,
+    MEASURE_COUNT
+} Measure;
+
+typedef struct {
+    const char *title; /* in a sentence */
+    bool numeric;      /* it is for a numeric target */
+    bool by_class;     /* it does not depend on how common the classes are */
+    double perfect;    /* 100 for a percentage, 1, or 0 for a loss */
+    int decimals;      /* to show; none are fixed for a value in the target's units */
+    double (*score)(const Answers *answers, double *terms);
+} MeasureInfo;
+
+extern const MeasureInfo measures[MEASURE_COUNT];
+
+/* The measure of a report's train and test. */
+static inline Measure plain_measure(int classes)
+{
+    return classes ? MEASURE_ACCURACY : MEASURE_RMSE;
+}
+
+/*
+ * The score, or NaN if these answers have none. Terms, unless NULL, get each row's part in it: the
+ * score varies from sample to sample as their sum does. Precision and R2 leave them 0.
+ */
+double measure_score(Measure measure, const Answers *answers, double *terms);
+
+typedef struct {
+    char text[32];
+} Figure;
+
+/* A score as reports show it; NaN is "NA". */
+Figure measure_figure(Measure measure, double score);
+
+/* Test rows that have a class, that were given it, and both. */
+typedef struct {
+    int64_t truths, answers, hits;
+} ClassCount;
+
+/* Add the answers to a count for each class. */
+void answers_count(const Answers *answers, ClassCount *counts);
+
+typedef struct {
+    float probability;
+    int32_t row;
+} Ranked;
+
+/* The rows by their probability of a class, the least first. The caller frees them. */
+Ranked *answers_rank(const Answers *answers, int label);
+
+/* Room for this many rows. */
+Answers answers_new(int rows, int classes, bool with_probabilities);
+void answers_free(Answers *answers);
+
+#endif
