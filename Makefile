@@ -10,7 +10,7 @@ BIN = bin
 REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Isrc -I. -ffp-contract=off -fno-math-errno
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 COMPILE = $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lm
+LINK = $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -pthread -lm
 
 PATHS := generic $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 = -mavx2 -mfma

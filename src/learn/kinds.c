@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "learn/auto.h"
+#include "learn/linear.h"
 #include "learn/som.h"
 #include "neural/evolved.h"
 #include "neural/mlp.h"
@@ -9,8 +10,9 @@
 #include "trees/boost.h"
 #include "trees/forest.h"
 
-static const Kind *const kinds[] = {&replicant_kind, &forest_kind,  &mlp_kind,  &boost_kind,
-                                    &som_kind,       &evolved_kind, &auto_kind, NULL};
+static const Kind *const kinds[] = {&replicant_kind, &forest_kind, &mlp_kind,
+                                    &boost_kind,     &som_kind,    &evolved_kind,
+                                    &linear_kind,    &auto_kind,   NULL};
 
 Model model_parse(Bytes *text, const char *name)
 {

@@ -59,7 +59,7 @@ static void release(void *body)
     free(som);
 }
 
-/* Copy a row of x, with each gap at the training mean. */
+/* Copy a row of x, with 0 for each missing value. */
 static const float *filled(const Som *som, const float *x, int row, float *copy)
 {
     x += (size_t)row * (size_t)som->inputs;
@@ -114,23 +114,24 @@ static void organise(Som *som, const Dataset *data, const double *settings, Rng 
     free(order);
 }
 
-/* Cells by classes: the training rows that fall in each cell. */
-static int32_t *count_hits(Som *som, const Dataset *data)
+/* Cells by outputs: the sums of the targets of the training rows that fall in each cell. */
+static double *sum_targets(Som *som, const Dataset *data)
 {
     const CellKernels *kernels = SIMD_CHOOSE(cell_kernels);
-    int32_t *counts = NEW(int32_t, (size_t)cell_count(som) * (size_t)som->classes);
+    double *sums = NEW(double, (size_t)cell_count(som) * (size_t)som->classes);
     float *row = NEW(float, som->inputs);
     for (int r = 0; r < data->rows; r++) {
         int cell = kernels->nearest(som, filled(som, data->x, r, row));
-        counts[(size_t)cell * (size_t)som->classes + (size_t)data->labels[r]]++;
+        for (ptrdiff_t k = 0; k < som->classes; k++)
+            sums[(ptrdiff_t)cell * som->classes + k] += target_of(data, r, (int)k);
         som->hits[cell]++;
     }
     free(row);
-    return counts;
+    return sums;
 }
 
 /* Add the rows within a radius on the map, scaled to a total weight. False if there are none. */
-static bool add_rows_near(const Som *som, const int32_t *counts, int cell, int radius, float weight)
+static bool add_rows_near(const Som *som, const double *sums, int cell, int radius, float weight)
 {
     int grid = som->grid, top = MAX(cell / grid - radius, 0), left = MAX(cell % grid - radius, 0);
     int bottom = MIN(cell / grid + radius, grid - 1), right = MIN(cell % grid + radius, grid - 1);
@@ -140,9 +141,9 @@ static bool add_rows_near(const Som *som, const int32_t *counts, int cell, int r
             rows += som->hits[r * grid + c];
     for (int r = top; r <= bottom && rows > 0; r++)
         for (int c = left; c <= right; c++) {
-            const int32_t *count = counts + (size_t)(r * grid + c) * (size_t)som->classes;
+            const double *sum = sums + (size_t)(r * grid + c) * (size_t)som->classes;
             for (int k = 0; k < som->classes && som->hits[r * grid + c]; k++)
-                shares_of(som, cell)[k] += (float)count[k] * weight / (float)rows;
+                shares_of(som, cell)[k] += (float)sum[k] * weight / (float)rows;
         }
     return rows > 0;
 }
@@ -150,19 +151,19 @@ static bool add_rows_near(const Som *som, const int32_t *counts, int cell, int r
 /* A cell's neighbourhood counts as one more row: it settles ties, and labels an empty cell. */
 static void label_cells(Som *som, const Dataset *data)
 {
-    int32_t *counts = count_hits(som, data);
+    double *sums = sum_targets(som, data);
     for (int cell = 0, radius = 1; cell < cell_count(som); cell++) {
         float rows = (float)som->hits[cell];
-        add_rows_near(som, counts, cell, 0, rows / (rows + 1));
+        add_rows_near(som, sums, cell, 0, rows / (rows + 1));
         /* Rows are at most one cell nearer than they were to the cell on the left. */
         radius = cell % som->grid ? MAX(radius - 1, 1) : 1;
-        while (!add_rows_near(som, counts, cell, radius, 1 / (rows + 1)))
+        while (!add_rows_near(som, sums, cell, radius, 1 / (rows + 1)))
             radius++;
         /* Rounding can carry a sum past 1. */
         for (float *share = shares_of(som, cell); share < shares_of(som, cell + 1); share++)
-            *share = MIN(*share, 1);
+            *share = data->labels ? MIN(*share, 1) : *share;
     }
-    free(counts);
+    free(sums);
 }
 
 static void *fit(const Dataset *train, const double *settings, Rng rng)
@@ -182,7 +183,7 @@ static int64_t parameters(const void *body)
     return (int64_t)cell_count(som) * som->inputs;
 }
 
-static void archive_cell(Archive *archive, Som *som, int cell)
+static void archive_cell(Archive *archive, Som *som, int cell, bool classifies)
 {
     archive_tag(archive, "cell");
     archive_int(archive, &som->hits[cell], 0, INT32_MAX);
@@ -191,7 +192,8 @@ static void archive_cell(Archive *archive, Som *som, int cell)
         archive_floats(archive, weight_at(som, cell, i), 1);
     bool sound = true;
     for (int k = 0; k < som->classes; k++)
-        sound &= shares_of(som, cell)[k] >= 0 && shares_of(som, cell)[k] <= 1;
+        sound &= classifies ? shares_of(som, cell)[k] >= 0 && shares_of(som, cell)[k] <= 1
+                            : isfinite(shares_of(som, cell)[k]) != 0;
     for (int i = 0; i < som->inputs; i++)
         sound &= isfinite(som_weight(som, cell, i)) != 0;
     if (archive->reading && !sound)
@@ -209,7 +211,7 @@ static void *archive_som(Archive *archive, void *body, const Encoding *encoding)
     if (archive->reading)
         som = som_new(grid, inputs, outputs);
     for (int cell = 0; cell < cell_count(som); cell++)
-        archive_cell(archive, som, cell);
+        archive_cell(archive, som, cell, encoding->classifies);
     return som;
 }
 

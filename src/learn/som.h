@@ -6,10 +6,10 @@
 
 /* The body of som_kind. Cell number r * grid + c is in row r and column c of the map. */
 typedef struct {
-    int grid, inputs, classes;
-    float *weights; /* in packs of cells: see som_weight */
-    float *shares;  /* cells by classes: the answer for a row that falls in the cell */
-    int32_t *hits;  /* training rows in each cell; a cell with none borrows its shares */
+    int grid, inputs, classes; /* in regression, classes counts the targets */
+    float *weights;            /* in packs of cells: see som_weight */
+    float *shares; /* cells by classes: the answer, or coded targets, for a row in the cell */
+    int32_t *hits; /* training rows in each cell; a cell with none borrows its shares */
 } Som;
 
 extern const Kind som_kind;

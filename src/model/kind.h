@@ -9,8 +9,8 @@
 /* The most kinds in a table of them. */
 enum { KIND_LIMIT = 16 };
 
-/* Which picture shows a kind, and so what its body is: a Net, a Som, or anything. */
-typedef enum { PICTURE_IMPORTANCE, PICTURE_NETWORK, PICTURE_SOM } Picture;
+/* Which picture shows a kind, and so what its body is: a Net, a Som, a Linear or any. */
+typedef enum { PICTURE_IMPORTANCE, PICTURE_NETWORK, PICTURE_SOM, PICTURE_LINEAR } Picture;
 
 typedef struct {
     const char *name;
@@ -38,9 +38,17 @@ typedef struct {
 
     /* Add how much the model rests on each of the encoding's columns; NULL if it cannot say. */
     void (*importance)(const void *body, const Encoding *encoding, double *of_column);
+    const char *importance_meaning; /* a sentence for the picture's caption */
 
     void (*release)(void *body);
 } Kind;
+
+/* What an output should be for a row: 1 or 0 for a class, or else the coded target. */
+static inline float target_of(const Dataset *data, int row, int output)
+{
+    return data->labels ? (float)(data->labels[row] == output)
+                        : data->values[(ptrdiff_t)row * data->outputs + output];
+}
 
 /* The class with the greatest probability; of equals, the first. */
 static inline int likeliest_class(const float *probabilities, int classes)
