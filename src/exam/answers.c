@@ -1,85 +1,99 @@
 #include "exam/answers.h"
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "csv/quote.h"
 
-/* printf would take longer than the fits. */
-static void append_number(Bytes *text, int number)
-{
-    char digits[16], *first = digits + sizeof digits;
-    for (*--first = ','; number > 0; number /= 10)
-        *--first = (char)('0' + number % 10);
-    bytes_append(text, first, (size_t)(digits + sizeof digits - first));
-}
+#include <math.h>
 
-static void append_place(Bytes *text, const Splits *splits, const LabelledTable *labelled,
-                         int split, int row)
-{
-    append_number(text, split + 1);
-    append_number(text, row_number(labelled, row));
-    bytes_puts(text, part_names[split_parts(splits, split)[row]]);
-}
+/* The most inputs and outputs that are held at once while rows are answered. */
+enum { BLOCK_VALUES = 1 << 20 };
 
-void splits_write(const Splits *splits, const LabelledTable *labelled, const char *path)
+Answers answers_new(int rows, int classes, bool with_probabilities)
 {
-    Output *output = output_open(path);
-    Bytes text = {0};
-    bytes_puts(&text, "split,row,part\n");
-    for (int split = 0; split < splits->count; split++) {
-        for (int r = 0; r < labelled->own_rows; r++) {
-            append_place(&text, splits, labelled, split, r);
-            bytes_puts(&text, "\n");
-        }
-        output_send(output, &text);
+    Answers answers = {rows, classes, NEW(double, rows), .predicted = NEW(double, rows)};
+    if (with_probabilities && classes) {
+        memory_require((double)rows * classes * sizeof(float), "the probabilities");
+        answers.probabilities = NEW(float, (ptrdiff_t)rows *classes);
     }
-    bytes_free(&text);
-    output_close(output);
+    return answers;
 }
 
-/* A field, after its comma. */
-static Bytes later_field(const char *text)
+Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int count,
+                      bool with_probabilities)
 {
-    Bytes field = {0};
-    bytes_puts(&field, ",");
-    csv_append(&field, text);
-    return field;
-}
-
-static void append_answers(Bytes *text, const Results *results, Entry *entry, int split,
-                           const Bytes *labels)
-{
-    const LabelledTable *labelled = results->labelled;
-    const int32_t *answers = results_answers(results, entry, split);
-    Bytes name = later_field(entry->name);
-    for (int r = 0; r < labelled->rows; r++) {
-        if (answers[r] < 0)
-            continue;
-        append_place(text, results->splits, labelled, split, r);
-        bytes_puts(text, name.data);
-        bytes_puts(text, labels[labelled->labels[r]].data);
-        bytes_puts(text, labels[answers[r]].data);
-        bytes_puts(text, "\n");
+    Answers answers = answers_new(count, labelled->classes.count, with_probabilities);
+    int target = 0;
+    while (labelled->roles[target] != ROLE_TARGET)
+        target++;
+    for (int i = 0; i < count; i++) {
+        answers.truths[i] = labelled->labels ? labelled->labels[rows[i]]
+                                             : table_row(&labelled->table, rows[i])[target];
+        answers.predicted[i] = NAN;
     }
-    bytes_free(&name);
+    return answers;
 }
 
-void answers_write(const Results *results, const char *path)
+static void take_outputs(Answers *answers, int row, const Encoding *encoding, const float *outputs)
 {
-    const Words *classes = &results->labelled->classes;
-    Bytes text = {0}, *labels = NEW(Bytes, classes->count);
-    for (int c = 0; c < classes->count; c++)
-        labels[c] = later_field(classes->texts[c]);
-    Output *output = output_open(path);
-    bytes_puts(&text, "split,row,part,model,truth,predicted\n");
-    for (int split = 0; split < results->splits->count; split++)
-        for (int i = 0; i < results->entry_count; i++) {
-            append_answers(&text, results, &results->entries[i], split, labels);
-            output_send(output, &text);
-        }
-    output_close(output);
-    for (int c = 0; c < classes->count; c++)
-        bytes_free(&labels[c]);
-    free(labels);
-    bytes_free(&text);
+    if (answers->classes)
+        answers->predicted[row] = likeliest_class(outputs, encoding->outputs);
+    else
+        answers->predicted[row] =
+            encoding->output_scales->centre + encoding->output_scales->spread * *outputs;
+    if (answers->probabilities)
+        COPY(row_probabilities(answers, row), outputs, encoding->outputs);
+}
+
+Answers answers_of(const Model *model, const LabelledTable *labelled, const int32_t *rows,
+                   int count, bool with_probabilities)
+{
+    Answers answers = answers_blank(labelled, rows, count, with_probabilities);
+    const Encoding *encoding = model->encoding;
+    int block = MIN(MAX(BLOCK_VALUES / (encoding->inputs + encoding->outputs), 256), count);
+    float *outputs = NEW(float, (ptrdiff_t)block * encoding->outputs);
+    for (int first = 0; first < count; first += block) {
+        Dataset data = encoding_apply(encoding, labelled, rows + first, MIN(block, count - first));
+        model_predict(model, &data, outputs);
+        for (int r = 0; r < data.rows; r++)
+            take_outputs(&answers, first + r, encoding, outputs + (ptrdiff_t)r * encoding->outputs);
+        dataset_free(&data);
+    }
+    free(outputs);
+    return answers;
+}
+
+void answers_free(Answers *answers)
+{
+    free(answers->truths);
+    free(answers->predicted);
+    free(answers->probabilities);
+    *answers = (Answers){0};
+}
+
+ClassCount *answers_count(const Answers *answers)
+{
+    ClassCount *counts = NEW(ClassCount, answers->classes);
+    for (int r = 0; r < answers->rows; r++) {
+        int truth = (int)answers->truths[r], answer = (int)answers->predicted[r];
+        counts[truth].truths++;
+        counts[answer].answers++;
+        counts[truth].hits += answer == truth;
+    }
+    return counts;
+}
+
+static int by_probability(const void *first, const void *second)
+{
+    const Ranked *a = first, *b = second;
+    if (a->probability == b->probability)
+        return a->row - b->row;
+    return a->probability > b->probability ? 1 : -1;
+}
+
+Ranked *answers_rank(const Answers *answers, int label)
+{
+    Ranked *ranked = NEW(Ranked, answers->rows);
+    for (int r = 0; r < answers->rows; r++)
+        ranked[r] = (Ranked){row_probabilities(answers, r)[label], r};
+    qsort(ranked, (size_t)answers->rows, sizeof *ranked, by_probability);
+    return ranked;
 }

@@ -1,21 +1,46 @@
-/* Splits and answers as CSV: -d, -l and -y. */
-#ifndef BROOD_ANSWERS_H
-#define BROOD_ANSWERS_H
+/* What a model answered for some rows, beside the truth. */
+#ifndef BROOD_EXAM_ANSWERS_H
+#define BROOD_EXAM_ANSWERS_H
 
-#include "exam/results.h"
+#include "model/model.h"
 
-/* Write split,row,part for the sample's own rows. */
-void splits_write(const Splits *splits, const LabelledTable *labelled, const char *path);
-/* Write split,row,part,model,truth,predicted for every answer that the entries have kept. */
-void answers_write(const Results *results, const char *path);
-/* Add and score an entry for each model in such a file, which must fit these splits. */
-void answers_read(Results *results, const char *path);
+typedef struct {
+    int rows, classes; /* no classes for a numeric target */
+    double *truths,
+        *predicted;       /* of each row: a class's number, or a value in the target's units */
+    float *probabilities; /* rows by classes, or NULL */
+    int rarer;            /* of two classes, the one whose recall is the sensitivity */
+} Answers;
 
-/* What files call a row of the sample. Added rows are numbered on from its own. */
-static inline int row_number(const LabelledTable *labelled, int row)
+/* Room for this many rows. */
+Answers answers_new(int rows, int classes, bool with_probabilities);
+/* The truths of these rows, of the first target if there are several. Nothing is predicted: NaN. */
+Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int count,
+                      bool with_probabilities);
+/* The same, answered by a model that was fitted to this table. */
+Answers answers_of(const Model *model, const LabelledTable *labelled, const int32_t *rows,
+                   int count, bool with_probabilities);
+void answers_free(Answers *answers);
+
+static inline float *row_probabilities(const Answers *answers, int row)
 {
-    int last = labelled->own_rows - 1;
-    return row <= last ? labelled->row_numbers[row] : labelled->row_numbers[last] + row - last;
+    return answers->probabilities + (ptrdiff_t)row * answers->classes;
 }
+
+/* Rows that have a class, that were given it, and both. */
+typedef struct {
+    int64_t truths, answers, hits;
+} ClassCount;
+
+/* A count for each class. The caller frees them. */
+ClassCount *answers_count(const Answers *answers);
+
+typedef struct {
+    float probability;
+    int32_t row;
+} Ranked;
+
+/* The rows by their probability of a class, the least first. The caller frees them. */
+Ranked *answers_rank(const Answers *answers, int label);
 
 #endif

@@ -3,9 +3,9 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/note.h"
-#include "exam/answers.h"
 #include "exam/dispatch.h"
 #include "exam/html.h"
+#include "exam/log.h"
 #include "exam/scoreboard.h"
 
 #include <string.h>

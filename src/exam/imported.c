@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "csv/quote.h"
 #include "csv/reader.h"
-#include "exam/answers.h"
+#include "exam/log.h"
 #include "table/target.h"
 
 #include <math.h>

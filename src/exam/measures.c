@@ -3,66 +3,10 @@
 
 #include "base/doubles.h"
 #include "base/memory.h"
+#include "learn/permutation.h"
 
 #include <math.h>
 #include <stdio.h>
-
-#define LEAST_PROBABILITY 1e-6
-
-Answers answers_new(int rows, int classes, bool with_probabilities)
-{
-    Answers answers = {rows, classes, NEW(double, rows), .predicted = NEW(double, rows)};
-    if (with_probabilities && classes) {
-        memory_require((double)rows * classes * sizeof(float), "the probabilities");
-        answers.probabilities = NEW(float, (ptrdiff_t)rows *classes);
-    }
-    return answers;
-}
-
-void answers_free(Answers *answers)
-{
-    free(answers->truths);
-    free(answers->predicted);
-    free(answers->probabilities);
-    *answers = (Answers){0};
-}
-
-void answers_count(const Answers *answers, ClassCount *counts)
-{
-    for (int r = 0; r < answers->rows; r++) {
-        int truth = (int)answers->truths[r], answer = (int)answers->predicted[r];
-        counts[truth].truths++;
-        counts[answer].answers++;
-        counts[truth].hits += answer == truth;
-    }
-}
-
-static ClassCount *counts_of(const Answers *answers)
-{
-    ClassCount *counts = NEW(ClassCount, answers->classes);
-    answers_count(answers, counts);
-    return counts;
-}
-
-static float probability_of(const Answers *answers, int row, int label)
-{
-    return answers->probabilities[(ptrdiff_t)row * answers->classes + label];
-}
-
-static int by_probability(const void *first, const void *second)
-{
-    const Ranked *a = first, *b = second;
-    return (a->probability > b->probability) - (a->probability < b->probability);
-}
-
-Ranked *answers_rank(const Answers *answers, int label)
-{
-    Ranked *ranked = NEW(Ranked, answers->rows);
-    for (int r = 0; r < answers->rows; r++)
-        ranked[r] = (Ranked){probability_of(answers, r, label), r};
-    qsort(ranked, (size_t)answers->rows, sizeof *ranked, by_probability);
-    return ranked;
-}
 
 static double sum_of(const double *terms, int count)
 {
@@ -94,7 +38,7 @@ static int classes_present(const ClassCount *counts, int classes)
 static double precision(const Answers *answers, double *terms)
 {
     CLEAR(terms, answers->rows);
-    ClassCount *counts = counts_of(answers);
+    ClassCount *counts = answers_count(answers);
     double sum = 0;
     for (int c = 0; c < answers->classes; c++)
         sum += counts[c].hits ? (double)counts[c].hits / (double)counts[c].answers : 0;
@@ -106,7 +50,7 @@ static double precision(const Answers *answers, double *terms)
 /* The recall of one class or, for -1, the mean of all. */
 static double recall_of(const Answers *answers, int label, double *terms)
 {
-    ClassCount *counts = counts_of(answers);
+    ClassCount *counts = answers_count(answers);
     int classes = label < 0 ? classes_present(counts, answers->classes) : 1;
     for (int r = 0; r < answers->rows; r++) {
         int truth = (int)answers->truths[r];
@@ -160,7 +104,7 @@ static double class_auc(const Answers *answers, int label, double members, doubl
 
 static double auc(const Answers *answers, double *terms)
 {
-    ClassCount *counts = counts_of(answers);
+    ClassCount *counts = answers_count(answers);
     int tested = 0;
     for (int c = 0; c < answers->classes; c++)
         tested += counts[c].truths > 0;
@@ -177,7 +121,7 @@ static double logloss(const Answers *answers, double *terms)
     if (!answers->probabilities)
         return NAN;
     for (int r = 0; r < answers->rows; r++) {
-        double probability = probability_of(answers, r, (int)answers->truths[r]);
+        double probability = row_probabilities(answers, r)[(int)answers->truths[r]];
         terms[r] = -log(fmax(probability, LEAST_PROBABILITY)) / answers->rows;
     }
     return sum_of(terms, answers->rows);

@@ -2,15 +2,7 @@
 #ifndef BROOD_EXAM_MEASURES_H
 #define BROOD_EXAM_MEASURES_H
 
-#include "base/common.h"
-
-typedef struct {
-    int rows, classes; /* no classes for a numeric target */
-    double *truths,
-        *predicted;       /* of each row: a class's number, or a value in the target's units */
-    float *probabilities; /* rows by classes, or NULL */
-    int rarer;            /* of two classes, the one whose recall is the sensitivity */
-} Answers;
+#include "exam/answers.h"
 
 /* The first six are those that models can be ranked by. */
 typedef enum {
@@ -56,25 +48,5 @@ typedef struct {
 
 /* A score as reports show it; NaN is "NA". */
 Figure measure_figure(Measure measure, double score);
-
-/* Test rows that have a class, that were given it, and both. */
-typedef struct {
-    int64_t truths, answers, hits;
-} ClassCount;
-
-/* Add the answers to a count for each class. */
-void answers_count(const Answers *answers, ClassCount *counts);
-
-typedef struct {
-    float probability;
-    int32_t row;
-} Ranked;
-
-/* The rows by their probability of a class, the least first. The caller frees them. */
-Ranked *answers_rank(const Answers *answers, int label);
-
-/* Room for this many rows. */
-Answers answers_new(int rows, int classes, bool with_probabilities);
-void answers_free(Answers *answers);
 
 #endif
