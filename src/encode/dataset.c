@@ -31,6 +31,28 @@ Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count)
     };
 }
 
+static void *join_rows(void *to, int count, const void *more, int more_count, size_t row_size)
+{
+    if (!to || more_count == 0)
+        return to;
+    to = reallocate(to, (size_t)count + (size_t)more_count, row_size);
+    memcpy((char *)to + (size_t)count * row_size, more, (size_t)more_count * row_size);
+    return to;
+}
+
+void dataset_append(Dataset *data, const Dataset *more)
+{
+    int own = data->rows, added = more->rows;
+    data->x = join_rows(data->x, own, more->x, added, (size_t)data->inputs * sizeof(float));
+    data->cells =
+        join_rows(data->cells, own, more->cells, added, (size_t)data->features * sizeof(double));
+    data->labels = join_rows(data->labels, own, more->labels, added, sizeof(int32_t));
+    data->values =
+        join_rows(data->values, own, more->values, added, (size_t)data->outputs * sizeof(float));
+    data->groups = join_rows(data->groups, own, more->groups, added, sizeof(int32_t));
+    data->rows += added;
+}
+
 Dataset dataset_range(const Dataset *data, int first, int count)
 {
     Dataset range = *data;

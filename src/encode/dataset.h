@@ -26,6 +26,8 @@ void dataset_features_from_inputs(Dataset *data);
 
 /* A copy of the chosen rows, in that order. */
 Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count);
+/* Put a copy of more rows, which are coded alike, after the data's own. */
+void dataset_append(Dataset *data, const Dataset *more);
 void dataset_free(Dataset *data);
 
 /* Deal the rows into folds 0 .. folds - 1: groups whole, and each class as evenly as that allows.

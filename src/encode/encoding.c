@@ -66,6 +66,19 @@ const char *encoding_category(const Encoding *encoding, int input)
     return source->categories.count ? source->categories.texts[category] : NULL;
 }
 
+void encoding_input_name(const Encoding *encoding, int input, Bytes *name)
+{
+    const char *category = encoding_category(encoding, input);
+    bytes_puts(name, encoding->names.texts[encoding->column_of[input]]);
+    if (category)
+        bytes_printf(name, "=%s", category);
+}
+
+bool input_is_numeric(const Encoding *encoding, int input)
+{
+    return !encoding || !encoding_category(encoding, input);
+}
+
 static void word_archive(Archive *archive, Words *words, int number)
 {
     char *text = archive->reading ? NULL : words->texts[number];

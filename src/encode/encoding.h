@@ -77,6 +77,9 @@ static inline int feature_column(const Encoding *encoding, int feature)
 Encoding *encoding_new(int columns, int inputs, int outputs);
 /* Learn from these rows of the sample alone. NULL means rows 0 .. count - 1, here and below. */
 Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int count);
+/* The same, for these views, and give those rows coded for training. */
+Encoding *encoding_fit(const LabelledTable *labelled, const int32_t *rows, int count, Views views,
+                       Dataset *train);
 /* Columns i1 .. in and o1 .. oo, whose values pass unchanged. */
 Encoding *encoding_identity(int inputs, int outputs);
 void encoding_free(Encoding *encoding);
@@ -84,6 +87,10 @@ void encoding_free(Encoding *encoding);
 /* Code these rows, in this order. The encoding may come from another table with these columns. */
 Dataset encoding_apply(const Encoding *encoding, const LabelledTable *labelled, const int32_t *rows,
                        int count);
+/* Append a name such as "mass" or "colour=red". */
+void encoding_input_name(const Encoding *encoding, int input, Bytes *name);
+/* Whether an input takes many values, and is no indicator. The encoding may be NULL. */
+bool input_is_numeric(const Encoding *encoding, int input);
 /* The category that an input stands for, or NULL if it is a number. */
 const char *encoding_category(const Encoding *encoding, int input);
 

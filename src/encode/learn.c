@@ -218,3 +218,12 @@ Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int
     free(moments.count);
     return encoding;
 }
+
+Encoding *encoding_fit(const LabelledTable *labelled, const int32_t *rows, int count, Views views,
+                       Dataset *train)
+{
+    (void)views;
+    Encoding *encoding = encoding_learn(labelled, rows, count);
+    *train = encoding_apply(encoding, labelled, rows, count);
+    return encoding;
+}

@@ -128,38 +128,59 @@ static void make_room(const RowStream *row_stream, Dataset *data, size_t rows)
         RESIZE(data->values, rows * (size_t)data->outputs);
 }
 
-static Dataset load(const Encoding *encoding, const char *path, Team *team, bool testing)
+static Dataset load(const Encoding *encoding, Bytes text, const char *name, int32_t **numbers)
 {
-    const char *name = input_name(path);
-    RowStream row_stream =
-        stream_open(encoding, reader_of_text(reader_fetch(path, team), name, &encoding->names));
-    if (testing && row_stream.coder.target_count == 0)
+    RowStream row_stream = stream_open(encoding, reader_of_text(text, name, &encoding->names));
+    if (numbers && row_stream.coder.target_count == 0)
         fail("%s: rows to test on need the target's column", name);
-    Dataset data = {.inputs = encoding->inputs, .outputs = encoding->outputs};
-    for (int capacity = 0;; data.rows += read_target(&row_stream, &data) || !testing) {
-        if (data.rows == capacity)
+    Dataset data = {.inputs = encoding->inputs, .outputs = encoding->outputs, .encoding = encoding};
+    for (int capacity = 0, number = 1;; data.rows += read_target(&row_stream, &data) || !numbers) {
+        if (data.rows == capacity) {
             make_room(&row_stream, &data, (size_t)(capacity += capacity / 2 + 16));
+            if (numbers)
+                RESIZE(*numbers, capacity);
+        }
         if (!stream_next(&row_stream, data.x + (size_t)data.rows * (size_t)data.inputs))
             break;
+        if (numbers)
+            (*numbers)[data.rows] = number++;
     }
     stream_close(&row_stream);
-    if (testing && data.rows == 0)
+    if (numbers && data.rows == 0)
         fail("%s: there is no row with a target to test on", name);
     int unknown = 0;
-    for (int r = 0; testing && data.labels && r < data.rows; r++)
+    for (int r = 0; numbers && data.labels && r < data.rows; r++)
         unknown += data.labels[r] < 0;
     if (unknown > 0)
         notice("%s: %d of the %d rows have a class that no training row has, and count as wrong",
                name, unknown, data.rows);
+    dataset_features_from_inputs(&data);
     return data;
 }
 
 Dataset stream_load(const Encoding *encoding, const char *path, Team *team)
 {
-    return load(encoding, path, team, false);
+    return load(encoding, reader_fetch(path, team), input_name(path), NULL);
+}
+
+Dataset stream_parse_test(const Encoding *encoding, const Bytes *text, const char *name,
+                          int32_t **row_numbers)
+{
+    Bytes copy = {0};
+    int32_t *numbers = NULL;
+    bytes_append(&copy, text->data, text->size);
+    Dataset data = load(encoding, copy, name, &numbers);
+    if (row_numbers)
+        *row_numbers = numbers;
+    else
+        free(numbers);
+    return data;
 }
 
 Dataset stream_load_test(const Encoding *encoding, const char *path, Team *team)
 {
-    return load(encoding, path, team, true);
+    Bytes text = reader_fetch(path, team);
+    Dataset data = stream_parse_test(encoding, &text, input_name(path), NULL);
+    bytes_free(&text);
+    return data;
 }

@@ -77,12 +77,12 @@ static void write_names(const Encoding *encoding, const char *prefix, FILE *stre
     source_template(stream, "const char *const @_columns[] = {\n", prefix);
     for (int c = 0; c < encoding->columns; c++)
         if (encoding->sources[c].width > 0) {
-            source_text_line(stream, encoding->names.texts[c]);
+            source_text_line(&(CSource){.stream = stream}, encoding->names.texts[c]);
             columns++;
         }
     source_template(stream, "};\n\nconst char *const @_outputs[] = {\n", prefix);
     for (int k = 0; k < encoding->outputs; k++)
-        source_text_line(stream, encoding->labels.texts[k]);
+        source_text_line(&(CSource){.stream = stream}, encoding->labels.texts[k]);
     fprintf(stream, "};\n\nconst int %s_column_count = %d, %s_output_count = %d;\n\n", prefix,
             columns, prefix, encoding->outputs);
 }
@@ -92,7 +92,8 @@ static void write_categories(const Encoding *encoding, const char *prefix, FILE 
     source_template(stream, "static const char *const @_texts[] = {\n", prefix);
     for (int c = 0; c < encoding->columns; c++)
         for (int k = 0; k < encoding->sources[c].categories.count; k++)
-            source_text_line(stream, encoding->sources[c].categories.texts[k]);
+            source_text_line(&(CSource){.stream = stream},
+                             encoding->sources[c].categories.texts[k]);
     source_template(stream,
                     "    NULL,\n};\n\n"
                     "/* Where each column's categories start among the texts, and their count. */\n"
@@ -126,7 +127,7 @@ void export_model(const Model *model, const char *prefix, FILE *stream)
     const Encoding *encoding = model->encoding;
     fprintf(stream,
             "/* A model of the kind \"%s\", written by brood2c. Link with -lm. */\n"
-            "#include <math.h>\n#include <string.h>\n\n",
+            "#include <math.h>\n#include <stdint.h>\n#include <string.h>\n\n",
             model->kind->name);
     source_template(stream, interface, prefix);
     write_names(encoding, prefix, stream);
@@ -138,7 +139,7 @@ void export_model(const Model *model, const char *prefix, FILE *stream)
     source_template(stream, category_code, prefix);
     Bytes body = {0};
     bytes_printf(&body, "%s_body", prefix);
-    model->kind->write_c(model->body, body.data, &(CSource){stream, "double"});
+    model->kind->write_c(model->body, body.data, &(CSource){stream, "double", NULL});
     bytes_free(&body);
     source_template(stream, "int @_predict(const double *values, double *outputs)\n{\n", prefix);
     fprintf(stream, "    float x[%d] = {0}, y[%d];\n", encoding->inputs, encoding->outputs);

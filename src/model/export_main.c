@@ -304,7 +304,7 @@ static void write_tables(const Encoding *encoding, FILE *stream)
     }
     fputs("\n};\n\nstatic const char *const gaps[] = {\n", stream);
     for (const char *const *gap = gap_spellings; *gap; gap++)
-        source_text_line(stream, *gap);
+        source_text_line(&(CSource){.stream = stream}, *gap);
     for (int k = 0; k < encoding->outputs && !encoding->classifies; k++)
         digits = scale_suits_float(encoding->output_scales[k]) ? digits : 15;
     fprintf(stream,

@@ -7,7 +7,23 @@
 
 #include <string.h>
 
-enum { MODEL_VERSION = 1 };
+enum { MODEL_VERSION = 2 };
+
+static void balance_archive(Archive *archive, Model *model)
+{
+    const Encoding *encoding = model->encoding;
+    int balanced = model->balance != NULL;
+    archive_tag(archive, "balance");
+    archive_int(archive, &balanced, 0, encoding->classifies);
+    if (!balanced)
+        return;
+    if (archive->reading)
+        model->balance = NEW(float, encoding->outputs);
+    archive_floats(archive, model->balance, (size_t)encoding->outputs);
+    for (int k = 0; k < encoding->outputs; k++)
+        if (!(model->balance[k] > 0 && model->balance[k] <= 1))
+            archive_fail(archive, "a class's factor must be above 0 and at most 1");
+}
 
 /* What every kind's file starts with. A reader allocates the name and the encoding. */
 static void head_archive(Archive *archive, char **kind, Model *model)
@@ -16,6 +32,8 @@ static void head_archive(Archive *archive, char **kind, Model *model)
     archive_tag(archive, "kind");
     archive_text(archive, kind);
     model->encoding = encoding_archive(archive, model->encoding);
+    if (archive->version > 1)
+        balance_archive(archive, model);
 }
 
 static void body_archive(Archive *archive, Model *model)
@@ -35,7 +53,7 @@ Model model_read(Bytes *text, const char *name, const Kind *const *kinds)
     if (!model.kind)
         fail("%s: this release of brood has no kind of model called \"%s\"", name, kind);
     free(kind);
-    if (model.kind->fit && !model.encoding->classifies)
+    if (archive.version == 1 && model.kind->fit && !model.encoding->classifies)
         fail("%s: a model of the kind %s must have classes", name, model.kind->name);
     body_archive(&archive, &model);
     return model;
@@ -63,12 +81,37 @@ void model_free(Model *model)
 {
     model->kind->release(model->body);
     encoding_free(model->encoding);
+    free(model->balance);
     *model = (Model){0};
+}
+
+void model_balance(Model *model, const Dataset *train)
+{
+    if (!train->labels)
+        return;
+    int32_t *rows = NEW(int32_t, train->outputs), most = 1;
+    for (int r = 0; r < train->rows; r++)
+        rows[train->labels[r]]++;
+    for (int k = 0; k < train->outputs; k++)
+        most = MAX(most, rows[k]);
+    RESIZE(model->balance, train->outputs);
+    /* A class that had no row gains nothing: it counts as the commonest. */
+    for (int k = 0; k < train->outputs; k++)
+        model->balance[k] = 1 / (float)(rows[k] > 0 ? rows[k] : most);
+    free(rows);
 }
 
 void model_predict(const Model *model, const Dataset *rows, float *outputs)
 {
+    int classes = model->encoding->outputs;
     model->kind->predict(model->body, rows, outputs);
+    for (int r = 0; model->balance && r < rows->rows; r++, outputs += classes) {
+        float total = 0;
+        for (int k = 0; k < classes; k++)
+            total += outputs[k] *= model->balance[k];
+        for (int k = 0; k < classes; k++)
+            outputs[k] /= total;
+    }
 }
 
 void model_save_network(const char *path, const Net *net, const Encoding *encoding)
@@ -95,6 +138,7 @@ Net model_read_network(Bytes *text, const char *name, Encoding **encoding)
     body_archive(&archive, &model);
     Net net = ((Network *)model.body)->net;
     free(model.body);
+    free(model.balance);
     *encoding = model.encoding;
     return net;
 }

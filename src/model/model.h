@@ -10,6 +10,7 @@ typedef struct {
     const Kind *kind;
     void *body;
     Encoding *encoding;
+    float *balance; /* a factor for each class's probability, or NULL */
 } Model;
 
 /* Read the text of a model: a trainer's network, or one of these kinds, which end in NULL. */
@@ -21,6 +22,8 @@ void model_save(const Model *model, const char *path);
 /* Release the body and the encoding. */
 void model_free(Model *model);
 
+/* From now on, answer as if all classes of the training rows had been equally common. */
+void model_balance(Model *model, const Dataset *train);
 /* A row of outputs for each row: probabilities, or numeric targets as they are coded. */
 void model_predict(const Model *model, const Dataset *rows, float *outputs);
 

@@ -1,19 +1,55 @@
 #include "model/source.h"
 
+#include "base/bytes.h"
 #include "base/number.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <string.h>
 
-enum { FLOATS_A_LINE = 6 };
+enum { FLOATS_A_LINE = 6, REALS_A_LINE = 4, INTS_A_LINE = 12 };
+
+static bool is_float(const CSource *source)
+{
+    return strcmp(source->real, "float") == 0;
+}
+
+static void count_bytes(const CSource *source, size_t bytes)
+{
+    if (source->bytes)
+        *source->bytes += (int64_t)bytes;
+}
+
+void source_print(const CSource *source, const char *name, const char *format, ...)
+{
+    Bytes filled = {0};
+    bytes_puts(&filled, "");
+    for (const char *at = format; *at; at++) {
+        if (strncmp(at, "REAL", 4) == 0) {
+            bytes_puts(&filled, source->real);
+            at += 3;
+        } else if (*at == '$') {
+            bytes_puts(&filled, is_float(source) ? "f" : "");
+        } else if (*at == '@' && at[1] != '@') {
+            bytes_puts(&filled, name);
+        } else {
+            bytes_append(&filled, at, 1);
+            at += *at == '@';
+        }
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(source->stream, filled.data, arguments);
+    va_end(arguments);
+    bytes_free(&filled);
+}
 
 void source_function(const CSource *source, const char *name)
 {
-    fprintf(source->stream,
-            "static void %s(const float *x, const %s *features, float *y)\n{\n"
-            "    (void)x;\n"
-            "    (void)features;\n",
-            name, source->real);
+    source_print(source, name,
+                 "static void @(const float *x, const REAL *features, float *y)\n{\n"
+                 "    (void)x;\n"
+                 "    (void)features;\n");
 }
 
 static void write_constant(FILE *stream, double value, const char *digits, const char *suffix)
@@ -21,7 +57,10 @@ static void write_constant(FILE *stream, double value, const char *digits, const
     if (isfinite(value))
         fprintf(stream, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
     else
-        fputs(isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY", stream);
+        fprintf(stream, "%s%s", *suffix ? "" : "(double)",
+                isnan(value) ? "NAN"
+                : value < 0  ? "-INFINITY"
+                             : "INFINITY");
 }
 
 void source_float(FILE *stream, float value)
@@ -31,15 +70,79 @@ void source_float(FILE *stream, float value)
     write_constant(stream, value, digits, "f");
 }
 
-void source_double(FILE *stream, double value)
+void source_real(const CSource *source, double value)
 {
     char digits[NUMBER_SIZE];
+    if (is_float(source)) {
+        source_float(source->stream, (float)value);
+        return;
+    }
     double_format(digits, value);
-    write_constant(stream, value, digits, "");
+    write_constant(source->stream, value, digits, "");
 }
 
-void source_text_line(FILE *stream, const char *text)
+static void array_start(const CSource *source, const char *type, const char *name,
+                        const char *suffix, size_t bytes)
 {
+    fprintf(source->stream, "static const %s %s_%s[] = {", type, name, suffix);
+    count_bytes(source, bytes);
+}
+
+static void array_separate(const CSource *source, size_t element, size_t a_line)
+{
+    fputs(element == 0 ? "\n    " : element % a_line ? ", " : ",\n    ", source->stream);
+}
+
+/* C has no empty arrays. */
+static void array_end(const CSource *source, size_t count)
+{
+    fputs(count > 0 ? ",\n};\n\n" : "0};\n\n", source->stream);
+}
+
+void source_float_array(const CSource *source, const char *name, const char *suffix,
+                        const float *values, size_t count)
+{
+    array_start(source, "float", name, suffix, count * sizeof(float));
+    for (size_t i = 0; i < count; i++) {
+        array_separate(source, i, FLOATS_A_LINE);
+        source_float(source->stream, values[i]);
+    }
+    array_end(source, count);
+}
+
+void source_real_array(const CSource *source, const char *name, const char *suffix,
+                       const double *values, size_t count)
+{
+    array_start(source, source->real, name, suffix,
+                count * (is_float(source) ? sizeof(float) : sizeof(double)));
+    for (size_t i = 0; i < count; i++) {
+        array_separate(source, i, REALS_A_LINE);
+        source_real(source, values[i]);
+    }
+    array_end(source, count);
+}
+
+const char *source_int_array(const CSource *source, const char *name, const char *suffix,
+                             const int32_t *values, size_t count)
+{
+    static const char *const types[] = {[1] = "int8_t", [2] = "int16_t", [4] = "int32_t"};
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size = MAX(size, values[i] == (int8_t)values[i]    ? 1U
+                         : values[i] == (int16_t)values[i] ? 2U
+                                                           : 4U);
+    array_start(source, types[size], name, suffix, count * size);
+    for (size_t i = 0; i < count; i++) {
+        array_separate(source, i, INTS_A_LINE);
+        fprintf(source->stream, "%d", values[i]);
+    }
+    array_end(source, count);
+    return types[size];
+}
+
+void source_text_line(const CSource *source, const char *text)
+{
+    FILE *stream = source->stream;
     fputs("    \"", stream);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         if (strchr("\"\\?", *c)) /* two question marks could start a trigraph */
@@ -50,6 +153,12 @@ void source_text_line(FILE *stream, const char *text)
             fputc(*c, stream);
     }
     fputs("\",\n", stream);
+    count_bytes(source, strlen(text) + 1 + sizeof text);
+}
+
+void source_double(FILE *stream, double value)
+{
+    source_real(&(CSource){.stream = stream, .real = "double"}, value);
 }
 
 void source_template(FILE *stream, const char *code, const char *name)
@@ -65,11 +174,5 @@ void source_template(FILE *stream, const char *code, const char *name)
 void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,
                    size_t count)
 {
-    fprintf(stream, "static const float %s_%s[] = {", name, suffix);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i % FLOATS_A_LINE ? " " : "\n    ", stream);
-        source_float(stream, values[i]);
-        fputc(',', stream);
-    }
-    fputs("\n};\n\n", stream);
+    source_float_array(&(CSource){.stream = stream}, name, suffix, values, count);
 }
