@@ -26,8 +26,9 @@ typedef struct {
     Trees *trees;
     int class_count; /* of those with training rows, which are numbered afresh */
     int32_t *classes;
-    size_t stride;                  /* the rows, padded to whole packs */
-    int32_t *labels;                /* -1 in the padding */
+    size_t stride; /* the rows, padded to whole packs */
+    bool numeric;
+    float *truths;
     float *margins, *probabilities; /* classes by stride */
 
     /* The tree being grown. */
@@ -153,9 +154,14 @@ static void add_tree(Booster *booster, int label)
     Units *units = &booster->units;
     Bud root = {.node = trees_plant(booster->trees), .count = booster->bins.rows};
     booster->label = label;
-    root.total = booster->kernels->slopes(booster->probabilities + (size_t)label * booster->stride,
-                                          booster->labels, label, root.count,
-                                          booster->class_count > 2 ? 2 : 1, units, booster->slopes);
+    size_t at = (size_t)label * booster->stride;
+    root.total = booster->kernels->slopes(
+        (booster->numeric ? booster->margins : booster->probabilities) + at, booster->truths + at,
+        root.count,
+        booster->numeric           ? 0
+        : booster->class_count > 2 ? 2
+                                   : 1,
+        units, booster->slopes);
     /* The cap keeps the products in a cut's score finite. */
     units->lambda = (float)MIN(booster->settings[LAMBDA] / units->hessian_unit, 1e18);
     units->least_hessian = (float)MAX(booster->settings[WEIGHT] / units->hessian_unit, 1);
@@ -166,27 +172,27 @@ static void add_tree(Booster *booster, int label)
     grow(booster, &root);
 }
 
-/* Number the classes that have rows, and start their margins at the logs of their shares. */
+/* Start each margin at its target's mean, or the log of its class's share. */
 static void start_margins(Booster *booster, const Dataset *data)
 {
-    int32_t *sizes = NEW(int32_t, data->outputs), *numbers = NEW(int32_t, data->outputs);
-    for (int r = 0; r < data->rows; r++)
-        sizes[data->labels[r]]++;
     trees_leaf(booster->trees, trees_plant(booster->trees), 0);
     for (int c = 0; c < data->outputs; c++) {
-        float margin = sizes[c] ? (float)log((double)sizes[c] / data->rows) : ABSENT_MARGIN;
+        size_t at = (size_t)booster->class_count * booster->stride;
+        double sum = 0;
+        for (ptrdiff_t r = 0; r < data->rows; r++)
+            sum += (double)(booster->truths[at + (size_t)r] =
+                                data->labels ? (float)(data->labels[r] == c)
+                                             : data->values[r * data->outputs + c]);
+        float margin = (float)(booster->numeric ? sum / data->rows
+                               : sum            ? log(sum / data->rows)
+                                                : (double)ABSENT_MARGIN);
         trees_vote(booster->trees, c, margin, c == data->outputs - 1);
-        if (sizes[c] == 0)
+        if (!booster->numeric && sum == 0)
             continue;
         for (size_t r = 0; r < booster->stride; r++)
-            booster->margins[(size_t)booster->class_count * booster->stride + r] = margin;
-        numbers[c] = booster->class_count;
+            booster->margins[at + r] = margin;
         booster->classes[booster->class_count++] = c;
     }
-    for (size_t r = 0; r < booster->stride; r++)
-        booster->labels[r] = r < (size_t)data->rows ? numbers[data->labels[r]] : -1;
-    free(sizes);
-    free(numbers);
 }
 
 static Booster booster_new(const Dataset *data, const double *settings)
@@ -197,10 +203,12 @@ static Booster booster_new(const Dataset *data, const double *settings)
     Booster booster = {.settings = settings,
                        .kernels = SIMD_CHOOSE(gradient_kernels),
                        .bins = bins_new(data),
-                       .trees = trees_new(data->features, data->outputs, POOLING_SOFTMAX),
+                       .trees = trees_new(data->features, data->outputs,
+                                          data->labels ? POOLING_SOFTMAX : POOLING_SUM),
                        .classes = NEW(int32_t, data->outputs),
                        .stride = stride,
-                       .labels = NEW_ALIGNED(int32_t, stride),
+                       .numeric = !data->labels,
+                       .truths = NEW_ALIGNED(float, (size_t)data->outputs *stride),
                        .margins = NEW_ALIGNED(float, (size_t)data->outputs *stride),
                        .probabilities = NEW_ALIGNED(float, (size_t)data->outputs *stride),
                        .slopes = NEW_ALIGNED(Slopes, stride),
@@ -217,26 +225,74 @@ static Booster booster_new(const Dataset *data, const double *settings)
 static void booster_free(Booster *booster)
 {
     bins_free(&booster->bins);
-    void *arrays[] = {booster->classes, booster->labels, booster->margins, booster->probabilities,
+    void *arrays[] = {booster->classes, booster->truths, booster->margins, booster->probabilities,
                       booster->slopes,  booster->rows,   booster->spare,   booster->histograms};
     for (int i = 0; i < LENGTH(arrays); i++)
         free(arrays[i]);
 }
 
-static void *fit(const Dataset *train, const double *settings, Rng rng)
+/* Add the latest trees to the validation rows' margins, and return their loss. */
+static double validate(const Trees *trees, int first, const Dataset *rows, float *margins)
+{
+    double loss = 0;
+    for (ptrdiff_t r = 0; r < rows->rows; r++, margins += rows->outputs) {
+        for (int t = first; t < trees->count; t++) {
+            const TreeNode *node = trees->nodes + trees->roots[t];
+            while (trees->nodes + node->child != node) {
+                float value = (float)rows->cells[r * rows->features + node->column / 2];
+                node = trees->nodes + node->child +
+                       (isnan(value) ? node->column % 2 : value > node->threshold);
+            }
+            const Vote *vote = &trees->votes[node->vote];
+            do
+                margins[vote->output] += vote->amount;
+            while (!vote++->last);
+        }
+        double sum = 0;
+        for (int o = 0; o < rows->outputs; o++)
+            sum += rows->labels
+                       ? exp((double)(margins[o] - margins[rows->labels[r]]))
+                       : pow((double)(margins[o] - rows->values[r * rows->outputs + o]), 2);
+        loss += rows->labels ? log(sum) : sum;
+    }
+    return loss;
+}
+
+static void *fit_validated(const Dataset *train, const Dataset *validation, const double *settings,
+                           Rng rng)
 {
     (void)rng;
     Booster booster = booster_new(train, settings);
+    Trees *trees = booster.trees, best = *trees;
+    float *margins = NEW(float, (ptrdiff_t)validation->rows * train->outputs);
+    double least = validate(trees, 0, validation, margins);
     /* Of two classes only the second has trees, which makes the softmax the logistic function. */
-    int first = booster.class_count <= 2;
-    for (int round = 0; round < (int)settings[ROUNDS]; round++) {
-        booster.kernels->softmax(booster.margins, booster.class_count, booster.stride,
-                                 booster.probabilities);
+    int first = !booster.numeric && booster.class_count <= 2;
+    for (int round = 0, stale = 0; round < (int)settings[ROUNDS] && stale++ < 40; round++) {
+        int before = trees->count;
+        if (!booster.numeric)
+            booster.kernels->softmax(booster.margins, booster.class_count, booster.stride,
+                                     booster.probabilities);
         for (int label = first; label < booster.class_count; label++)
             add_tree(&booster, label);
+        double loss = validate(trees, before, validation, margins);
+        if (loss < least || validation->rows == 0) {
+            least = loss;
+            best = *trees;
+            stale = 0;
+        }
     }
+    trees->count = best.count;
+    trees->node_count = best.node_count;
+    trees->vote_count = best.vote_count;
+    free(margins);
     booster_free(&booster);
-    return booster.trees;
+    return trees;
+}
+
+static void *fit(const Dataset *train, const double *settings, Rng rng)
+{
+    return fit_validated(train, &(Dataset){0}, settings, rng);
 }
 
 const Kind boost_kind = {.name = "boost",
@@ -246,4 +302,5 @@ const Kind boost_kind = {.name = "boost",
                                       [LAMBDA] = {"lambda", 1, 0, 1000000, false, NULL},
                                       [WEIGHT] = {"weight", 1, 0, 1000000, false, NULL}},
                          .fit = fit,
+                         .fit_validated = fit_validated,
                          TREES_OPERATIONS};

@@ -32,12 +32,12 @@ static void softmax(const float *margins, int outputs, size_t rows, float *proba
 }
 
 /* The loss's derivatives at the rows from first on, less the curvature; 0 in the padding. */
-INLINE Vec derivatives(const float *probabilities, const int32_t *labels, int label, int first,
+INLINE Vec derivatives(const float *probabilities, const float *truths, float curvature, int first,
                        int rows, Vec *hessian)
 {
     Vec p = vec_select(ints_from(first) < rows, vec_load(probabilities + first), vec_all(0));
-    *hessian = p * (1 - p);
-    return vec_select(ints_load(labels + first) == label, p - 1, p);
+    *hessian = curvature ? p * (1 - p) : vec_select(ints_from(first) < rows, vec_all(1), p);
+    return p - vec_load(truths + first);
 }
 
 #define LANE_WOVEN(lane, first) ((first) + (lane) / 2 + (lane) % 2 * VEC_WIDTH)
@@ -52,30 +52,32 @@ INLINE IntVec round_to_ints(Vec value)
                                    IntVec);
 }
 
-static void choose_units(const float *probabilities, const int32_t *labels, int label, int rows,
+static void choose_units(const float *probabilities, const float *truths, float curvature, int rows,
                          Units *units)
 {
     Vec gradients[PACK_VECS] = {0}, hessians[PACK_VECS] = {0}, hessian;
     for (int first = 0; first < rows; first += LANES)
         UNROLLED (v, PACK_VECS) {
             int at = first + v * VEC_WIDTH;
-            gradients[v] += vec_abs(derivatives(probabilities, labels, label, at, rows, &hessian));
+            gradients[v] +=
+                vec_abs(derivatives(probabilities, truths, curvature, at, rows, &hessian));
             hessians[v] += hessian;
         }
     units->gradient_unit = MAX((double)pack_sum(gradients), 1e-9) / FIXED_TOTAL;
     units->hessian_unit = MAX((double)pack_sum(hessians), 1e-9) / FIXED_TOTAL;
 }
 
-static Slopes find_slopes(const float *probabilities, const int32_t *labels, int label, int rows,
+static Slopes find_slopes(const float *probabilities, const float *truths, int rows,
                           float curvature, Units *units, Slopes *slopes)
 {
-    choose_units(probabilities, labels, label, rows, units);
+    choose_units(probabilities, truths, curvature, rows, units);
     float gradient_scale = (float)(1 / units->gradient_unit);
     float hessian_scale = (float)(1 / units->hessian_unit);
-    units->hessian_unit *= (double)curvature;
+    units->hessian_unit *= (double)MAX(curvature, 1);
     SlopesVec sum = {0}, *out = (SlopesVec *)slopes;
     for (int first = 0; first < rows; first += VEC_WIDTH, out += 2) {
-        Vec hessian, gradient = derivatives(probabilities, labels, label, first, rows, &hessian);
+        Vec hessian,
+            gradient = derivatives(probabilities, truths, curvature, first, rows, &hessian);
         IntVec halves[2];
         halves[HESSIAN_HALF] = round_to_ints(hessian * hessian_scale);
         halves[!HESSIAN_HALF] = round_to_ints(gradient * gradient_scale);

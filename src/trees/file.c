@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const char *const pooling_names[] = {"mean", "softmax", NULL};
+static const char *const pooling_names[] = {"mean", "softmax", "sum", NULL};
 
 static void archive_finite(Archive *archive, float *value)
 {
@@ -130,6 +130,8 @@ static void write_tables(const Trees *trees, const char *name, FILE *stream)
 
 static void write_pooling(const Trees *trees, FILE *stream)
 {
+    if (trees->pooling == POOLING_SUM)
+        return;
     if (trees->pooling == POOLING_MEAN)
         fputs("    float total = (float)trees;\n", stream);
     else

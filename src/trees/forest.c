@@ -11,7 +11,14 @@
 #include <string.h>
 
 enum { TREES, FEATURES, SPLIT, DEPTH };
-enum { FEATURES_SQRT = -1, FEATURES_ALL = -2, SPLIT_BEST = -1, SPLIT_RANDOM = -2, DEPTH_ANY = -1 };
+enum {
+    FEATURES_SQRT = -1,
+    FEATURES_ALL = -2,
+    FEATURES_AUTO = -3,
+    SPLIT_BEST = -1,
+    SPLIT_RANDOM = -2,
+    DEPTH_ANY = -1
+};
 
 /* Counts and ranks are held in floats, which are exact up to here. */
 enum { FOREST_ROW_LIMIT = 1 << 24 };
@@ -29,6 +36,7 @@ typedef struct {
     GiniSplitter *split;
     float *values;
     Draw *samples;
+    float *means;
     uint8_t *draws;
 } Grower;
 
@@ -69,6 +77,8 @@ static GiniColumn *columns_new(const Dataset *data, float *values, bool ranked)
 static Gini gini_new(const Dataset *data, float *values, const double *settings)
 {
     int room = data->rows + LANES, tries = (int)settings[FEATURES];
+    if (tries == FEATURES_AUTO)
+        tries = data->labels ? FEATURES_SQRT : FEATURES_ALL;
     if (tries < 0)
         tries = tries == FEATURES_ALL ? data->features : (int)sqrt(data->features);
     Gini gini = {
@@ -82,6 +92,10 @@ static Gini gini_new(const Dataset *data, float *values, const double *settings)
         .spare = NEW(Draw, room),
         .sweep = {NEW(int32_t, room), NEW(int32_t, room), NEW(float, room), NEW(float, room)},
         .balances = NEW(Balance, data->outputs)};
+    gini.targets = data->labels ? 0 : data->outputs;
+    gini.residuals = NEW(float *, gini.targets);
+    for (int o = 0; o < gini.targets; o++)
+        gini.residuals[o] = NEW(float, room);
     gini.columns = columns_new(data, values, !gini.random);
     for (int i = 0; i < data->features; i++)
         gini.deck[i] = i;
@@ -100,7 +114,10 @@ static void gini_free(Gini *gini)
     }
     for (int i = 0; i < GINI_BATCH; i++)
         free(gini->gathered[i]);
-    void *arrays[] = {gini->columns,
+    for (int o = 0; o < gini->targets; o++)
+        free(gini->residuals[o]);
+    void *arrays[] = {gini->residuals,
+                      gini->columns,
                       gini->deck,
                       gini->runs,
                       gini->weights,
@@ -116,16 +133,21 @@ static void gini_free(Gini *gini)
         free(arrays[i]);
 }
 
+static int label_of(const Dataset *data, int row)
+{
+    return data->labels ? data->labels[row] : 0;
+}
+
 /* With the rows in order of class, every node reads its columns forwards. */
 static Dataset sorted_by_class(const Dataset *data)
 {
     int32_t *starts = NEW(int32_t, data->outputs + 1), *order = NEW(int32_t, data->rows);
     for (int r = 0; r < data->rows; r++)
-        starts[data->labels[r] + 1]++;
+        starts[label_of(data, r) + 1]++;
     for (int c = 1; c < data->outputs; c++)
         starts[c] += starts[c - 1];
     for (int r = 0; r < data->rows; r++)
-        order[starts[data->labels[r]]++] = r;
+        order[starts[label_of(data, r)]++] = r;
     Dataset sorted = dataset_subset(data, order, data->rows);
     free(starts);
     free(order);
@@ -140,7 +162,7 @@ static int draw_samples(Grower *grower)
     for (int i = 0; i < rows && !grower->gini.random; i++)
         grower->draws[rng_below(&grower->gini.rng, rows)]++;
     for (int r = 0; r < rows; r++) {
-        unsigned label = (unsigned)grower->data->labels[r];
+        unsigned label = (unsigned)label_of(grower->data, r);
         grower->samples[count] = (Draw){r, label & 0xffffff, grower->draws[r]};
         count += grower->draws[r] > 0;
     }
@@ -173,20 +195,51 @@ static int mixed_votes(Trees *trees, const Gini *gini)
     return first;
 }
 
+/* Find the node's means and residuals. Returns whether any target varies. */
+static bool centre_targets(Grower *grower)
+{
+    const Gini *gini = &grower->gini;
+    bool varies = false;
+    for (int o = 0; o < gini->targets; o++) {
+        float *values = gini->residuals[o];
+        double sum = 0;
+        for (int i = 0; i < gini->count; i++) {
+            values[i] = grower->data->values[(ptrdiff_t)gini->samples[i].row * gini->targets + o];
+            sum += (double)values[i] * (double)gini->weights[i];
+            varies |= values[i] != values[0];
+        }
+        float mean = grower->means[o] = (float)(sum / gini->runs[0].weight);
+        for (int i = 0; i < gini->count; i++)
+            values[i] = gini->weights[i] * (values[i] - mean);
+    }
+    return varies;
+}
+
+static int mean_votes(const Grower *grower)
+{
+    int first = grower->trees->vote_count, last = grower->gini.targets - 1;
+    for (int o = 0; o <= last; o++)
+        trees_vote(grower->trees, o, grower->means[o], o == last);
+    return first;
+}
+
 /* Recursing into the smaller child alone bounds the stack, however deep the tree. */
 static void grow(Grower *grower, Bud bud)
 {
     Trees *trees = grower->trees;
     for (;;) {
         Draw *samples = grower->samples + bud.first;
-        if (samples[0].label == samples[bud.count - 1].label) {
+        bool numeric = grower->gini.targets;
+        if (!numeric && samples[0].label == samples[bud.count - 1].label) {
             trees_leaf(trees, bud.node, samples[0].label);
             return;
         }
         GiniSplit split;
         enter_node(&grower->gini, samples, bud.count);
-        if (bud.depth == grower->depth || !grower->split(&grower->gini, &split)) {
-            trees_leaf(trees, bud.node, mixed_votes(trees, &grower->gini));
+        if ((numeric && !centre_targets(grower)) || bud.depth == grower->depth ||
+            !grower->split(&grower->gini, &split)) {
+            trees_leaf(trees, bud.node,
+                       numeric ? mean_votes(grower) : mixed_votes(trees, &grower->gini));
             return;
         }
         int child = trees_fork(trees, bud.node, split.column, split.threshold, split.gain);
@@ -211,6 +264,7 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
                      .split = SIMD_CHOOSE(gini_split),
                      .values = dataset_columns(&sorted),
                      .samples = NEW(Draw, train->rows),
+                     .means = NEW(float, train->outputs),
                      .draws = NEW(uint8_t, train->rows)};
     grower.gini = gini_new(train, grower.values, settings);
     /* All pure leaves of class c share vote c. */
@@ -225,16 +279,18 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
     dataset_free(&sorted);
     free(grower.samples);
     free(grower.draws);
+    free(grower.means);
     return grower.trees;
 }
 
-const Kind forest_kind = {.name = "forest",
-                          .settings = {[TREES] = {"trees", 100, 1, 100000, true, NULL},
-                                       [FEATURES] = {"features", FEATURES_SQRT, 1, 1000000, true,
-                                                     (const char *const[]){"sqrt", "all", NULL}},
-                                       [SPLIT] = {"split", SPLIT_BEST, 0, 0, true,
-                                                  (const char *const[]){"best", "random", NULL}},
-                                       [DEPTH] = {"depth", DEPTH_ANY, 1, 10000, true,
-                                                  (const char *const[]){"any", NULL}}},
-                          .fit = fit,
-                          TREES_OPERATIONS};
+const Kind forest_kind = {
+    .name = "forest",
+    .settings = {[TREES] = {"trees", 100, 1, 100000, true, NULL},
+                 [FEATURES] = {"features", FEATURES_AUTO, 1, 1000000, true,
+                               (const char *const[]){"sqrt", "all", "auto", NULL}},
+                 [SPLIT] = {"split", SPLIT_BEST, 0, 0, true,
+                            (const char *const[]){"best", "random", NULL}},
+                 [DEPTH] = {"depth", DEPTH_ANY, 1, 10000, true,
+                            (const char *const[]){"any", NULL}}},
+    .fit = fit,
+    TREES_OPERATIONS};

@@ -37,7 +37,8 @@ INLINE void consider(Search *search, Vec left, Vec left_squares, Vec right_squar
 {
     const Gini *gini = search->gini;
     Vec right = (float)gini->runs[gini->run_count - 1].weight - left;
-    /* With an empty side this is 0 / 0, which passes no comparison. */
+    /* With an empty side this is NaN, which passes no comparison. */
+    right = vec_select(right > 0, right, vec_all(NAN));
     Vec score = left_squares / left + right_squares / right, turn = vec_all((float)turn_number);
     IntVec earlier =
         (turn < search->turn) | ((turn == search->turn) & (threshold < search->threshold));
@@ -47,18 +48,35 @@ INLINE void consider(Search *search, Vec left, Vec left_squares, Vec right_squar
     search->threshold = vec_select(better, threshold, search->threshold);
 }
 
+/* Each trial's sums of the amounts of samples first .. end - 1 that go left. */
+INLINE void sum_left(const Trial *trials, int size, const float *amounts, int first, int end,
+                     Vec *sums)
+{
+    UNROLLED (t, size)
+        sums[t] = vec_all(0);
+    for (int i = first; i < end; i++)
+        UNROLLED (t, size)
+            sums[t] = vec_add_where_within(sums[t], vec_all(amounts[i]),
+                                           vec_all(trials[t].values[i]), trials[t].thresholds);
+}
+
 INLINE void run_trials_of(Search *search, int size)
 {
     const Gini *gini = search->gini;
     const Trial *trials = search->trials;
     Vec left[GINI_BATCH] = {0}, left_squares[GINI_BATCH] = {0}, right_squares[GINI_BATCH] = {0};
-    for (int r = 0, i = 0, before = 0; r < gini->run_count; before = gini->runs[r++].weight) {
-        Vec counts[GINI_BATCH] = {0};
-        for (int end = gini->runs[r].end; i < end; i++)
-            UNROLLED (t, size)
-                counts[t] =
-                    vec_add_where_within(counts[t], vec_all(gini->weights[i]),
-                                         vec_all(trials[t].values[i]), trials[t].thresholds);
+    Vec counts[GINI_BATCH];
+    if (gini->targets)
+        sum_left(trials, size, gini->weights, 0, gini->count, left);
+    for (int o = 0; o < gini->targets; o++) {
+        sum_left(trials, size, gini->residuals[o], 0, gini->count, counts);
+        UNROLLED (t, size)
+            right_squares[t] = left_squares[t] += counts[t] * counts[t];
+    }
+    for (int r = 0, before = 0; !gini->targets && r < gini->run_count;
+         before = gini->runs[r++].weight) {
+        sum_left(trials, size, gini->weights, r ? gini->runs[r - 1].end : 0, gini->runs[r].end,
+                 counts);
         UNROLLED (t, size) {
             Vec others = (float)(gini->runs[r].weight - before) - counts[t];
             left[t] += counts[t];
@@ -118,7 +136,7 @@ static const uint64_t *sort_node(const Gini *gini, const GiniColumn *column)
     for (int i = 0; i < gini->count; i++) {
         Draw sample = gini->samples[i];
         keys[i] = (uint64_t)column->ranks[sample.row] << 32 | (uint32_t)sample.weight << 24 |
-                  sample.label;
+                  (gini->targets ? (uint32_t)i : sample.label);
     }
     int bits = 32 - __builtin_clz((unsigned)column->level_count - 1);
     return sort_keys(keys, gini->keys[1], gini->count, bits);
@@ -159,11 +177,34 @@ static int sweep(const Gini *gini, const uint64_t *sorted)
     return (int)level;
 }
 
+static int sweep_targets(const Gini *gini, const uint64_t *sorted)
+{
+    Sweep sums = gini->sweep;
+    size_t level = 0;
+    for (int o = 0; o < gini->targets; o++) {
+        float sum = 0, *squares = o ? sums.right_squares : sums.left_squares;
+        int32_t left = 0;
+        level = 0;
+        for (const uint64_t *key = sorted, *last = key + gini->count - 1; key < last; key++) {
+            sum += gini->residuals[o][*key & 0xffffff];
+            sums.left[level] = left += (int32_t)((uint32_t)*key >> 24);
+            sums.rank[level] = (int32_t)(*key >> 32);
+            squares[level] = sum * sum;
+            level += key[0] >> 32 != key[1] >> 32;
+        }
+        for (size_t i = 0; o && i < level; i++)
+            sums.left_squares[i] += squares[i];
+    }
+    COPY(sums.right_squares, sums.left_squares, level);
+    return (int)level;
+}
+
 /* Thresholds here are ranks, not values. */
 static void try_sorted(Search *search, const GiniColumn *column, int turn)
 {
     Sweep sums = search->gini->sweep;
-    int levels = sweep(search->gini, sort_node(search->gini, column));
+    const uint64_t *sorted = sort_node(search->gini, column);
+    int levels = (search->gini->targets ? sweep_targets : sweep)(search->gini, sorted);
     vec_store(sums.left_squares + levels, vec_all(NAN));
     for (int i = 0; i < levels; i += VEC_WIDTH)
         consider(search, vec_from_ints(ints_load(sums.left + i)), vec_load(sums.left_squares + i),
@@ -267,7 +308,7 @@ static GiniSplit apply_best(Search *search, float score)
     GiniSplit split = {
         .column = 2 * gini->deck[(int)turn / 2] + (int)turn % 2,
         .threshold = vec_least(vec_select(turns == turn, search->threshold, vec_all(INFINITY))),
-        .gain = MAX((double)score - unsplit_score(gini), 0)};
+        .gain = MAX((double)score - (gini->targets ? 0 : unsplit_score(gini)), 0)};
     const GiniColumn *column = &gini->columns[split.column];
     const float *values = gather(search, column);
     if (needs_sorting(gini, column))
@@ -286,6 +327,7 @@ bool SIMD_NAME(gini_split)(Gini *gini, GiniSplit *split)
     Search search;
     search.gini = gini;
     search.score = search.turn = search.threshold = vec_all(0);
+    search.score -= 1;
     search.waiting = search.buffer = 0;
     for (int draw = 0; draw < gini->inputs; draw++) {
         try_input(&search, draw);
@@ -293,7 +335,7 @@ bool SIMD_NAME(gini_split)(Gini *gini, GiniSplit *split)
             continue;
         run_trials(&search);
         float score = vec_greatest(search.score);
-        if (score > 0) {
+        if (score >= 0) {
             *split = apply_best(&search, score);
             return true;
         }

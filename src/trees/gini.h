@@ -51,6 +51,8 @@ typedef struct {
     int count, run_count;
     ClassRun *runs;
     float *weights;
+    int targets;       /* numeric ones; 0 for classes */
+    float **residuals; /* for each: a sample's weight times its distance from the node's mean */
 
     /* Room for each row, and LANES more. */
     float *gathered[GINI_BATCH];

@@ -38,9 +38,10 @@ typedef struct {
 typedef struct {
     /* Outputs by rows: the softmax of the margins. */
     void (*softmax)(const float *margins, int outputs, size_t rows, float *probabilities);
-    /* Each row's slopes for one class, with hessian curvature * p * (1 - p). Returns their sum. */
-    Slopes (*slopes)(const float *probabilities, const int32_t *labels, int label, int rows,
-                     float curvature, Units *units, Slopes *slopes);
+    /* Each row's slopes for one class, with hessian curvature * p * (1 - p), or 1 if that is 0.
+     * Returns their sum. */
+    Slopes (*slopes)(const float *probabilities, const float *truths, int rows, float curvature,
+                     Units *units, Slopes *slopes);
     /* The histogram of the listed rows. */
     void (*count)(const Bins *bins, const int32_t *rows, int count, const Slopes *slopes,
                   Slopes *histogram);

@@ -63,7 +63,7 @@ static void add_votes(const Trees *trees, const Block *block, float *sums)
 
 static void pool(const Trees *trees, float *sums)
 {
-    float total = (float)trees->count;
+    float total = trees->pooling == POOLING_MEAN ? (float)trees->count : 1;
     if (trees->pooling == POOLING_SOFTMAX) {
         float top = sums[0];
         for (int o = 1; o < trees->outputs; o++)

@@ -21,7 +21,7 @@ typedef struct {
 } Vote;
 
 /* How the sums of the votes become probabilities. */
-typedef enum { POOLING_MEAN, POOLING_SOFTMAX } Pooling;
+typedef enum { POOLING_MEAN, POOLING_SOFTMAX, POOLING_SUM } Pooling;
 
 typedef struct {
     int inputs, outputs;

@@ -1,11 +1,10 @@
-/* The forest, boost and the map: hand-worked cases, plain references, and every vector path. */
+/* Forest and boost: hand-worked cases, plain references, and every vector path. */
 #include "tests/check.h"
 #include "tests/unit/rows.h"
 
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "learn/kinds.h"
-#include "learn/som.h"
 #include "model/model.h"
 #include "trees/ranks.h"
 #include "trees/trees.h"
@@ -13,7 +12,7 @@
 #include <string.h>
 
 static const char *const specs[] = {"forest:trees=5", "forest:trees=5:split=random",
-                                    "forest:trees=2:features=all:depth=4", "boost:rounds=5", "som"};
+                                    "forest:trees=2:features=all:depth=4", "boost:rounds=5"};
 
 /* Noisy classes. The columns are in turn continuous, of few levels, and with gaps. */
 static Dataset made_up(int rows, int inputs, int classes, uint64_t seed)
@@ -239,41 +238,37 @@ static void importance_finds_the_telling_input(void)
     dataset_free(&data);
 }
 
-static double cell_distance(const Som *som, int cell, const float *row)
+/* Two targets, of which each rests on its own feature. */
+static Dataset numeric(int rows, uint64_t seed)
 {
-    double sum = 0;
-    for (int i = 0; i < som->inputs; i++)
-        sum += pow((double)som_weight(som, cell, i) - (isnan(row[i]) ? 0 : (double)row[i]), 2);
-    return sum;
+    Dataset data = made_up(rows, 4, 2, seed);
+    free(data.labels);
+    data.labels = NULL;
+    data.values = NEW(float, 2 * rows);
+    for (int r = 0; r < rows; r++) {
+        data.values[2 * r] = sinf(data.x[4 * r]);
+        data.values[2 * r + 1] = fabsf(data.x[4 * r + 3]);
+    }
+    return data;
 }
 
-static void map_finds_the_nearest_cell(void)
+static void regression_learns_each_target(void)
 {
-    Dataset data = made_up(200, 7, 3, 6);
-    Som *som = fit("som:grid=9", &data);
-    for (const float *row = data.x; row < data.x + 200 * 7; row += 7) {
-        double least = cell_distance(som, som_best_cell(som, row), row);
-        for (int cell = 0; cell < 81; cell++)
-            CHECK(cell_distance(som, cell, row) >= least * (1 - 1e-6));
+    static const char *const kinds[] = {"forest:trees=20", "forest:trees=20:split=random", "boost"};
+    Dataset train = numeric(1000, 1), test = numeric(200, 2);
+    for (int k = 0; k < LENGTH(kinds); k++) {
+        Spec spec = spec_parse(kinds[k]);
+        void *body = k < 2 ? fit(kinds[k], &train)
+                           : spec.kind->fit_validated(&train, &test, spec.settings, rng_seeded(1));
+        float outputs[400], squares = 0;
+        trees_predict(body, &test, outputs);
+        for (int i = 0; i < 400; i++)
+            squares += powf(outputs[i] - test.values[i], 2);
+        CHECK(squares / 400 < 0.02F);
+        trees_release(body);
     }
-    som_kind.release(som);
-    dataset_free(&data);
-}
-
-/* On a plane of points, neighbours on the map must end far closer than cells at random. */
-static void map_organises_itself(void)
-{
-    Dataset data = made_up(1000, 2, 2, 7);
-    Som *som = fit("som:grid=10", &data);
-    double near = 0, far = 0;
-    for (int cell = 0; cell < 90; cell++) {
-        float point[] = {som_weight(som, cell, 0), som_weight(som, cell, 1)};
-        near += cell_distance(som, cell + 10, point);
-        far += cell_distance(som, (cell + 55) % 100, point);
-    }
-    CHECK(near < far / 10);
-    som_kind.release(som);
-    dataset_free(&data);
+    dataset_free(&train);
+    dataset_free(&test);
 }
 
 static Bytes text_of_fit(const char *spec, const Dataset *data)
@@ -378,8 +373,7 @@ int main(void)
     RUN(boost_by_hand_with_three_classes);
     RUN(trees_learn_where_gaps_go);
     RUN(importance_finds_the_telling_input);
-    RUN(map_finds_the_nearest_cell);
-    RUN(map_organises_itself);
+    RUN(regression_learns_each_target);
     RUN(paths_agree_to_the_byte);
     RUN(awkward_sizes_and_absent_classes);
     RUN(thresholds_part_neighbouring_floats);
