@@ -100,16 +100,16 @@ static void begin_attempt(Descent *d)
 /* Judge the network that the judge holds. */
 static double hear_verdict(Descent *d)
 {
-    double demerit = validator_weigh(&d->validator, &d->champion, &d->sample, &d->rng);
+    validator_weigh(&d->validator, &d->champion, &d->sample, &d->rng);
     d->progress.presentations += d->validator.presentations;
     d->progress.solved = d->champion.solved;
     d->validator.presentations = 0;
-    return demerit;
+    return d->validator.candidate.merit.error;
 }
 
 static double submit(Descent *d, const float *weights)
 {
-    validator_receive(&d->validator, weights, 1);
+    validator_receive(&d->validator, weights, 1, ORIGIN_RANDOM);
     d->kept_loss = INFINITY;
     return hear_verdict(d);
 }
@@ -149,7 +149,7 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     d->kept = d->gradient + d->learner.size;
     d->trend = d->kept + d->learner.size;
     d->pass = training_pass(task, &d->shape, 1);
-    d->validator = validator_new(task, sample_size);
+    d->validator = validator_new(task, &d->shape, sample_size);
     Step step = recipe_for(choices, problem, 0).step;
     if (choices->batch > 0)
         d->epoch = epoch_new(&problem->patterns, &d->shape, trainable_patterns(problem),
@@ -162,7 +162,7 @@ Descent *descent_open(const Choices *choices, const Task *task, Archive *saved)
     }
     begin_attempt(d);
     if (task->start) {
-        COPY(d->validator.net.weights, task->start->weights, shape_weights(&d->shape));
+        COPY(d->validator.candidate.net.weights, task->start->weights, shape_weights(&d->shape));
         hear_verdict(d);
     }
     return d;
@@ -195,11 +195,11 @@ void descent_best(void *run, Net *net)
     Champion best = d->champion;
     best.net = *net;
     COPY(net->weights, d->champion.net.weights, shape_weights(&net->shape));
-    if (best.solved || (isinf(d->kept_loss) && !isinf(best.demerit)))
+    if (best.solved || (isinf(d->kept_loss) && !isinf(best.merit.error)))
         return;
-    validator_receive(&d->validator, d->kept, 1);
-    if (isinf(best.demerit))
-        COPY(net->weights, d->validator.net.weights, shape_weights(&net->shape));
+    validator_receive(&d->validator, d->kept, 1, ORIGIN_RANDOM);
+    if (isinf(best.merit.error))
+        COPY(net->weights, d->validator.candidate.net.weights, shape_weights(&net->shape));
     else
         validator_challenge(&d->validator, &best);
 }

@@ -5,46 +5,54 @@
 #include "net/apply.h"
 #include "net/coding.h"
 
-#include <math.h>
+/* In weights times patterns: all of a hasty sweep, and a rank's part of a round of a split one. */
+enum { HASTY_WORK = 1 << 27, ROUND_WORK = 1 << 28, ROUND_TILES = 1 << 14 };
 
 Champion champion_new(const Shape *shape)
 {
-    return (Champion){net_new(shape), INFINITY, false};
+    return (Champion){.net = net_new(shape), .merit = MERIT_WORST};
 }
 
 void champion_challenge(Champion *champion, const Champion *rival)
 {
-    if (champion->solved || !(rival->solved || rival->demerit < champion->demerit))
+    if (champion->solved || !(rival->solved || merit_beats(rival->merit, champion->merit)))
         return;
-    COPY(champion->net.weights, rival->net.weights, shape_weights(&rival->net.shape));
-    champion->demerit = rival->demerit;
-    champion->solved = rival->solved;
+    Net net = champion->net;
+    COPY(net.weights, rival->net.weights, shape_weights(&net.shape));
+    *champion = *rival;
+    champion->net = net;
 }
 
 void champion_archive(Archive *archive, Champion *champion)
 {
+    int origin = (int)champion->origin;
     archive_tag(archive, "champion");
-    archive_double(archive, &champion->demerit);
+    archive_double(archive, &champion->merit.wrong);
+    archive_double(archive, &champion->merit.error);
     archive_bool(archive, &champion->solved);
+    archive_int(archive, &origin, ORIGIN_RANDOM, ORIGIN_SAVED);
     archive_words(archive, champion->net.weights, (size_t)shape_weights(&champion->net.shape));
+    champion->origin = (Origin)origin;
 }
 
-Validator validator_new(const Task *task, int sample_size)
+Validator validator_new(const Task *task, const Shape *shape, int sample_size)
 {
     const Problem *problem = task->problem;
-    const Shape *shape = &problem->shape;
+    const Shape *plain = &problem->shape;
     int tile = MIN(TILE_PATTERNS, problem->patterns.count);
     int sampled = sample_size < trainable_patterns(problem) ? sample_size : 0;
     Validator validator = {.task = task,
+                           .shape = *shape,
                            .sample_size = sampled,
-                           .net = net_new(shape),
-                           .pass = pass_new(shape, 1),
-                           .sweep = batch_new(&problem->patterns, shape, tile),
+                           .candidate = champion_new(plain),
+                           .pass = pass_new(plain, 1),
+                           .sweep = batch_new(&problem->patterns, plain, tile),
                            .numbers = NEW(int32_t, tile + sampled),
                            .misses = NEW(float, MAX(tile, sampled))};
     validator.found = validator.numbers + tile;
+    validator.pass.tolerance = tolerance_as_float(task->tolerance);
     if (problem->held_back > 0) {
-        validator.held_back = batch_new(&problem->patterns, shape, problem->held_back);
+        validator.held_back = batch_new(&problem->patterns, plain, problem->held_back);
         batch_range(&validator.held_back, trainable_patterns(problem), problem->held_back);
     }
     return validator;
@@ -52,7 +60,7 @@ Validator validator_new(const Task *task, int sample_size)
 
 void validator_free(Validator *validator)
 {
-    net_free(&validator->net);
+    net_free(&validator->candidate.net);
     pass_free(&validator->pass);
     batch_free(&validator->sweep);
     batch_free(&validator->held_back);
@@ -68,106 +76,187 @@ double validator_bytes(const Problem *problem)
            batch_bytes(&problem->patterns, shape, problem->held_back);
 }
 
-void validator_receive(Validator *validator, const float *weights, int stride)
+void validator_receive(Validator *validator, const float *weights, int stride, Origin origin)
 {
-    net_from_training(&validator->net, validator->task->problem->patterns.input, weights, stride);
+    validator->candidate.origin = origin;
+    net_from_weights(&validator->candidate.net, &validator->shape,
+                     validator->task->problem->patterns.input, weights, stride);
 }
 
 static Tally present(Validator *validator, Batch *batch, float *misses)
 {
     Tally tally;
     validator->pass.misses = misses;
-    pass_run(&validator->pass, validator->net.weights, batch, NULL, &tally);
-    validator->presentations += batch->count;
+    pass_run(&validator->pass, validator->candidate.net.weights, batch, NULL, &tally);
     return tally;
 }
 
-/* Means over the patterns that a sweep reached. */
 typedef struct {
-    double wrong, error;
-} Finding;
+    Validator *validator;
+    Pause *pause;
+    int limit; /* on the patterns to reach */
+    int reached, wrong, found;
+    double error;
+} Sweep;
 
-/* In order of number, to the end or, if that will do, to the first tile with a wrong pattern. */
-static Finding sweep_in_order(Validator *validator, bool to_the_end)
+/* Even the smallest network costs something a pattern. */
+static int64_t tile_work(const Validator *validator)
 {
-    int count = trainable_patterns(validator->task->problem), reached = 0;
-    Finding sums = {0};
-    while (reached < count && (to_the_end || sums.wrong == 0)) {
-        batch_range(&validator->sweep, reached, MIN(TILE_PATTERNS, count - reached));
-        Tally tally = present(validator, &validator->sweep, NULL);
-        sums = (Finding){sums.wrong + tally.wrong, sums.error + tally.error};
-        reached += validator->sweep.count;
-    }
-    return (Finding){sums.wrong / reached, sums.error / reached};
+    return (int64_t)TILE_PATTERNS * (shape_weights(&validator->shape) + 16);
 }
 
-static void restock(Validator *validator, Workset *sample, int found)
+static bool sweep_goes_on(Sweep *sweep)
 {
+    return sweep->reached < sweep->limit &&
+           !pause_abandons(sweep->pause, tile_work(sweep->validator));
+}
+
+static Tally sweep_batch(Sweep *sweep, Batch *batch, float *misses)
+{
+    Tally tally = present(sweep->validator, batch, misses);
+    sweep->reached += batch->count;
+    sweep->wrong += tally.wrong;
+    sweep->error += tally.error;
+    return tally;
+}
+
+/* To the end or, if that will do, to the first tile with a wrong pattern. */
+static void sweep_in_order(Sweep *sweep, bool to_the_end)
+{
+    Batch *batch = &sweep->validator->sweep;
+    while ((to_the_end || sweep->wrong == 0) && sweep_goes_on(sweep)) {
+        batch_range(batch, sweep->reached, MIN(TILE_PATTERNS, sweep->limit - sweep->reached));
+        sweep_batch(sweep, batch, NULL);
+    }
+}
+
+static Batch *pick_tile(Validator *validator, Walk *walk)
+{
+    batch_pick(&validator->sweep, validator->numbers,
+               walk_span(walk, validator->numbers, TILE_PATTERNS));
+    return &validator->sweep;
+}
+
+/* What one rank tells the others of a tile. */
+typedef struct {
+    double error;
+    int64_t right; /* its patterns if none is wrong, else 0 */
+} SplitTile;
+
+/*
+ * The ranks take turns with the next tiles, and the sweep moves past those before the first that
+ * has a wrong pattern, with the sums that one rank would get. Rounds grow with the sweep, so that
+ * little is done in vain.
+ */
+static void split_round(Sweep *sweep, Walk *walk)
+{
+    Validator *validator = sweep->validator;
+    const Team *ranks = sweep->pause->ranks;
+    int64_t most = MIN(ranks->size * DIVIDE_UP(ROUND_WORK, tile_work(validator)), ROUND_TILES);
+    int count = (int)MIN(walk->counter / TILE_PATTERNS / 16 + ranks->size, most);
+    count = MIN(count, walk_left(walk) / TILE_PATTERNS);
+    SplitTile *tiles = NEW(SplitTile, count + 1);
+    for (int i = ranks->rank; i < count; i += ranks->size) {
+        Walk own = {walk->count, walk->key, walk->counter + i * TILE_PATTERNS};
+        Tally tally = present(validator, pick_tile(validator, &own), NULL);
+        if (tally.wrong > 0)
+            break;
+        tiles[i] = (SplitTile){tally.error, validator->sweep.count};
+    }
+    pause_pool(sweep->pause, tiles, (size_t)(count + 1) * sizeof *tiles);
+    for (const SplitTile *tile = tiles; tile->right > 0; tile++) {
+        sweep->reached += (int)tile->right;
+        sweep->error += tile->error;
+        walk->counter += TILE_PATTERNS;
+    }
+    free(tiles);
+    pause_abandons(sweep->pause, count * tile_work(validator));
+}
+
+/* Any part of this sweep is a fair estimate of the whole. */
+static void sweep_at_random(Sweep *sweep, Rng *rng)
+{
+    Validator *validator = sweep->validator;
+    Walk walk = {trainable_patterns(validator->task->problem), rng_next(rng), 0};
+    int quota = DIVIDE_UP(validator->sample_size, 8);
+    /* Finding more is not worth much longer than training on the sample takes. */
+    int64_t enough = (int64_t)validator->sample_size * 32;
+    while (sweep->found < quota && (sweep->found == 0 || sweep->reached < enough) &&
+           sweep_goes_on(sweep)) {
+        if (sweep->pause->replicated && sweep->reached >= enough)
+            split_round(sweep, &walk);
+        Batch *batch = pick_tile(validator, &walk);
+        Tally tally = sweep_batch(sweep, batch, validator->misses);
+        for (int i = 0; tally.wrong > 0 && i < batch->count && sweep->found < quota; i++)
+            if (!(validator->misses[i] < validator->pass.tolerance))
+                validator->found[sweep->found++] = validator->numbers[i];
+    }
+}
+
+static void restock(Sweep *sweep, Workset *sample)
+{
+    Validator *validator = sweep->validator;
     for (int first = 0; first < sample->batch.count; first += TILE_PATTERNS) {
+        if (pause_abandons(sweep->pause, tile_work(validator)))
+            return;
         batch_pick(&validator->sweep, sample->picks + first,
                    MIN(TILE_PATTERNS, sample->batch.count - first));
         present(validator, &validator->sweep, validator->misses + first);
     }
-    workset_admit(sample, validator->found, found, validator->misses);
+    validator->presentations += sample->batch.count;
+    workset_admit(sample, validator->found, sweep->found, validator->misses);
 }
 
-/* In a random order, so that a part of the sweep is a fair estimate of the whole. */
-static Finding sweep_for_sample(Validator *validator, Workset *sample, Rng *rng)
+static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
 {
-    Walk walk = {trainable_patterns(validator->task->problem), rng_next(rng), 0};
-    int size = validator->sample_size, quota = DIVIDE_UP(size, 8), found = 0, reached = 0;
-    /* Finding more is not worth much longer than training on the sample takes. */
-    int64_t enough = (int64_t)size * 32;
-    Finding sums = {0};
-    for (int taken; found < quota && (found == 0 || reached < enough) &&
-                    (taken = walk_take(&walk, validator->numbers, TILE_PATTERNS)) > 0;) {
-        batch_pick(&validator->sweep, validator->numbers, taken);
-        Tally tally = present(validator, &validator->sweep, validator->misses);
-        sums = (Finding){sums.wrong + tally.wrong, sums.error + tally.error};
-        reached += taken;
-        for (int i = 0; tally.wrong > 0 && i < taken && found < quota; i++)
-            if (!(validator->misses[i] < validator->pass.tolerance))
-                validator->found[found++] = validator->numbers[i];
-    }
-    if (found > 0 && sample)
-        restock(validator, sample, found);
-    return (Finding){sums.wrong / reached, sums.error / reached};
-}
-
-static double demerit_of(Validator *validator, Workset *sample, Rng *rng, bool *solved)
-{
+    Validator *validator = sweep.validator;
     const Problem *problem = validator->task->problem;
-    if (problem->held_back > 0) {
-        Tally tally = present(validator, &validator->held_back, NULL);
-        *solved = tally.wrong == 0 && solving_ends(problem) &&
-                  sweep_in_order(validator, false).wrong == 0;
-        return tally.error / problem->held_back;
+    Champion *candidate = &validator->candidate;
+    if (!net_is_finite(&candidate->net)) {
+        candidate->merit = MERIT_WORST;
+        return true;
     }
-    Finding finding = validator->sample_size ? sweep_for_sample(validator, sample, rng)
-                                             : sweep_in_order(validator, true);
-    if (!solving_ends(problem))
-        return finding.error;
-    *solved = finding.wrong == 0;
-    /* The error settles ties: it counts for less than one pattern. */
-    return finding.wrong + finding.error / (1 + finding.error) / problem->patterns.count;
+    Sweep held_back = sweep, *decisive = problem->held_back > 0 ? &held_back : &sweep;
+    if (problem->held_back > 0) {
+        if (sweep_batch(&held_back, &validator->held_back, NULL).wrong == 0 &&
+            solving_ends(problem))
+            sweep_in_order(&sweep, false);
+    } else if (validator->sample_size > 0) {
+        sweep_at_random(&sweep, rng);
+    } else {
+        sweep_in_order(&sweep, true);
+    }
+    validator->presentations += (int64_t)sweep.reached + held_back.reached;
+    if (sweep.found > 0 && sample)
+        restock(&sweep, sample);
+    if (sweep.pause->leaving)
+        return false;
+    candidate->merit =
+        merit_of_errors(problem, (double)decisive->wrong / decisive->reached,
+                        decisive->error / decisive->reached / problem->shape.outputs);
+    candidate->solved =
+        solving_ends(problem) && sweep.wrong == 0 && sweep.reached == trainable_patterns(problem);
+    champion_challenge(champion, candidate);
+    return true;
+}
+
+bool validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng)
+{
+    Pause never = {0};
+    Sweep sweep = {validator, validator->pause ? validator->pause : &never,
+                   .limit = trainable_patterns(validator->task->problem)};
+    return weigh(sweep, champion, sample, rng);
 }
 
 void validator_challenge(Validator *validator, Champion *champion)
 {
+    Pause never = {0};
     Rng rng = rng_seeded(0);
     int64_t presentations = validator->presentations;
+    int hasty = (int)DIVIDE_UP(HASTY_WORK, tile_work(validator)) * TILE_PATTERNS;
+    Sweep sweep = {validator, &never,
+                   .limit = MIN(hasty, trainable_patterns(validator->task->problem))};
     if (!champion->solved)
-        validator_weigh(validator, champion, NULL, &rng);
+        weigh(sweep, champion, NULL, &rng);
     validator->presentations = presentations;
-}
-
-double validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng)
-{
-    if (!net_is_finite(&validator->net))
-        return INFINITY;
-    Champion rival = {.net = validator->net};
-    validator->pass.tolerance = tolerance_as_float(validator->task->tolerance);
-    rival.demerit = demerit_of(validator, sample, rng, &rival.solved);
-    champion_challenge(champion, &rival);
-    return rival.demerit;
 }

@@ -1,16 +1,17 @@
-/* The judge says how good a network really is: as it would be saved, and beyond any sample. */
+/* How good a network really is: as it would be saved, and beyond any sample that trained it. */
 #ifndef BROOD_BACKPROP_VALIDATION_H
 #define BROOD_BACKPROP_VALIDATION_H
 
+#include "backprop/pause.h"
 #include "backprop/workset.h"
 #include "net/pass.h"
-#include "run/trainer.h"
 
-/* The best network that a search has shown to the judge. */
+/* The best network that a search has validated. */
 typedef struct {
     Net net;
-    double demerit; /* the error on held-back patterns if there are any, else the share wrong */
+    Merit merit; /* its error is the mean over patterns and outputs */
     bool solved;
+    Origin origin;
 } Champion;
 
 Champion champion_new(const Shape *shape);
@@ -20,34 +21,42 @@ void champion_archive(Archive *archive, Champion *champion);
 
 typedef struct {
     const Task *task;
+    Shape shape;           /* in training */
+    Pause *pause;          /* if set, a sweep can be abandoned, and replicated ranks split it */
     int64_t presentations; /* since the caller last took them */
     int sample_size;       /* 0 if training is on all patterns */
-    Net net;               /* the one being judged */
+    Champion candidate;    /* the one being validated */
     Pass pass;
     Batch sweep, held_back;
     int32_t *numbers, *found;
     float *misses;
 } Validator;
 
-Validator validator_new(const Task *task, int sample_size);
+Validator validator_new(const Task *task, const Shape *shape, int sample_size);
 void validator_free(Validator *validator);
 double validator_bytes(const Problem *problem);
 
-/* Take the next network to judge from every stride-th float of weights in the training shape. */
-void validator_receive(Validator *validator, const float *weights, int stride);
+/* Take the next candidate from every stride-th float of weights in the training shape. */
+void validator_receive(Validator *validator, const float *weights, int stride, Origin origin);
 /*
- * Return its demerit, and let it replace the champion if it is better. Where training is on a
- * sample, the sweep stops once it has found enough wrong patterns; they join this one, if not NULL.
+ * Find the candidate's merit, and let it challenge the champion. Where training is on a sample, the
+ * sweep stops once it has found enough wrong patterns, which join it. Returns false, with the
+ * champion and the sample as they were, if the sweep was abandoned.
  */
-double validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng);
-
-/* The same, leaving no mark on a run that may go on. */
+bool validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng);
+/* The same for Trainer.best: it sweeps for milliseconds at most, and leaves no mark on the run. */
 void validator_challenge(Validator *validator, Champion *champion);
 
-/* Whether getting every pattern right ends the search. A quantity can always be fitted closer. */
+/* Whether getting every pattern right ends the search. A regression can always come closer. */
 static inline bool solving_ends(const Problem *problem)
 {
     return !problem->noisy || problem->shape.head != HEAD_LINEAR;
+}
+
+/* The value of Progress.error for a run that this champion may have solved. */
+static inline double champion_swept_error(const Champion *champion, const Problem *problem)
+{
+    return champion->solved && problem->held_back == 0 ? champion->merit.error : 0;
 }
 
 #endif

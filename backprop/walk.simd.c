@@ -13,12 +13,12 @@ INLINE IntVec permute(IntVec counter, uint64_t key, int bits)
     return (IntVec)x;
 }
 
-int SIMD_NAME(take_numbers)(Walk *walk, int bits, int32_t *numbers, int wanted)
+int SIMD_NAME(take_numbers)(Walk *walk, int bits, int span, int32_t *numbers, int wanted)
 {
-    int taken = 0, counter = walk->counter, end = 1 << bits;
+    int taken = 0, counter = walk->counter, end = counter + span;
     while (taken < wanted && counter < end) {
         IntVec drawn = permute(ints_from(counter), walk->key, bits);
-        if (walk->count == end && MIN(wanted - taken, end - counter) >= VEC_WIDTH) {
+        if (walk->count == 1 << bits && MIN(wanted - taken, end - counter) >= VEC_WIDTH) {
             vec_store((float *)numbers + taken, (Vec)drawn);
             taken += VEC_WIDTH;
             counter += VEC_WIDTH;

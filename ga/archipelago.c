@@ -234,9 +234,9 @@ Progress archipelago_train(void *run, Watch *watch)
 static void keep_better(Champion *best, const char *message)
 {
     Champion rival = *best;
-    memcpy(&rival.demerit, message, sizeof rival.demerit);
-    rival.solved = rival.demerit < 0;
-    rival.net.weights = (float *)(message + sizeof rival.demerit);
+    memcpy(&rival.merit, message, sizeof rival.merit);
+    rival.solved = rival.merit.wrong < 0;
+    rival.net.weights = (float *)(message + sizeof rival.merit);
     champion_challenge(best, &rival);
 }
 
@@ -247,10 +247,11 @@ static void enter_start(Archipelago *ring, Champion *best)
     const Task *task = ring->offspring.task;
     Rng rng = rng_seeded(task->seed);
     if (task->start)
-        COPY(validator->net.weights, task->start->weights, shape_weights(&validator->net.shape));
+        COPY(validator->candidate.net.weights, task->start->weights,
+             shape_weights(&validator->candidate.net.shape));
     else if (ring->migrations[0].island.progress.steps == 0)
-        init_scattered(&validator->net.shape, &task->problem->patterns, &rng,
-                       validator->net.weights, 1);
+        init_scattered(&validator->candidate.net.shape, &task->problem->patterns, &rng,
+                       validator->candidate.net.weights, 1);
     else
         return;
     validator_challenge(validator, best);
@@ -268,7 +269,7 @@ void archipelago_best(void *run, Net *net)
         if (ring->winner < 0 || ring->winner == ring->first + i)
             island_challenge(&ring->migrations[i].island, &ring->offspring, &best);
     Bytes messages = {0};
-    double standing = best.solved ? -1 : best.demerit;
+    Merit standing = best.solved ? (Merit){-1, 0} : best.merit;
     bytes_append(&messages, &standing, sizeof standing);
     bytes_append(&messages, best.net.weights, size);
     ranks->gather(ranks, &messages);

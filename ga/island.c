@@ -10,7 +10,7 @@
 
 Island island_new(int number)
 {
-    return (Island){.number = number, .champion = {.demerit = INFINITY}};
+    return (Island){.number = number, .champion = {.merit = MERIT_WORST}};
 }
 
 static void furnish(Island *island, const Offspring *offspring)
@@ -112,8 +112,9 @@ static bool bear_children(Island *island, Offspring *offspring, const float *imm
 
 static double submit(Island *island, Offspring *offspring, const float *genes, Rng *rng)
 {
-    validator_receive(&offspring->validator, genes, LANES);
-    return validator_weigh(&offspring->validator, &island->champion, &island->sample, rng);
+    validator_receive(&offspring->validator, genes, LANES, ORIGIN_RANDOM);
+    validator_weigh(&offspring->validator, &island->champion, &island->sample, rng);
+    return offspring->validator.candidate.merit.error;
 }
 
 static const float *fittest_genes(const Island *island)
@@ -207,6 +208,6 @@ void island_challenge(const Island *island, Offspring *offspring, Champion *best
     if (island->progress.steps == 0)
         return;
     champion_challenge(best, &island->champion);
-    validator_receive(&offspring->validator, fittest_genes(island), LANES);
+    validator_receive(&offspring->validator, fittest_genes(island), LANES, ORIGIN_RANDOM);
     validator_challenge(&offspring->validator, best);
 }

@@ -25,7 +25,7 @@ Offspring offspring_new(const Settings *settings, const Task *task, Team *ranks)
                            .children =
                                population_new(largest_island(settings), shape_weights(&shape)),
                            .pass = training_pass(task, &shape, LANES),
-                           .validator = validator_new(task, settings->sample),
+                           .validator = validator_new(task, &shape, settings->sample),
                            .learner = learner_new(taught),
                            .gradient = NEW_ALIGNED(float, taught + shape.inputs),
                            .ranks = ranks};
