@@ -2,25 +2,65 @@
 
 #include "base/number.h"
 
+#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 enum { NUMBER_LIMIT = 400 };
 
-const char *const gap_spellings[] = {"",    "?",   "NA",   "N/A",  "n/a",  "NaN",
+const char *const missing_words[] = {"",    "?",   "NA",   "N/A",  "n/a",  "NaN",
                                      "nan", "NAN", "#N/A", "<NA>", "NULL", NULL};
 
+const char *const filler_words[] = {
+    "na",     "n/a",    "n.a.",         "nan",          "-nan",    "nat",   "null",
+    "none",   "nil",    "missing",      "unknown",      "-",       "--",    "---",
+    ".",      "..",     "\\n",          "#div/0!",      "#value!", "#num!", "#ref!",
+    "#name?", "#null!", "\xe2\x80\x93", "\xe2\x80\x94", NULL};
+const char *const true_words[] = {"1", "true", "yes", "t", "y", "1.0", NULL};
+const char *const false_words[] = {"0", "false", "no", "f", "n", "0.0", NULL};
+
+static const char *const infinities[] = {"inf", "infinity", "\xe2\x88\x9e", NULL};
 static const char *const minus_signs[] = {"-", "\xe2\x88\x92", NULL};
 static const char *const currencies[] = {"$", "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5", NULL};
 /* Plain, no-break, narrow no-break and thin. */
 static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", NULL};
 
-bool field_is_gap(Field field)
+bool field_is_missing(Field field)
 {
-    for (const char *const *gap = gap_spellings; field.size <= 4 && *gap; gap++)
-        if (field.size == 0 || (**gap == *field.text && strlen(*gap) == field.size &&
-                                memcmp(*gap, field.text, field.size) == 0))
+    for (const char *const *word = missing_words; field.size <= 4 && *word; word++)
+        if (field.size == 0 || (**word == *field.text && strlen(*word) == field.size &&
+                                memcmp(*word, field.text, field.size) == 0))
             return true;
     return false;
+}
+
+bool field_is_among(Field field, const char *const *words)
+{
+    for (; field.size > 0 && *words; words++)
+        if ((**words | ' ') == (*field.text | ' ') && strlen(*words) == field.size &&
+            strncasecmp(*words, field.text, field.size) == 0)
+            return true;
+    return false;
+}
+
+bool field_stand_in(Field field, double *value)
+{
+    /* Every word of a table comes here, so most are turned away by their first byte. */
+    if (field.size == 0 || field.size > 9 || !strchr("nNmMuUiI-+.\\#\xe2", *field.text))
+        return false;
+    uint32_t sign = *field.text == '-' || *field.text == '+';
+    if (field_is_among((Field){field.text + sign, field.size - sign, 0}, infinities))
+        *value = *field.text == '-' ? -INFINITY : INFINITY;
+    else if (field_is_among(field, filler_words))
+        *value = NAN;
+    else
+        return false;
+    return true;
+}
+
+int field_truth(Field field)
+{
+    return field_is_among(field, true_words) ? 1 : field_is_among(field, false_words) ? 0 : -1;
 }
 
 static bool take(const char **at, const char *const *choices)
@@ -109,7 +149,8 @@ const char *field_text(Field field, Bytes *buffer)
     char *to = bytes_room(buffer, field.size);
     for (uint32_t i = 0; i < field.size; i++) {
         char c = field.text[i];
-        i += field.quoted && c == '"';
+        if (c == field.escape && i + 1 < field.size && strchr("\"'\\%", field.text[i + 1]))
+            c = field.text[++i];
         /* A line break within a field is the same text whichever system saved it. */
         i += c == '\r' && i + 1 < field.size && field.text[i + 1] == '\n';
         *to++ = (char)(c == '\r' ? '\n' : c);
@@ -120,5 +161,5 @@ const char *field_text(Field field, Bytes *buffer)
 
 Field text_field(const char *text)
 {
-    return (Field){text, (uint32_t)strlen(text), false};
+    return (Field){text, (uint32_t)strlen(text), 0};
 }

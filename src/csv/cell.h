@@ -1,4 +1,4 @@
-/* What one field of a table says: a gap, a number as people write them, or neither. */
+/* What one field of a table says: a missing value, a number as people write them, or a word. */
 #ifndef BROOD_CSV_CELL_H
 #define BROOD_CSV_CELL_H
 
@@ -8,7 +8,7 @@
 typedef struct {
     const char *text;
     uint32_t size;
-    bool quoted; /* and so any quote in it is doubled */
+    char escape; /* in quotes, the byte that stands before a quote within; else 0 */
 } Field;
 
 /* Most words show at once that they are no number. */
@@ -17,10 +17,24 @@ static inline bool field_may_be_number(Field field)
     return field.size > 0 && (unsigned char)((*field.text | ' ') - 'a') >= 26;
 }
 
-/* The spellings of a gap, ending in NULL. */
-extern const char *const gap_spellings[];
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
 
-bool field_is_gap(Field field);
+/* Lists that end in NULL. The first is matched exactly, the others in any ASCII letter case. */
+extern const char *const missing_words[];
+extern const char *const filler_words[]; /* missing, except among categories */
+extern const char *const true_words[], *const false_words[];
+#define gap_spellings missing_words
+
+/* Whether it is in a list of words in lower case. */
+bool field_is_among(Field field, const char *const *words);
+bool field_is_missing(Field field);
+/* Read a word that may stand among numbers: NaN for a filler, or an infinity. */
+bool field_stand_in(Field field, double *value);
+/* 1 for a word such as yes, 0 for one such as no, or else -1. */
+int field_truth(Field field);
 /* Read a number with this decimal mark; the other mark, or a space, may group its thousands. */
 bool field_number(Field field, char mark, double *value);
 /* Whether it is a number under either mark. */

@@ -4,11 +4,11 @@
 #include <string.h>
 
 /* The mark of the first number that only one mark can explain, or 0. */
-static char shown_mark(const Preview *head, int first, int column)
+static char shown_mark(const Preview *preview, int first, int column)
 {
     char mark = 0;
-    for (int r = first; r < head->count && !mark; r++) {
-        Field field = preview_field(head, r, column);
+    for (int r = first; r < preview->count && !mark; r++) {
+        Field field = preview_field(preview, r, column);
         if (memchr(field.text, '.', field.size) || memchr(field.text, ',', field.size))
             mark = field_mark(field);
     }
@@ -16,43 +16,43 @@ static char shown_mark(const Preview *head, int first, int column)
 }
 
 /* Grouped thousands would leave some numbers with no point; three decimals leave none. */
-static bool all_have_points(const Preview *head, int first, int column)
+static bool all_have_points(const Preview *preview, int first, int column)
 {
     int points = 0;
-    for (int r = first; r < head->count; r++) {
-        Field field = preview_field(head, r, column);
+    for (int r = first; r < preview->count; r++) {
+        Field field = preview_field(preview, r, column);
         if (memchr(field.text, '.', field.size))
             points++;
-        else if (!field_is_gap(field))
+        else if (!field_is_missing(field))
             return false;
     }
     return points > 0;
 }
 
-Guesses marks_survey(const Preview *head, int first, char *marks, int columns)
+Guesses marks_survey(const Preview *preview, int first, char *marks, int columns)
 {
     bool points = false, commas = false;
     for (int c = 0; c < columns; c++) {
-        marks[c] = shown_mark(head, first, c);
+        marks[c] = shown_mark(preview, first, c);
         points |= marks[c] == '.';
         commas |= marks[c] == ',';
     }
     if (points != commas)
         return points ? (Guesses){'.', '.'} : (Guesses){',', ','};
-    if (head->separator == ',')
+    if (preview->separator == ',')
         return (Guesses){'.', points ? 0 : '.'};
     if (points)
         return (Guesses){0};
     for (int c = 0; c < columns; c++)
-        if (all_have_points(head, first, c))
+        if (all_have_points(preview, first, c))
             marks[c] = '.';
-    return (Guesses){head->separator == ' ' ? '.' : 0, head->separator == ';' ? ',' : 0};
+    return (Guesses){preview->separator == ' ' ? '.' : 0, preview->separator == ';' ? ',' : 0};
 }
 
 double marks_read(Guesses guesses, Field field, char *mark)
 {
     double value, with_comma;
-    if (field_is_gap(field))
+    if (field_is_missing(field))
         return NAN;
     if (!field_may_be_number(field))
         return INFINITY;

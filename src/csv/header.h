@@ -5,7 +5,7 @@
 #include "csv/preview.h"
 #include "csv/words.h"
 
-/* Rows are those of the head; -1 is none. */
+/* Rows are those of the preview; -1 is none. */
 typedef struct {
     int titles; /* how many rows stand above the table */
     int header, units, data;
@@ -14,6 +14,6 @@ typedef struct {
 } Layout;
 
 /* Names that are expected, if there are any, help to tell a header from data. */
-Layout layout_find(const Preview *head, const Words *expected);
+Layout layout_find(const Preview *preview, const Words *expected);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* A head has HEAD_LINES lines, or fewer if they are long. */
+/* A preview has PREVIEW_LINES lines, or fewer if they are long. */
 enum { AMPLE_BYTES = 1 << 16, AMPLE_LINES = 32, HUGE_BYTES = 1 << 20, FEWEST_LINES = 6 };
 
 size_t preview_size(const char *text, size_t size, bool more)
@@ -22,15 +22,15 @@ size_t preview_size(const char *text, size_t size, bool more)
     return more ? 0 : size;
 }
 
-static void drop_rows(Preview *head)
+static void drop_rows(Preview *preview)
 {
-    while (head->count > 0)
-        free(head->rows[--head->count].fields);
+    while (preview->count > 0)
+        free(preview->rows[--preview->count].fields);
 }
 
-static void add_row(Preview *head, const Record *record, size_t offset, long line)
+static void add_row(Preview *preview, const Record *record, size_t offset, long line)
 {
-    PreviewRow *row = &head->rows[head->count++];
+    PreviewRow *row = &preview->rows[preview->count++];
     *row = (PreviewRow){.fields = NEW(Field, record->count),
                         .count = record->count,
                         .offset = offset,
@@ -43,20 +43,20 @@ static void add_row(Preview *head, const Record *record, size_t offset, long lin
     }
 }
 
-static int rows_of_width(const Preview *head, int width)
+static int rows_of_width(const Preview *preview, int width)
 {
     int rows = 0;
-    for (int r = 0; r < head->count; r++)
-        rows += head->rows[r].count == width;
+    for (int r = 0; r < preview->count; r++)
+        rows += preview->rows[r].count == width;
     return rows;
 }
 
 /* The commonest width, where wide rows count for more: notes above a table are narrow. */
-static int usual_width(const Preview *head)
+static int usual_width(const Preview *preview)
 {
     int width = 1, most = 0;
-    for (int r = head->count - 1; r >= 0; r--) {
-        int count = head->rows[r].count, rows = rows_of_width(head, count);
+    for (int r = preview->count - 1; r >= 0; r--) {
+        int count = preview->rows[r].count, rows = rows_of_width(preview, count);
         int weight = rows * (rows > 1 ? MIN(count, 8) : 1);
         if (weight > most || (weight == most && count > width)) {
             most = weight;
@@ -66,25 +66,26 @@ static int usual_width(const Preview *head)
     return width;
 }
 
-static void cut(Preview *head, char separator)
+static void cut(Preview *preview, char separator, Quoting quoting)
 {
-    drop_rows(head);
-    Record record = {.separator = head->separator = separator};
-    const char *start = head->text.data, *end = start + head->text.size;
+    drop_rows(preview);
+    Record record = {.separator = preview->separator = separator,
+                     .quoting = preview->quoting = quoting};
+    const char *start = preview->text.data, *end = start + preview->text.size;
     long line = 1;
-    for (const char *at = start; at < end && head->count < PREVIEW_LINES; line += record.lines) {
+    for (const char *at = start; at < end && preview->count < PREVIEW_LINES; line += record.lines) {
         size_t offset = (size_t)(at - start);
         at = record_scan(&record, at, end);
         if (!record_is_empty(&record))
-            add_row(head, &record, offset, line);
+            add_row(preview, &record, offset, line);
     }
     record_free(&record);
-    head->width = usual_width(head);
+    preview->width = usual_width(preview);
 }
 
 static bool holds_separator(Field field)
 {
-    for (uint32_t i = 0; !field.quoted && i < field.size; i++)
+    for (uint32_t i = 0; !field.escape && i < field.size; i++)
         if (field.text[i] == ',' || field.text[i] == ';' || field.text[i] == '\t')
             return true;
     return false;
@@ -94,57 +95,61 @@ static bool holds_separator(Field field)
 static bool joins_numbers(Field field)
 {
     size_t digits = strspn(field.text, "0123456789"), blanks = strspn(field.text + digits, " ");
-    return !field.quoted && digits > 0 && blanks > 0 && digits + blanks < field.size;
+    return !field.escape && digits > 0 && blanks > 0 && digits + blanks < field.size;
 }
 
 /* Rows of one width speak for a separator; fields that another would cut speak against it. */
-static double fitness(const Preview *head)
+static double fitness(const Preview *preview)
 {
-    if (head->width < 2)
+    if (preview->width < 2)
         return 0;
     double score = 0;
-    for (int r = 0; r < head->count; r++) {
-        const PreviewRow *row = &head->rows[r];
+    for (int r = 0; r < preview->count; r++) {
+        const PreviewRow *row = &preview->rows[r];
         double doubts = 0;
         int judged = MIN(row->count, 32);
         for (int c = 0; c < judged; c++) {
             doubts += holds_separator(row->fields[c]) && !field_is_number(row->fields[c]);
-            doubts += head->separator == ',' && joins_numbers(row->fields[c]) ? 0.1 : 0;
+            doubts += preview->separator == ',' && joins_numbers(row->fields[c]) ? 0.1 : 0;
         }
-        if (row->count == head->width && !row->faulty)
+        if (row->count == preview->width && !row->faulty)
             score += 1 - 0.8 * doubts / judged;
     }
     return score;
 }
 
-Preview *preview_new(const char *text, size_t size)
+Preview *preview_new(const char *text, size_t size, Quoting quoting)
 {
-    Preview *head = NEW(Preview, 1);
-    bytes_append(&head->text, text, size);
+    Preview *preview = NEW(Preview, 1);
+    bytes_append(&preview->text, text, size);
+    bool may_escape = quoting == QUOTES_DOUBLED && strstr(preview->text.data, "\\\"");
+    const Quoting quotings[] = {quoting, QUOTES_ESCAPED};
     char best = ',';
     double best_fitness = 0;
     for (const char *separator = "\t;, "; *separator; separator++) {
-        if (*separator != ' ' && !memchr(text, *separator, size))
-            continue;
-        cut(head, *separator);
-        double fit = fitness(head);
-        if (fit > best_fitness) {
-            best = *separator;
-            best_fitness = fit;
+        for (int i = 0; i <= may_escape && (*separator == ' ' || memchr(text, *separator, size));
+             i++) {
+            cut(preview, *separator, quotings[i]);
+            double fit = fitness(preview);
+            if (fit > best_fitness) {
+                best = *separator;
+                quoting = quotings[i];
+                best_fitness = fit;
+            }
         }
     }
-    cut(head, best);
-    return head;
+    cut(preview, best, quoting);
+    return preview;
 }
 
-Field preview_field(const Preview *head, int row, int column)
+Field preview_field(const Preview *preview, int row, int column)
 {
-    return column < head->rows[row].count ? head->rows[row].fields[column] : text_field("");
+    return column < preview->rows[row].count ? preview->rows[row].fields[column] : text_field("");
 }
 
-void preview_free(Preview *head)
+void preview_free(Preview *preview)
 {
-    drop_rows(head);
-    bytes_free(&head->text);
-    free(head);
+    drop_rows(preview);
+    bytes_free(&preview->text);
+    free(preview);
 }

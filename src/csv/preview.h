@@ -18,16 +18,18 @@ typedef struct {
 typedef struct {
     Bytes text; /* a copy, which the fields point into */
     char separator;
+    Quoting quoting;
     int width; /* the usual number of fields */
     int count;
     PreviewRow rows[PREVIEW_LINES]; /* those that are not empty */
 } Preview;
 
-/* How much of the text makes a head; 0 if more may follow and is needed. */
+/* How much of the text makes a preview; 0 if more may follow and is needed. */
 size_t preview_size(const char *text, size_t size, bool more);
-Preview *preview_new(const char *text, size_t size);
+/* QUOTES_DOUBLED gives way to QUOTES_ESCAPED if that suits the text better. */
+Preview *preview_new(const char *text, size_t size, Quoting quoting);
 /* A field of a row; an empty one past its end. */
-Field preview_field(const Preview *head, int row, int column);
-void preview_free(Preview *head);
+Field preview_field(const Preview *preview, int row, int column);
+void preview_free(Preview *preview);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/note.h"
+#include "csv/foreign.h"
 #include "csv/header.h"
 
 #include <math.h>
@@ -14,25 +15,6 @@
 enum { CHUNK = 1 << 18, ROW_BYTE_LIMIT = 1 << 26, QUOTED_LIMIT = 60 };
 #define FILE_BYTE_LIMIT 0x1p34
 
-static bool starts_with(const Bytes *text, const char *start)
-{
-    return strncmp(text->data, start, strlen(start)) == 0;
-}
-
-static void refuse_other_formats(const Bytes *text, const char *name)
-{
-    if (starts_with(text, "PK\3\4") || starts_with(text, "\xd0\xcf\x11\xe0"))
-        fail("%s: this is a workbook (.xlsx, .xls, .ods) or a zip file: save the sheet as CSV",
-             name);
-    if (starts_with(text, "\x1f\x8b"))
-        fail("%s: this file is compressed: unpack it with gunzip, or pipe it from zcat", name);
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff") ||
-        memchr(text->data, '\0', MIN(text->size, 4)))
-        fail("%s: this is UTF-16, or no text at all: save it as CSV in UTF-8", name);
-    if (starts_with(text, "brood model "))
-        fail("%s: this is a saved model, where a table should be", name);
-}
-
 /* Append about this much more of the stream. Returns false at its end. */
 static bool read_more(Bytes *text, size_t size, FILE *stream, const char *name)
 {
@@ -41,6 +23,17 @@ static bool read_more(Bytes *text, size_t size, FILE *stream, const char *name)
     if (ferror(stream))
         fail_errno("%s", name);
     return got == size;
+}
+
+static bool read_line(Bytes *text, FILE *stream, const char *name)
+{
+    int c = 0;
+    while (c != '\n' && text->size <= ROW_BYTE_LIMIT && (c = getc(stream)) != EOF)
+        bytes_append(text, &(char){(char)c}, 1);
+    bytes_resize(text, text->size);
+    if (ferror(stream))
+        fail_errno("%s", name);
+    return c != EOF;
 }
 
 static void check_file_size(double size, const char *name)
@@ -59,7 +52,7 @@ Bytes reader_fetch(const char *path, Team *team)
         struct stat status;
         size_t size = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
         bool more = read_more(&text, CHUNK, stream, name);
-        refuse_other_formats(&text, name);
+        foreign_refuse_start(&text, name);
         while (more) {
             check_file_size((double)MAX(size, text.size), name);
             more = read_more(&text, size > text.size ? size - text.size + 1 : CHUNK, stream, name);
@@ -76,7 +69,7 @@ static void check_row_size(const Reader *reader, size_t size)
         fail("%s:%ld: a row is past the limit of 64 MB", reader->name, reader->next_line);
 }
 
-/* Drop the text that has been read, and at least double what is left. */
+/* Drop the text that has been read, and add a line or at least double what is left. */
 static void refill(Reader *reader)
 {
     Bytes *text = &reader->text;
@@ -85,50 +78,77 @@ static void refill(Reader *reader)
         memmove(text->data, text->data + reader->at, left);
     text->size = left;
     reader->at = 0;
-    if (!read_more(text, MAX(left, CHUNK), reader->stream, reader->name)) {
+    if (!(reader->by_line ? read_line(text, reader->stream, reader->name)
+                          : read_more(text, MAX(left, CHUNK), reader->stream, reader->name))) {
         input_close(reader->stream);
         reader->stream = NULL;
     }
 }
 
+/* R writes a quote within quotes as \", and the first such row may come after the preview. */
+static const char *rescan_escaped(Reader *reader, const char *from, const char *next,
+                                  const char *end)
+{
+    Record *row = &reader->row;
+    const char *at = from;
+    while (at < next && (at[0] != '\\' || at[1] != '"'))
+        at++;
+    if (at == next || row->quoting != QUOTES_DOUBLED)
+        return next;
+    row->quoting = QUOTES_ESCAPED;
+    next = record_scan(row, from, end);
+    row->quoting = QUOTES_DOUBLED;
+    return row->fault || row->count != reader->columns ? record_scan(row, from, end) : next;
+}
+
 /* Scan up to a record that is not empty. Returns false at the end of the file. */
 static bool next_record(Reader *reader)
 {
+    Record *row = &reader->row;
     for (;;) {
         const char *from = reader->text.data + reader->at;
         const char *end = reader->text.data + reader->text.size;
-        const char *next = record_scan(&reader->row, from, end);
+        const char *next = record_scan(row, from, end);
+        if (row->fault || row->count != reader->columns)
+            next = rescan_escaped(reader, from, next, end);
         check_row_size(reader, (size_t)(next - from));
-        if (next == end && reader->stream) {
+        bool whole_line = reader->by_line && next > from && row->fault != unclosed_quote;
+        if (next == end && reader->stream && !whole_line) {
             refill(reader);
             continue;
         }
         reader->offset = reader->at;
         reader->at += (size_t)(next - from);
         reader->line = reader->next_line;
-        reader->next_line += reader->row.lines;
-        if (reader->row.fault)
-            fail("%s:%ld: %s", reader->name, reader->line, reader->row.fault);
-        if (!record_is_empty(&reader->row))
+        reader->next_line += row->lines;
+        if (row->fault)
+            fail("%s:%ld: %s", reader->name, reader->line, row->fault);
+        if (!record_is_empty(row))
             return true;
-        if (next == end)
+        if (next == end && !reader->stream)
             return false;
     }
 }
 
-static Preview *read_head(Reader *reader)
+/* How much of the unread text makes a preview; 0 if more is needed. */
+static size_t preview_ready(const Reader *reader)
 {
-    Bytes *text = &reader->text;
-    refuse_other_formats(text, reader->name);
-    size_t start = starts_with(text, "\xef\xbb\xbf") ? 3 : 0, size;
-    while (!(size = preview_size(text->data + start, text->size - start, reader->stream)) &&
-           reader->stream) {
-        check_row_size(reader, text->size / 8);
+    const char *text = reader->text.data + reader->at;
+    size_t size = reader->text.size - reader->at;
+    if (reader->by_line && reader->stream)
+        return strspn(text, " \t\r\n") < size ? size : 0;
+    return preview_size(text, size, reader->stream);
+}
+
+static Preview *read_preview(Reader *reader, Quoting quoting)
+{
+    size_t size;
+    while (!(size = preview_ready(reader)) && reader->stream) {
+        check_row_size(reader, reader->text.size / 8);
         refill(reader);
     }
     check_row_size(reader, size / 8);
-    reader->at = start;
-    return preview_new(text->data + start, size);
+    return preview_new(reader->text.data + reader->at, size, quoting);
 }
 
 static void add_name(Reader *reader, Field field)
@@ -137,7 +157,7 @@ static void add_name(Reader *reader, Field field)
     Bytes name = {0};
     field_text(field, &name);
     /* What pandas calls a column once it has read and saved a blank heading. */
-    reader->unnamed[column] = name.size == 0 || starts_with(&name, "Unnamed: ");
+    reader->unnamed[column] = name.size == 0 || strncmp(name.data, "Unnamed: ", 9) == 0;
     if (name.size == 0)
         bytes_printf(&name, "column%d", column + 1);
     while (words_add(&reader->names, name.data, name.size) != column)
@@ -145,60 +165,131 @@ static void add_name(Reader *reader, Field field)
     bytes_free(&name);
 }
 
-static void note_skipped(Reader *reader, const Preview *head, const Layout *layout)
+static void note_skipped(Reader *reader, const Preview *preview, const Layout *layout)
 {
     if (layout->titles > 0)
         note(&reader->notes, "passed over: the text above line %ld, as a title",
-             head->rows[layout->titles].line);
+             preview->rows[layout->titles].line);
     if (layout->units >= 0)
         note(&reader->notes, "passed over: line %ld, as a row of units",
-             head->rows[layout->units].line);
+             preview->rows[layout->units].line);
 }
 
-static void start(Reader *reader, const Words *expected)
+static void set_columns(Reader *reader, int columns, bool headed)
 {
-    reader->next_line = 1;
-    Preview *head = read_head(reader);
-    if (head->count == 0)
+    reader->columns = columns;
+    reader->headed = headed;
+    reader->unnamed = NEW(bool, columns);
+    reader->declared = NEW(Declared, columns);
+    reader->orders = NEW(DateOrder, columns);
+    record_reserve(&reader->row, columns + 1);
+}
+
+/* A column whose dates do not show their order takes that of the others, if they agree. */
+static void survey_dates(Reader *reader, const Preview *preview, int first)
+{
+    unsigned shown = 0;
+    for (int c = 0; c < reader->columns; c++) {
+        DateSurvey survey = {0};
+        for (int r = first; r < preview->count; r++)
+            date_survey(&survey, preview_field(preview, r, c));
+        if (!reader->orders[c])
+            reader->orders[c] = date_order(&survey);
+        shown |= reader->orders[c] ? 1U << reader->orders[c] : 0;
+    }
+    for (int c = 0; c < reader->columns; c++)
+        if (!reader->orders[c] && (shown == 1U << DAY_FIRST || shown == 1U << MONTH_FIRST))
+            reader->orders[c] = shown == 1U << DAY_FIRST ? DAY_FIRST : MONTH_FIRST;
+}
+
+/* Take the form of the rows from a preview, where they start at this one. */
+static void adopt_form(Reader *reader, const Preview *preview, int first)
+{
+    reader->row.separator = preview->separator;
+    reader->row.quoting = preview->quoting;
+    reader->guesses = marks_survey(preview, first, reader->row.marks, reader->columns);
+    if (reader->by_line && !reader->guesses.for_point && preview->separator != ';')
+        reader->guesses.for_point = '.';
+    survey_dates(reader, preview, first);
+}
+
+static void start_arff(Reader *reader)
+{
+    ArffHeader header;
+    while (!arff_parse(reader->text.data, reader->name, &header)) {
+        if (!reader->stream)
+            fail("%s: this ARFF file has no @data line", reader->name);
+        check_row_size(reader, reader->text.size);
+        refill(reader);
+    }
+    set_columns(reader, header.count, true);
+    for (int c = 0; c < header.count; c++) {
+        add_name(reader, header.attributes[c].name);
+        reader->declared[c] = header.attributes[c].type;
+        reader->orders[c] = header.attributes[c].order;
+    }
+    free(header.attributes);
+    reader->at = header.size;
+    reader->next_line += header.lines;
+    Preview *preview = read_preview(reader, QUOTES_ARFF);
+    adopt_form(reader, preview, 0);
+    reader->guesses = (Guesses){'.', '.'};
+    preview_free(preview);
+}
+
+static void start_plain(Reader *reader, const Words *expected)
+{
+    Preview *preview = read_preview(reader, QUOTES_DOUBLED);
+    if (preview->count == 0)
         fail("%s: the file is empty", reader->name);
-    Layout layout = layout_find(head, expected);
-    reader->columns = layout.columns;
-    reader->headed = layout.header >= 0;
-    reader->unnamed = NEW(bool, layout.columns);
+    foreign_refuse_rows(preview, reader->stream ? NULL : reader->text.data, reader->name);
+    Layout layout = layout_find(preview, expected);
+    set_columns(reader, layout.columns, layout.header >= 0);
     for (int c = 0; c < layout.columns; c++) {
         bool named = reader->headed && c >= layout.row_names;
-        add_name(reader,
-                 named ? preview_field(head, layout.header, c - layout.row_names) : text_field(""));
+        add_name(reader, named ? preview_field(preview, layout.header, c - layout.row_names)
+                               : text_field(""));
     }
-    reader->row.separator = head->separator;
-    record_reserve(&reader->row, layout.columns + 1);
-    reader->guesses = marks_survey(head, layout.data, reader->row.marks, layout.columns);
-    note_skipped(reader, head, &layout);
-    const PreviewRow *first = &head->rows[layout.titles];
-    int skipped = layout.data - layout.titles;
+    adopt_form(reader, preview, layout.data);
+    note_skipped(reader, preview, &layout);
+    const PreviewRow *first = &preview->rows[layout.titles];
     reader->at += first->offset;
     reader->next_line = first->line;
-    preview_free(head);
-    while (skipped-- > 0)
+    preview_free(preview);
+    for (int skipped = layout.titles; skipped < layout.data; skipped++)
         next_record(reader);
+}
+
+static Reader *start(Reader settings, const Words *expected)
+{
+    Reader *reader = NEW(Reader, 1);
+    *reader = settings;
+    reader->next_line = 1;
+    if (reader->stream)
+        refill(reader);
+    bytes_resize(&reader->text, reader->text.size);
+    foreign_refuse_start(&reader->text, reader->name);
+    if (arff_starts(reader->text.data))
+        start_arff(reader);
+    else
+        start_plain(reader, expected);
+    return reader;
 }
 
 Reader *reader_of_text(Bytes text, const char *name, const Words *expected)
 {
-    Reader *reader = NEW(Reader, 1);
-    *reader = (Reader){.name = name, .text = text};
-    bytes_resize(&reader->text, text.size);
-    start(reader, expected);
-    return reader;
+    return start((Reader){.name = name, .text = text}, expected);
 }
 
 Reader *reader_of_file(const char *path, const Words *expected)
 {
-    Reader *reader = NEW(Reader, 1);
-    *reader = (Reader){.name = input_name(path), .stream = input_open(path)};
-    refill(reader);
-    start(reader, expected);
-    return reader;
+    return start((Reader){.name = input_name(path), .stream = input_open(path)}, expected);
+}
+
+Reader *reader_of_lines(const char *path, const Words *expected)
+{
+    return start((Reader){.name = input_name(path), .stream = input_open(path), .by_line = true},
+                 expected);
 }
 
 void reader_close(Reader *reader)
@@ -207,6 +298,8 @@ void reader_close(Reader *reader)
         input_close(reader->stream);
     words_free(&reader->names);
     free(reader->unnamed);
+    free(reader->declared);
+    free(reader->orders);
     bytes_free(&reader->notes);
     record_free(&reader->row);
     bytes_free(&reader->text);
@@ -216,6 +309,9 @@ void reader_close(Reader *reader)
 static void check_width(const Reader *reader)
 {
     const Record *row = &reader->row;
+    if (row->quoting == QUOTES_ARFF && !row->fields[0].escape && *row->fields[0].text == '{')
+        fail("%s:%ld: this is sparse ARFF: convert it with Weka's filter SparseToNonSparse",
+             reader->name, reader->line);
     if (row->count < reader->columns)
         fail(
             "%s:%ld: the row is short: it has %d of the %d columns, and ends before column %d (%s)",
@@ -238,7 +334,8 @@ static bool repeats_header(const Reader *reader)
         if (!reader->unnamed[c] &&
             words_find(&reader->names, row->fields[c].text, row->fields[c].size) != c)
             return false;
-    return reader->columns > 2 && !reader->unnamed[reader->columns - 1];
+    return reader->columns > 1 && row->quoting != QUOTES_ARFF &&
+           !reader->unnamed[reader->columns - 1];
 }
 
 bool reader_next(Reader *reader)
@@ -287,6 +384,14 @@ int reader_summary_column(const Reader *reader)
     return -1;
 }
 
+void reader_refuse(const Reader *reader, int column, const char *cause, const char *remedy)
+{
+    Field field = reader->row.fields[column];
+    fail("%s:%ld: column %d (%s): \"%.*s\" %s%s", reader->name, reader->line, column + 1,
+         reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause,
+         remedy);
+}
+
 void reader_refuse_word(const Reader *reader, int column, const char *remedy)
 {
     Field field = reader->row.fields[column];
@@ -296,7 +401,5 @@ void reader_refuse_word(const Reader *reader, int column, const char *remedy)
                     ? "does not have the decimal mark of the numbers before it: use one mark"
                     : "may have decimals or a thousands separator: save the numbers with no such "
                       "separator, and with commas between the fields";
-    fail("%s:%ld: column %d (%s): \"%.*s\" %s%s", reader->name, reader->line, column + 1,
-         reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause,
-         remedy);
+    reader_refuse(reader, column, cause, remedy);
 }

@@ -3,29 +3,35 @@
 #define BROOD_CSV_READER_H
 
 #include "base/team.h"
+#include "csv/affix.h"
+#include "csv/arff.h"
+#include "csv/date.h"
 #include "csv/decimal_marks.h"
 #include "csv/words.h"
 
 #include <stdio.h>
 
-typedef struct {
+typedef struct Reader {
     const char *name; /* of the file, for messages */
     int columns;
     bool headed;
-    Words names;   /* all different; made up where the file has none */
-    bool *unnamed; /* for each column */
-    Bytes notes;   /* lines that say what was passed over */
+    Words names;        /* all different; made up where the file has none */
+    bool *unnamed;      /* for each column */
+    Declared *declared; /* for each column: its type, if the file is ARFF */
+    Bytes notes;        /* lines that say what was passed over */
 
-    /* The latest row. Each of its others is a gap, whose value is NaN, or a word: infinity. */
+    /* The latest row. Each of its others is missing, whose value is NaN, or a word: infinity. */
     Record row;
     long line;
     size_t offset; /* of its text, in a reader that holds the whole */
 
     FILE *stream; /* where more text comes from, or NULL */
+    bool by_line; /* and it is read no further than the row that is asked for */
     Bytes text;
     size_t at;
     long next_line;
     Guesses guesses;
+    DateOrder *orders; /* for each column, once the file has shown it or a guess has been used */
 } Reader;
 
 /* Read the whole file on the team's rank 0, and give its text to all. */
@@ -34,6 +40,8 @@ Bytes reader_fetch(const char *path, Team *team);
 Reader *reader_of_text(Bytes text, const char *name, const Words *expected);
 /* Start on a file, of which only a little is in memory at a time. */
 Reader *reader_of_file(const char *path, const Words *expected);
+/* The same for a dialogue: the first line sets the form, and no read waits for a later row. */
+Reader *reader_of_lines(const char *path, const Words *expected);
 void reader_close(Reader *reader);
 
 /* Move to the next row that is not empty. Returns false after the last. */
@@ -42,6 +50,9 @@ bool reader_next(Reader *reader);
 void reader_revisit(Reader *reader, size_t offset, long line);
 /* The column where the latest row starts with its only word, if that is like "Total"; or -1. */
 int reader_summary_column(const Reader *reader);
+/* Refuse a cell of the latest row, showing its place and text before the cause. */
+_Noreturn void reader_refuse(const Reader *reader, int column, const char *cause,
+                             const char *remedy);
 /* Refuse a word of the latest row that stands where a number should. */
 _Noreturn void reader_refuse_word(const Reader *reader, int column, const char *remedy);
 

@@ -3,8 +3,12 @@
 #include "base/memory.h"
 #include "base/number.h"
 
+#include <string.h>
+
 /* Stands in for a mark that is not known yet: it cannot follow a run of digits. */
 enum { NO_MARK = '0' };
+
+const char unclosed_quote[] = "a quote is never closed";
 
 void record_reserve(Record *record, int count)
 {
@@ -49,33 +53,44 @@ static bool ends_field(char c, char separator)
     return c == separator || ends_line(c) || (c == '\t' && separator == ' ');
 }
 
+static bool starts_comment(const Record *record, char c)
+{
+    return c == '%' && record->quoting == QUOTES_ARFF;
+}
+
 static bool is_no_break_space(const char *at)
 {
     return at[0] == '\xc2' && at[1] == '\xa0';
 }
 
-static Field trimmed(const char *start, const char *end, bool quoted)
+static Field trimmed(const char *start, const char *end, char escape)
 {
     while (start < end && (is_blank(*start, ' ') || is_no_break_space(start)))
         start += is_blank(*start, ' ') ? 1 : 2;
     while (start < end &&
            (is_blank(end[-1], ' ') || (end - start > 1 && is_no_break_space(end - 2))))
         end -= is_blank(end[-1], ' ') ? 1 : 2;
-    return (Field){start, (uint32_t)(end - start), quoted};
+    return (Field){start, (uint32_t)(end - start), escape};
 }
 
 static const char *scan_quoted(Record *record, const char *at, Field *field)
 {
-    const char *start = ++at;
-    for (; *at && (*at != '"' || at[1] == '"'); at += 1 + (*at == '"'))
+    char quote = *at++, escape = record->quoting == QUOTES_DOUBLED ? '"' : '\\';
+    const char *start = at;
+    for (; *at; at++) {
+        if (*at == escape && (at[1] == quote || (escape == '\\' && at[1] == '\\')))
+            at++;
+        else if (*at == quote)
+            break;
         record->lines += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    *field = trimmed(start, at, true);
+    }
+    *field = trimmed(start, at, escape);
     if (!*at) {
-        record->fault = "a quote is never closed";
+        record->fault = unclosed_quote;
         return at;
     }
     at = record->separator == ' ' ? at + 1 : skip_blanks(at + 1, record->separator);
-    if (!ends_field(*at, record->separator))
+    if (!ends_field(*at, record->separator) && !starts_comment(record, *at))
         record->fault = "text follows a closing quote (within quotes, write a quote twice)";
     return at;
 }
@@ -86,12 +101,13 @@ static const char *scan_field(Record *record, const char *at)
     char separator = record->separator, mark = record->marks[record->count];
     Field *field = &record->fields[record->count];
     const char *start = at = skip_blanks(at, separator);
-    if (*at == '"')
+    bool quoted = *at == '"' || (*at == '\'' && record->quoting == QUOTES_ARFF);
+    if (quoted)
         at = scan_quoted(record, at, field);
-    while (!ends_field(*at, separator))
+    while (!ends_field(*at, separator) && !starts_comment(record, *at))
         at++;
-    if (*start != '"')
-        *field = trimmed(start, at, false);
+    if (!quoted)
+        *field = trimmed(start, at, 0);
     const char *end =
         decimal_scan(field->text, (char)(mark ? mark : NO_MARK), &record->values[record->count]);
     if (end != field->text + field->size || end[-1] == ',')
@@ -127,7 +143,7 @@ static const char *scan_numbers(Record *record, const char *at)
             if (!end || *end != separator || end[-1] == ',')
                 break;
         }
-        fields[count] = (Field){at, (uint32_t)(end - at), false};
+        fields[count] = (Field){at, (uint32_t)(end - at), 0};
         at = end + 1;
     }
     record->count = (int)count;
@@ -146,7 +162,7 @@ static const char *scan_fields(Record *record, const char *at)
             return at;
         }
         at = scan_field(record, at);
-        if (ends_line(*at))
+        if (ends_line(*at) || starts_comment(record, *at))
             return at;
     }
 }
@@ -155,7 +171,8 @@ const char *record_scan(Record *record, const char *text, const char *end)
 {
     record->count = record->other_count = record->lines = 0;
     record->fault = NULL;
-    const char *at = text;
+    /* Any line may have a byte-order mark, in files that were joined end to end. */
+    const char *at = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     if (record->separator != ' ' || *at != '#')
         at = scan_fields(record, at);
     while (!ends_line(*at))

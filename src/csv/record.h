@@ -6,9 +6,13 @@
 
 enum { COLUMN_LIMIT = 1000000 };
 
+/* How a quote is written within quotes. ARFF also has single quotes, and comments after %. */
+typedef enum { QUOTES_DOUBLED, QUOTES_ESCAPED, QUOTES_ARFF } Quoting;
+
 /* It starts as {.separator = ...}, where a space stands for any run of blanks. */
 typedef struct {
     char separator;
+    Quoting quoting;
     int count, capacity;
     Field *fields;
     double *values;  /* of the fields that are plain numbers */
@@ -19,11 +23,14 @@ typedef struct {
     const char *fault; /* why the text is no record, or NULL */
 } Record;
 
+/* The one fault that more text may mend. */
+extern const char unclosed_quote[];
+
 /* Scan the record at text and return the start of the next. A NUL must stand at end. */
 const char *record_scan(Record *record, const char *text, const char *end);
 /* Make room for this many fields. */
 void record_reserve(Record *record, int count);
-/* Whether it holds nothing, or is a comment among rows that are separated by blanks. */
+/* Whether it holds nothing, or is a comment. */
 bool record_is_empty(const Record *record);
 void record_free(Record *record);
 

@@ -29,11 +29,21 @@ void labelled_declare(Command *command, TableOptions *options)
     const Option rows[] = {
         {'C', "COLS", "the target (default: the last column)", .text = &options->target},
         {'X', "COLS", "columns to leave out", .text = &options->excluded},
-        {'G', "COL[:SEP]", "keep rows that agree here, or before SEP, on one side of every split",
+        {'F', "COLS", "columns of categories, whatever they look like",
+         .text = &options->categorical},
+        {'N', "COLS", "numeric inputs, even if they look like identifiers or codes",
+         .text = &options->numeric},
+        {'G', "COL[:SEP]",
+         "keep rows that agree here, or before SEP, together; 0 for no groups (default: subjects "
+         "and copies)",
          .text = &options->group},
         {'A', "FILE", "more rows, for training only", .input = &options->added},
     };
     COMMAND_ADD(command, rows);
+    const Option regression = {'R', NULL, "the target is numeric (default: by its values)",
+                               .flag = &options->regression};
+    if (!command->summary || !strstr(command->summary, "classes or quantities"))
+        command_add(command, &regression, 1);
 }
 
 static void leave_out(Draft *draft, int column, Reason reason)
@@ -222,6 +232,9 @@ static void comment(Draft *draft)
 
 static LabelledTable sample_of(Reader *reader, const TableOptions *options, Team *team)
 {
+    TableOptions own = *options;
+    own.group = own.group && strcmp(own.group, "0") == 0 ? NULL : own.group;
+    options = &own;
     Draft draft = {.sheet = sheet_read(reader), .reasons = NEW(Reason, reader->columns)};
     LabelledTable *labelled = &draft.labelled;
     Table *table = &draft.sheet.table;
@@ -242,6 +255,10 @@ static LabelledTable sample_of(Reader *reader, const TableOptions *options, Team
     check_learnable(&draft);
     if (options->group)
         grouping_apply(draft.grouping, labelled);
+    labelled->table.formats = NEW(ColumnFormat, labelled->table.columns);
+    for (int c = 0; c < labelled->table.columns; c++)
+        if (labelled->table.categories[c].count > 0)
+            labelled->table.formats[c].type = CELLS_CATEGORIES;
     comment(&draft);
     sheet_free(&draft.sheet);
     free(draft.reasons);

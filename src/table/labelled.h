@@ -10,15 +10,22 @@
 enum { CLASS_LIMIT = 10000 };
 
 typedef struct {
-    const char *target, *excluded, *group, *added; /* -C -X -G -A */
-    bool quantity;                                 /* take the target as a quantity */
-    bool classes_only;                             /* refuse a quantity, and point to tabback */
+    const char *target, *excluded, *group; /* -C -X -G */
+    const char *categorical, *numeric;     /* -F -N */
+    const char *added;                     /* -A */
+    const char *tested;                    /* rows to test on; the program declares this option */
+    union {
+        bool regression; /* -R */
+        bool quantity;
+    };
+    bool classes_only; /* refuse a numeric target */
 } TableOptions;
 
 typedef struct {
-    Table table;          /* the rows that have a target: the file's own, then those of -A */
-    int rows, own_rows;   /* all of them, and those before the rows of -A */
-    int32_t *row_numbers; /* each own row's place among the file's data rows, from 1 */
+    Table table;          /* the rows that have a target: the file's own, those of -A, test rows */
+    int rows, own_rows;   /* those to train on, and those before the rows of -A */
+    int test_rows;        /* which follow those to train on */
+    int32_t *row_numbers; /* each row's place among its file's data rows, from 1 */
     Role *roles;          /* of each column */
     Words classes;        /* the labels, in order; none for a quantity */
     int32_t *labels;      /* each row's class; NULL for a quantity */
@@ -29,7 +36,7 @@ typedef struct {
     Bytes comments; /* whole lines for the report, each starting with "# " */
 } LabelledTable;
 
-/* Add -C, -X, -G and -A to a command. */
+/* Add -C, -X, -F, -N, -R, -G and -A to a command. */
 void labelled_declare(Command *command, TableOptions *options);
 /* Every member of the team calls this and gets the same sample. Only rank 0 reads files. */
 LabelledTable labelled_load(const char *path, const TableOptions *options, Team *team);

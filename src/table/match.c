@@ -2,24 +2,64 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <string.h>
 
-/* Returns how many were found. A name in another letter case may not take an exact match's place.
- */
-static int match_names(Heading known, Heading other, int32_t *places)
+int name_original(const Words *names, int column)
 {
+    const char *name = names->texts[column], *dot = strrchr(name, '.');
+    int64_t number;
+    if (!dot || !integer_parse(dot + 1, &number) || number != column + 1)
+        return column;
+    int first = words_find(names, name, (size_t)(dot - name));
+    return first >= 0 && first < column ? first : column;
+}
+
+/* The names, where the kth repeat of one has k in place of its position. */
+static Words portable_names(const Words *names)
+{
+    Words portable = {0};
+    int32_t *repeats = NEW(int32_t, names->count);
+    Bytes name = {0};
+    for (int c = 0; c < names->count; c++) {
+        int first = name_original(names, c);
+        bytes_resize(&name, 0);
+        bytes_puts(&name, names->texts[first]);
+        if (first < c)
+            bytes_printf(&name, "\r%d", ++repeats[first]);
+        while (words_add(&portable, name.data, name.size) != c)
+            bytes_puts(&name, "\r");
+    }
+    bytes_free(&name);
+    free(repeats);
+    return portable;
+}
+
+/* A name in another letter case may not take an exact match's place. */
+static int find_name(const Words *known, int column, const Words *other)
+{
+    int place = words_match(other, known->texts[column], strlen(known->texts[column]));
+    if (place < 0)
+        return -1;
+    int owner = words_find(known, other->texts[place], strlen(other->texts[place]));
+    return owner < 0 || owner == column ? place : -1;
+}
+
+/* Returns how many were found. */
+static int match_names(const Words *known, const Words *other, int32_t *places)
+{
+    Words ours = portable_names(known), theirs = portable_names(other);
     int found = 0;
-    for (int c = 0; c < known.names->count; c++) {
-        const char *name = known.names->texts[c];
-        places[c] = words_match(other.names, name, strlen(name));
+    for (int c = 0; c < known->count; c++) {
+        places[c] = find_name(&ours, c, &theirs);
+        /* A name such as v.3 may have been in the header, and no repeat of v. */
         if (places[c] < 0)
-            continue;
-        name = other.names->texts[places[c]];
-        int owner = words_find(known.names, name, strlen(name));
-        places[c] = owner < 0 || owner == c ? places[c] : -1;
+            places[c] = find_name(known, c, other);
         found += places[c] >= 0;
     }
+    words_free(&ours);
+    words_free(&theirs);
     return found;
 }
 
@@ -52,7 +92,7 @@ static void match_positions(Heading known, const Role *roles, Heading other, int
 int32_t *columns_match(Heading known, const Role *roles, Heading other)
 {
     int32_t *places = NEW(int32_t, known.names->count);
-    int found = other.headed ? match_names(known, other, places) : 0;
+    int found = other.headed ? match_names(known.names, other.names, places) : 0;
     if (!other.headed || (!known.headed && 2 * found < known.names->count))
         match_positions(known, roles, other, places);
     return places;

@@ -41,6 +41,7 @@ void table_free(Table *table)
         words_free(&table->categories[c]);
     words_free(&table->names);
     free(table->categories);
+    free(table->formats);
     free(table->cells);
     *table = (Table){0};
 }

@@ -2,7 +2,7 @@
 #ifndef BROOD_TABLE_H
 #define BROOD_TABLE_H
 
-#include "base/bytes.h"
+#include "csv/format.h"
 #include "csv/words.h"
 
 enum { ROW_LIMIT = 100000000, CELL_LIMIT = 1000000000 };
@@ -10,10 +10,11 @@ enum { ROW_LIMIT = 100000000, CELL_LIMIT = 1000000000 };
 typedef struct {
     const char *name; /* of the file, for messages */
     int rows, columns;
-    bool headed;       /* if not, the names are made up */
-    Words names;       /* of the columns */
-    Words *categories; /* of each column; none in a column of numbers */
-    double *cells;     /* rows by columns: a number, a category's number, or NaN for a gap */
+    bool headed;           /* if not, the names are made up */
+    Words names;           /* of the columns */
+    Words *categories;     /* of each column; none in a column of numbers */
+    ColumnFormat *formats; /* of each column */
+    double *cells;         /* rows by columns: a number, a category's number, or NaN for a gap */
 } Table;
 
 typedef enum { ROLE_INPUT, ROLE_TARGET, ROLE_UNUSED } Role;

@@ -1,5 +1,6 @@
 #include "table/warnings.h"
 
+#include "base/fail.h"
 #include "base/memory.h"
 #include "base/note.h"
 #include "table/columns.h"
@@ -7,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum {
     MANY_CLASSES = 12,
@@ -261,4 +263,17 @@ void advise(LabelledTable *labelled, const Reason *reasons)
         check_subtotals(labelled, c);
     }
     free(inputs);
+}
+
+void warnings_echo(const Bytes *comments)
+{
+    static const char start[] = "# warning: ";
+    if (comments->size == 0 || isatty(STDOUT_FILENO))
+        return;
+    for (const char *line = comments->data; *line; line += *line == '\n') {
+        size_t size = strcspn(line, "\n");
+        if (strncmp(line, start, strlen(start)) == 0)
+            notice("%.*s", (int)size - 2, line + 2);
+        line += size;
+    }
 }

@@ -6,5 +6,8 @@
 
 /* Add them to the sample's comments, given a reason for each column. */
 void advise(LabelledTable *labelled, const Reason *reasons);
+/* Repeat the "# warning:" lines of comments on standard error, unless the report is on a terminal.
+ */
+void warnings_echo(const Bytes *comments);
 
 #endif
