@@ -1,6 +1,6 @@
 /*
- * Rank 0 deals a task to the first member of each crew, and another for each result. An empty
- * message ends a crew's work, and one more, sent early to halt it, ends the farm.
+ * Rank 0 deals a task to the first rank of each group, and another for each result. An empty
+ * message ends a group's work, and one more, sent early to halt it, ends the farm.
  */
 #include "par/farm.h"
 
@@ -14,13 +14,15 @@
 
 /* The last byte of every message that is not empty. */
 enum { MARK_PART, MARK_WHOLE };
+enum { STACK_BYTES = 16 << 20 }; /* some systems give a thread far less than main has */
 
 typedef struct Dealer {
     Group *group;
     const Farm *farm;
-    MPI_Request halt; /* a crew's first member awaits it */
+    Bytes task, result;
+    MPI_Request halt; /* a group's first rank awaits it */
     /* The rest is rank 0's. */
-    int busy_crews; /* other than its own */
+    int busy_groups; /* other than its own */
     bool halted;
     atomic_bool working;
 } Dealer;
@@ -51,7 +53,7 @@ static void deal(Dealer *dealer, int leader)
 {
     Bytes task = {0};
     draw(dealer, &task);
-    dealer->busy_crews += task.size > 0;
+    dealer->busy_groups += task.size > 0;
     wire_send(dealer->group->comm, leader, TAG_TASK, &task);
     bytes_free(&task);
 }
@@ -82,46 +84,52 @@ static void serve(void *context)
         dealer->farm->collect(dealer->farm->context, &result);
         halt_if_asked(dealer);
         if (whole) {
-            dealer->busy_crews--;
+            dealer->busy_groups--;
             deal(dealer, from);
         }
         bytes_free(&result);
     }
 }
 
-static void *serve_meanwhile(void *context)
+static void *work_apart(void *context)
 {
     Dealer *dealer = context;
-    for (double since = clock_seconds(); atomic_load(&dealer->working); wire_doze(since))
-        wire_attend();
+    dealer->farm->work(dealer->farm->context, team_solo(), &dealer->task, &dealer->result);
+    dealer->working = false;
     return NULL;
 }
 
-/* This work never looks up, so a thread that mostly sleeps serves the others. Only it calls MPI. */
-static void work_beside_thread(Dealer *dealer, Bytes *task, Bytes *result)
+/* This work never looks up, so it gets a thread, while the one that calls MPI mostly sleeps. */
+static void serve_beside_work(Dealer *dealer)
 {
     pthread_t thread;
-    atomic_store(&dealer->working, true);
-    errno = pthread_create(&thread, NULL, serve_meanwhile, dealer);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    dealer->working = true;
+    errno = pthread_create(&thread, &attributes, work_apart, dealer);
     if (errno != 0)
         fail_errno("cannot start a thread");
-    dealer->farm->work(dealer->farm->context, team_solo(), task, result);
-    atomic_store(&dealer->working, false);
+    for (double since = clock_seconds(); dealer->working; wire_doze(since))
+        wire_attend();
     pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
 }
 
-static void work(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
+static void work(Dealer *dealer, Team *ranks)
 {
+    Bytes *task = &dealer->task, *result = &dealer->result;
     unmark(task);
     bytes_resize(result, 0);
-    if (!dealer->farm->halts && dealer->busy_crews > 0)
-        work_beside_thread(dealer, task, result);
+    if (!dealer->farm->halts && dealer->busy_groups > 0)
+        serve_beside_work(dealer);
     else
         dealer->farm->work(dealer->farm->context, ranks, task, result);
 }
 
-static void lead(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
+static void lead(Dealer *dealer, Team *ranks)
 {
+    Bytes *task = &dealer->task, *result = &dealer->result;
     const Farm *farm = dealer->farm;
     draw(dealer, task);
     for (int leader = farm->ranks_per_task; leader < dealer->group->team.size;
@@ -129,19 +137,20 @@ static void lead(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
         deal(dealer, leader);
     wire_chore_set(serve, dealer);
     for (ranks->broadcast(ranks, task); task->size > 0; ranks->broadcast(ranks, task)) {
-        work(dealer, ranks, task, result);
+        work(dealer, ranks);
         farm->collect(farm->context, result);
         wire_attend();
         draw(dealer, task);
     }
-    for (double since = clock_seconds(); dealer->busy_crews > 0;)
+    for (double since = clock_seconds(); dealer->busy_groups > 0;)
         wire_idle(since);
     wire_chore_set(NULL, NULL);
     halt(dealer);
 }
 
-static void follow(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
+static void follow(Dealer *dealer, Team *ranks)
 {
+    Bytes *task = &dealer->task, *result = &dealer->result;
     MPI_Comm comm = dealer->group->comm;
     if (ranks->rank == 0)
         MPI_Irecv(NULL, 0, MPI_BYTE, 0, TAG_HALT, comm, &dealer->halt);
@@ -152,7 +161,7 @@ static void follow(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
         ranks->broadcast(ranks, task);
         if (task->size == 0)
             break;
-        work(dealer, ranks, task, result);
+        work(dealer, ranks);
         mark(result, MARK_WHOLE);
         if (ranks->rank == 0)
             wire_send(comm, 0, TAG_RESULT, result);
@@ -162,13 +171,12 @@ static void follow(Dealer *dealer, Team *ranks, Bytes *task, Bytes *result)
 
 static void take_part(Dealer *dealer, Team *ranks)
 {
-    Bytes task = {0}, result = {0};
-    (dealer->group->team.rank == 0 ? lead : follow)(dealer, ranks, &task, &result);
-    bytes_free(&task);
-    bytes_free(&result);
+    (dealer->group->team.rank == 0 ? lead : follow)(dealer, ranks);
+    bytes_free(&dealer->task);
+    bytes_free(&dealer->result);
 }
 
-static void take_part_in_crew(Dealer *dealer)
+static void take_part_in_group(Dealer *dealer)
 {
     const Team *team = &dealer->group->team;
     MPI_Comm comm;
@@ -190,7 +198,7 @@ void farm_run(Team *team, const Farm *farm)
     Dealer dealer = {.group = group, .farm = farm, .halt = MPI_REQUEST_NULL};
     group->dealer = &dealer;
     if (farm->ranks_per_task > 1)
-        take_part_in_crew(&dealer);
+        take_part_in_group(&dealer);
     else
         take_part(&dealer, team_solo());
     group->dealer = NULL;
@@ -211,10 +219,9 @@ bool farm_halted(Team *team, const Farm *farm)
 {
     (void)farm;
     Dealer *dealer = ((Group *)team)->dealer;
-    if (team->rank == 0) {
-        wire_attend();
+    wire_attend();
+    if (team->rank == 0)
         return dealer->halted;
-    }
     int arrived;
     MPI_Test(&dealer->halt, &arrived, MPI_STATUS_IGNORE);
     return arrived;

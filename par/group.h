@@ -1,4 +1,4 @@
-/* A team on an MPI communicator: the whole job, or one of its crews. */
+/* A team on an MPI communicator: the whole job, or the ranks of one task. */
 #ifndef BROOD_GROUP_H
 #define BROOD_GROUP_H
 

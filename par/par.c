@@ -1,8 +1,8 @@
 /* The genetic and combined algorithms on MPI. */
+#include "base/stop.h"
 #include "ga/trainer.h"
 #include "par/world.h"
 #include "run/run.h"
-#include "run/stop.h"
 
 int main(int argc, char **argv)
 {

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/fail.h"
 
-#include <time.h>
+#include <stdatomic.h>
 
 /* MPI counts in int, so a message goes in pieces. A short piece is the last. */
 enum { PIECE_BYTES = 1 << 30 };
@@ -12,6 +12,7 @@ static const double spin_seconds = 1e-3, longest_doze = 1e-3;
 
 static void (*chore)(void *context);
 static void *chore_context;
+static const char *_Atomic handed_failure;
 
 void wire_send(MPI_Comm comm, int to, int tag, const Bytes *message)
 {
@@ -77,8 +78,7 @@ void wire_wait(MPI_Request *requests, int count)
 
 void wire_doze(double since)
 {
-    double seconds = MIN((clock_seconds() - since) / 16, longest_doze);
-    nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
+    clock_sleep(MIN((clock_seconds() - since) / 16, longest_doze));
 }
 
 void wire_idle(double since)
@@ -88,8 +88,15 @@ void wire_idle(double since)
         wire_doze(since);
 }
 
+void wire_hand_over(const char *cause)
+{
+    handed_failure = cause;
+}
+
 void wire_attend(void)
 {
+    if (handed_failure)
+        fail("%s", handed_failure);
     int from = MPI_ANY_SOURCE;
     if (wire_arrived(MPI_COMM_WORLD, &from, TAG_FAILURE)) {
         static Bytes cause;

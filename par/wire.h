@@ -23,7 +23,9 @@ void wire_wait(MPI_Request *requests, int count);
 void wire_doze(double since);
 /* One turn of a wait that began at this time: attend, and doze if the wait is a long one. */
 void wire_idle(double since);
-/* On the job's rank 0, fail if another rank has. Then do the chore, if one is set. */
+/* From a thread that must not call MPI: have the next wire_attend fail with this cause. */
+void wire_hand_over(const char *cause);
+/* Fail if another thread has, or on rank 0 another rank. Then do the chore, if one is set. */
 void wire_attend(void);
 /* Set what must go on during every wait, or NULL. */
 void wire_chore_set(void (*chore)(void *context), void *context);

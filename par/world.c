@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/fail.h"
+#include "base/file.h"
 #include "par/group.h"
 
+#include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
@@ -15,7 +15,18 @@
 enum { PATIENCE_SECONDS = 30, FINALIZE_MICROSECONDS = 300000 };
 
 static int own_rank;
-static atomic_bool failed;
+static pthread_t main_thread; /* the only one that calls MPI */
+static bool failed;
+
+/* The main thread may be inside MPI, so it is the one to end the job. */
+static void pass_failure_to_main(const char *cause)
+{
+    wire_hand_over(cause);
+    for (double since = clock_seconds(); clock_seconds() < since + 2 * PATIENCE_SECONDS;)
+        clock_sleep(0.1);
+    fprintf(stderr, "%s: %s\n", program_name(), cause);
+    _exit(STATUS_ERROR);
+}
 
 /*
  * Most failures strike every rank alike, so only rank 0 prints. The others pass it their cause and
@@ -23,15 +34,15 @@ static atomic_bool failed;
  */
 static void pass_failure_on(const char *cause)
 {
-    if (atomic_exchange(&failed, true))
-        for (;;)
-            pause(); /* rank 0's other thread is ending the job */
+    if (!pthread_equal(pthread_self(), main_thread))
+        pass_failure_to_main(cause);
+    failed = true;
     if (own_rank == 0)
         return;
     MPI_Request request;
     MPI_Isend(cause, (int)strlen(cause), MPI_BYTE, 0, TAG_FAILURE, MPI_COMM_WORLD, &request);
     double since = clock_seconds();
-    for (int sent; clock_seconds() < since + PATIENCE_SECONDS + own_rank; usleep(1000))
+    for (int sent; clock_seconds() < since + PATIENCE_SECONDS + own_rank; clock_sleep(1e-3))
         MPI_Test(&request, &sent, MPI_STATUS_IGNORE);
 }
 
@@ -39,7 +50,7 @@ static void pass_failure_on(const char *cause)
 static void end_failed_job(void)
 {
     int size;
-    if (atomic_load(&failed) && MPI_Comm_size(MPI_COMM_WORLD, &size) == MPI_SUCCESS && size > 1)
+    if (failed && MPI_Comm_size(MPI_COMM_WORLD, &size) == MPI_SUCCESS && size > 1)
         MPI_Abort(MPI_COMM_WORLD, STATUS_ERROR);
 }
 
@@ -53,26 +64,33 @@ static int count_housemates(void)
     return count;
 }
 
-/* On one machine there is no fabric to look for, and looking is most of Open MPI's start-up. */
-static void skip_fabrics_if_local(void)
+/* A batch script has SLURM_NTASKS too, but is no step. An mpirun within a step knows its mind. */
+static long tasks_of_srun(void)
 {
-    const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *local = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-    if (all && local && strcmp(all, local) == 0)
-        setenv("OMPI_MCA_pml", "ob1", false);
+    const char *tasks = getenv("SLURM_STEP_NUM_TASKS");
+    if (!tasks && getenv("SLURM_STEP_ID"))
+        tasks = getenv("SLURM_NTASKS");
+    bool by_mpirun = getenv("OMPI_COMM_WORLD_SIZE") || getenv("MPI_LOCALNRANKS");
+    return tasks && !by_mpirun ? strtol(tasks, NULL, 10) : 0;
 }
 
 Team *world_open(int *argc, char ***argv)
 {
-    int threading;
+    int threading, size;
+    long tasks = tasks_of_srun();
     program_name_set((*argv)[0]);
-    skip_fabrics_if_local();
-    MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &threading);
+    standard_streams_guard();
+    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    main_thread = pthread_self();
     atexit(end_failed_job);
     fail_handler_set(pass_failure_on);
     notices_mute(own_rank > 0);
-    if (threading < MPI_THREAD_SERIALIZED)
-        fail("this MPI library lacks MPI_THREAD_SERIALIZED");
+    if (size == 1 && tasks > 1)
+        fail("srun started %ld copies that do not know of each other: use srun --mpi=pmix", tasks);
+    if (threading < MPI_THREAD_FUNNELED)
+        fail("this MPI library lacks MPI_THREAD_FUNNELED");
     if (own_rank > 0 && !freopen("/dev/null", "w", stdout))
         fail_errno("/dev/null");
     return &group_new(MPI_COMM_WORLD, count_housemates())->team;

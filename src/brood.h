@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/rng.h"
+#include "net/answer.h"
 #include "run/problem.h"
 
 #endif

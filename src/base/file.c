@@ -5,20 +5,19 @@
 
 #include <fcntl.h>
 #include <libgen.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct Output {
-    FILE *stream;
-    const char *name;
-    char *target; /* the path with links resolved, or NULL when written in place */
-    Bytes draft;  /* the temporary file beside it */
-    Output *next;
-};
+enum { LINK_LIMIT = 40, LINK_SIZE = 4096 };
 
-static Output *open_outputs;
+void standard_streams_guard(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 &&
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            fail_errno("/dev/null");
+}
 
 bool is_dash(const char *path)
 {
@@ -28,6 +27,94 @@ bool is_dash(const char *path)
 static bool is_standard(const char *path)
 {
     return !path || is_dash(path);
+}
+
+/* Replacing the file behind such a name would cut it off from the shell that holds it open. */
+static bool names_descriptor(const char *path)
+{
+    static const char *const starts[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/"};
+    for (int i = 0; i < LENGTH(starts); i++)
+        if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+char *path_folder(const char *path)
+{
+    char *copy = text_copy(path), *folder = text_copy(dirname(copy));
+    free(copy);
+    return folder;
+}
+
+char *path_followed(const char *path)
+{
+    Bytes followed = {0};
+    bytes_puts(&followed, path);
+    for (int hop = 0; hop < LINK_LIMIT && !names_descriptor(followed.data); hop++) {
+        char link[LINK_SIZE];
+        ssize_t size = readlink(followed.data, link, sizeof link);
+        if (size <= 0)
+            break;
+        const char *slash = link[0] == '/' ? NULL : strrchr(followed.data, '/');
+        bytes_resize(&followed, slash ? (size_t)(slash + 1 - followed.data) : 0);
+        bytes_append(&followed, link, (size_t)size);
+    }
+    return followed.data;
+}
+
+bool path_is_stream(const char *path)
+{
+    if (is_standard(path))
+        return true;
+    struct stat status;
+    char *target = path_followed(path);
+    bool stream =
+        names_descriptor(target) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    free(target);
+    return stream;
+}
+
+static bool same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool same_open_file(const char *path, int descriptor)
+{
+    struct stat named, held;
+    return !is_standard(path) && stat(path, &named) == 0 && S_ISREG(named.st_mode) &&
+           fstat(descriptor, &held) == 0 && same_inode(&named, &held);
+}
+
+/* Files that have yet to be made are the same if their folders and their last names are. */
+static bool same_place(const char *path, const char *other)
+{
+    char *targets[] = {path_followed(path), path_followed(other)};
+    struct stat folders[2];
+    const char *names[2];
+    bool same = true;
+    for (int i = 0; i < 2; i++) {
+        char *folder = path_folder(targets[i]), *slash = strrchr(targets[i], '/');
+        same &= stat(folder, &folders[i]) == 0;
+        names[i] = slash ? slash + 1 : targets[i];
+        free(folder);
+    }
+    same = same && same_inode(&folders[0], &folders[1]) && strcmp(names[0], names[1]) == 0;
+    free(targets[0]);
+    free(targets[1]);
+    return same;
+}
+
+bool same_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    if (is_standard(path) || !other)
+        return false;
+    if (is_dash(other))
+        return same_open_file(path, STDIN_FILENO);
+    if (stat(path, &first) != 0)
+        return same_place(path, other);
+    return S_ISREG(first.st_mode) && stat(other, &second) == 0 && same_inode(&first, &second);
 }
 
 const char *input_name(const char *path)
@@ -49,9 +136,8 @@ void input_close(FILE *stream)
         fclose(stream);
 }
 
-Bytes file_read(const char *path)
+Bytes input_read(FILE *stream, const char *name)
 {
-    FILE *stream = input_open(path);
     struct stat status;
     size_t chunk = 1 << 16;
     if (fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode))
@@ -61,170 +147,15 @@ Bytes file_read(const char *path)
         size_t got = fread(bytes_room(&contents, chunk), 1, chunk, stream);
         bytes_resize(&contents, contents.size + got);
         if (ferror(stream))
-            fail_errno("%s", input_name(path));
+            fail_errno("%s", name);
     } while (!feof(stream));
-    input_close(stream);
     return contents;
 }
 
-static void remove_drafts(void)
+Bytes file_read(const char *path)
 {
-    for (const Output *output = open_outputs; output; output = output->next)
-        if (output->target)
-            unlink(output->draft.data);
-}
-
-/* The absolute path of a file that need not exist yet; NULL if its folder does not. */
-static char *resolve(const char *path)
-{
-    char *resolved = realpath(path, NULL);
-    if (resolved)
-        return resolved;
-    char *copy = text_copy(path), *folder = realpath(dirname(copy), NULL);
-    const char *slash = strrchr(path, '/');
-    Bytes joined = {0};
-    if (folder)
-        bytes_printf(&joined, "%s/%s", folder, slash ? slash + 1 : path);
-    free(folder);
-    free(copy);
-    return joined.data;
-}
-
-static FILE *open_draft(Output *output, const struct stat *earlier)
-{
-    output->target = resolve(output->name);
-    if (!output->target || (earlier && access(output->target, W_OK) != 0))
-        return NULL;
-    bytes_printf(&output->draft, "%s.XXXXXX", output->target);
-    int descriptor = mkstemp(output->draft.data);
-    if (descriptor < 0)
-        return NULL;
-    mode_t mask = umask(0);
-    umask(mask);
-    fchmod(descriptor, earlier ? earlier->st_mode & 0777 : 0666 & ~mask);
-    return fdopen(descriptor, "wb");
-}
-
-/* Replacing the file behind /dev/stdout would cut it off from the shell that holds it open. */
-static bool written_in_place(const char *path, const struct stat *status)
-{
-    return !S_ISREG(status->st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
-           strncmp(path, "/dev/fd/", 8) == 0;
-}
-
-Output *output_open(const char *path)
-{
-    static bool prepared;
-    if (!prepared) {
-        atexit(remove_drafts);
-        signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write like any other */
-        prepared = true;
-    }
-    if (path && !*path)
-        fail("the name of an output file is empty");
-    Output *output = NEW(Output, 1);
-    struct stat status;
-    output->name = is_standard(path) ? "standard output" : path;
-    if (is_standard(path))
-        output->stream = stdout;
-    else if (stat(path, &status) != 0)
-        output->stream = open_draft(output, NULL);
-    else if (written_in_place(path, &status))
-        output->stream = fopen(path, "ab");
-    else
-        output->stream = open_draft(output, &status);
-    if (!output->stream)
-        fail_errno("%s", output->name);
-    output->next = open_outputs;
-    return open_outputs = output;
-}
-
-FILE *output_stream(Output *output)
-{
-    return output->stream;
-}
-
-static void output_flush(Output *output)
-{
-    if (fflush(output->stream) != 0 || ferror(output->stream))
-        fail_errno("%s", output->name);
-}
-
-static void output_write(Output *output, const Bytes *text)
-{
-    if (text->size > 0)
-        fwrite(text->data, 1, text->size, output->stream);
-}
-
-void output_send(Output *output, Bytes *text)
-{
-    output_write(output, text);
-    output_flush(output);
-    bytes_resize(text, 0);
-}
-
-static void output_free(Output *output)
-{
-    Output **link = &open_outputs;
-    while (*link != output)
-        link = &(*link)->next;
-    *link = output->next;
-    free(output->target);
-    bytes_free(&output->draft);
-    free(output);
-}
-
-/* A rename is on disk only once its folder is. Some file systems cannot say, which is no error. */
-static void sync_folder(char *path)
-{
-    int folder = open(dirname(path), O_RDONLY);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-}
-
-void output_close(Output *output)
-{
-    output_flush(output);
-    if ((output->target && fsync(fileno(output->stream)) != 0) ||
-        (output->stream != stdout && fclose(output->stream) != 0) ||
-        (output->target && rename(output->draft.data, output->target) != 0))
-        fail_errno("%s", output->name);
-    if (output->target)
-        sync_folder(output->target);
-    output_free(output);
-}
-
-void file_write(const char *path, const Bytes *contents)
-{
-    Output *output = output_open(path);
-    output_write(output, contents);
-    output_close(output);
-}
-
-void output_probe(const char *path)
-{
-    struct stat status;
-    /* Opening and closing a named pipe would end its reader. */
-    if (is_standard(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
-        return;
-    Output *output = output_open(path);
-    fclose(output->stream);
-    if (output->target)
-        unlink(output->draft.data);
-    output_free(output);
-}
-
-bool same_file(const char *path, const char *other)
-{
-    struct stat status;
-    if (is_standard(path) || is_standard(other) ||
-        (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
-        return false;
-    char *first = resolve(path), *second = resolve(other);
-    bool same = first && second && strcmp(first, second) == 0;
-    free(first);
-    free(second);
-    return same;
+    FILE *stream = input_open(path);
+    Bytes contents = input_read(stream, input_name(path));
+    input_close(stream);
+    return contents;
 }

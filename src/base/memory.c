@@ -3,17 +3,59 @@
 #include "base/fail.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, MEGABYTE = 1 << 20, ALWAYS_FITS = 16 * MEGABYTE };
+enum { ALIGNMENT = 64, MEGABYTE = 1 << 20, ALWAYS_FITS = 16 * MEGABYTE, LINE_SIZE = 4096 };
+
+/* The least number in the files of this name, in a group and in those above it. */
+static double least_up_from(const char *root, const char *mount, char *group, const char *name)
+{
+    double limit = HUGE_VAL;
+    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        char text[2 * LINE_SIZE];
+        *end = '\0';
+        snprintf(text, sizeof text, "%s/sys/fs/cgroup%s%s/%s", root, mount, group, name);
+        FILE *file = fopen(text, "r");
+        if (!file)
+            continue;
+        double bytes = strtod(fgets(text, sizeof text, file) ? text : "", NULL);
+        limit = bytes > 0 ? fmin(limit, bytes) : limit;
+        fclose(file);
+    }
+    return limit;
+}
+
+/* A line is "0::GROUP" under version 2, and "NUMBER:CONTROLLERS:GROUP" under version 1. */
+double memory_cgroup_limit(const char *root)
+{
+    char line[LINE_SIZE];
+    double limit = HUGE_VAL;
+    snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
+    FILE *groups = fopen(line, "r");
+    while (groups && fgets(line, sizeof line, groups)) {
+        char *old = strstr(line, ":memory:");
+        if (strncmp(line, "0::", 3) == 0)
+            limit = fmin(limit, least_up_from(root, "", line + 3, "memory.max"));
+        else if (old)
+            limit = fmin(limit, least_up_from(root, "/memory", old + 8, "memory.limit_in_bytes"));
+    }
+    if (groups)
+        fclose(groups);
+    return limit;
+}
 
 static double memory_limit(void)
 {
     static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    double limit = memory_cgroup_limit("");
+#ifdef _SC_PHYS_PAGES
     long pages = sysconf(_SC_PHYS_PAGES);
-    double limit = pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : HUGE_VAL;
+    if (pages > 0)
+        limit = fmin(limit, (double)pages * (double)sysconf(_SC_PAGESIZE));
+#endif
     for (int i = 0; i < LENGTH(resources); i++) {
         struct rlimit cap;
         if (getrlimit(resources[i], &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)

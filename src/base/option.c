@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 static int find(const Command *command, char letter)
 {
@@ -139,15 +140,20 @@ static void refuse_overwrites(const Command *command, const Option *writer)
             fail("-%c %s: this would overwrite the input", writer->letter, path);
     for (int i = 0; i < command->option_count; i++) {
         const Option *other = &command->options[i];
-        if (other != writer && other->letter != writer->replaces &&
-            (other->input || other->output) && same_file(path, *text_target(other)))
+        bool is_file = other->input || (other->output && !is_dash(*other->output));
+        if (other != writer && other->letter != writer->replaces && is_file &&
+            same_file(path, *text_target(other)))
             fail("-%c %s: -%c names the same file", writer->letter, path, other->letter);
     }
+    if (command_has(command, 'j') && !command_gave(command, 'j') && !path_is_stream(path) &&
+        same_open_file(path, STDOUT_FILENO))
+        fail("-%c %s: the report goes to the same file", writer->letter, path);
 }
 
 bool command_parse(Command *command, int argc, char **argv)
 {
     program_name_set(argv[0]);
+    standard_streams_guard();
     cpu_path(); /* a bad BROOD_CPU is bad usage too */
     command->operands = argv + 1;
     bool options_ended = false;

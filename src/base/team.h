@@ -10,22 +10,23 @@ typedef struct Team Team;
 typedef void Merge(void *lower, const void *higher, size_t size);
 
 /*
- * Tasks of uneven length, handed to crews as they fall idle. Rank 0 keeps the books and works too.
- * A crew is crew_size neighbouring ranks; the last one has what is left.
+ * Tasks of uneven length, handed to groups of ranks as they fall idle. Rank 0 hands them out, and
+ * works too. A group is ranks_per_task neighbouring ranks; the last one has what is left.
  */
 typedef struct {
     void *context;
     int ranks_per_task;
     /* On rank 0: fill in the next task, or return false. */
     bool (*next)(void *context, Bytes *task);
-    /* On each member of a crew: do the task, and leave a result on the crew's first member. */
+    /* On each rank of a group: do the task, and leave a result on its first rank. */
     void (*work)(void *context, Team *ranks, Bytes *task, Bytes *result);
     /* On rank 0: take a result, or what was posted before it. */
     void (*collect)(void *context, Bytes *result);
     /*
-     * On rank 0: whether to hand out no more, and ask the crews to cut their tasks short. With this
-     * call, work must ask Team.halted often, and that is when rank 0 keeps the books. Without it,
-     * crews are single ranks, and next and collect may run on a second thread, beside work.
+     * On rank 0: whether to hand out no more, and ask the groups to cut their tasks short. With
+     * this call, work must ask Team.halted often, and that is when rank 0 serves the others.
+     * Without it, groups are single ranks, and work may run on a second thread, beside next and
+     * collect.
      */
     bool (*halts)(void *context);
 } Farm;
@@ -46,7 +47,7 @@ struct Team {
     /* Wait for the shift and the merge, at most one of each, that were started. */
     void (*finish)(Team *team);
     void (*farm)(Team *team, const Farm *farm);
-    /* For a crew's first member, at work for a farm that halts: send part of the result ahead. */
+    /* For a group's first rank, at work for a farm that halts: send part of the result ahead. */
     void (*post)(Team *team, const Farm *farm, Bytes *part);
     /* For the same: whether the farm has halted. */
     bool (*halted)(Team *team, const Farm *farm);

@@ -14,11 +14,8 @@ static void add_names(Bytes *text, const Encoding *encoding)
 {
     Bytes name = {0};
     for (int input = 0; input < encoding->inputs; input++) {
-        const char *category = encoding_category(encoding, input);
         bytes_resize(&name, 0);
-        bytes_puts(&name, encoding->names.texts[encoding->column_of[input]]);
-        if (category)
-            bytes_printf(&name, "=%s", category);
+        encoding_input_name(encoding, input, &name);
         csv_append(text, name.data);
         bytes_puts(text, ",");
     }

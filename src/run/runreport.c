@@ -68,7 +68,7 @@ static void start_table(Report *report, const Job *job)
         all[count++] = (ReportColumn){"fitness", 12, false};
         all[count++] = (ReportColumn){"evaluations", 0, false};
     }
-    all[count++] = (ReportColumn){"start", 0, true};
+    all[count++] = (ReportColumn){"start", 9, false};
     report_columns(report, all, count);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/stop.h"
 #include "run/coordinator.h"
-#include "run/stop.h"
 #include "run/worker.h"
 
 #include <math.h>

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct Trace {
@@ -82,20 +81,13 @@ static void open_in_place(Trace *trace)
         fail_errno("%s", trace->name);
 }
 
-static bool can_grow_in_place(const char *path)
-{
-    struct stat status;
-    return !is_dash(path) && strncmp(path, "/dev/std", 8) != 0 &&
-           (stat(path, &status) != 0 || S_ISREG(status.st_mode));
-}
-
 Trace *trace_open(JobResults *job_results)
 {
     const Job *job = job_results->job;
     Trace *trace = NEW(Trace, 1);
     *trace = (Trace){.job_results = job_results, .name = job->trace_path};
     start_report(&trace->report, job);
-    if (job->checkpoint_path && can_grow_in_place(trace->name)) {
+    if (job->checkpoint_path && !path_is_stream(trace->name)) {
         open_in_place(trace);
         bytes_resize(&trace->report.text, 0);
     } else {

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/stop.h"
 #include "run/message.h"
 #include "run/pace.h"
-#include "run/stop.h"
 
 /* Why a run pauses. */
 enum { WHY_SIGNAL = 1, WHY_HALT = 2, WHY_TIME = 4, WHY_NEWS = 8 };

@@ -1,0 +1,47 @@
+#include "base/stop.h"
+
+#include "base/clock.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+/* One signal may come by two ways: timeout(1) sends it to the program, and then to its group. */
+static const double echo_seconds = 0.05;
+
+static atomic_bool asked;
+static bool listening;
+
+static void hear(int number)
+{
+    static double first_interrupt;
+    asked = true;
+    if (number != SIGINT)
+        return;
+    if (first_interrupt == 0) {
+        first_interrupt = clock_seconds();
+    } else if (clock_seconds() > first_interrupt + echo_seconds) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
+}
+
+void stop_listen(void)
+{
+    static const int numbers[] = {SIGTERM, SIGINT, SIGUSR1, SIGXCPU, SIGHUP};
+    struct sigaction action = {.sa_handler = hear, .sa_flags = SA_RESTART}, hangup;
+    sigaction(SIGHUP, NULL, &hangup);
+    for (int i = 0; i < LENGTH(numbers); i++)
+        if (numbers[i] != SIGHUP || hangup.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    listening = true;
+}
+
+bool stop_is_listening(void)
+{
+    return listening;
+}
+
+bool stop_asked(void)
+{
+    return asked;
+}
