@@ -1,5 +1,6 @@
 #!/bin/sh
-# Find each peer's best setting for each problem, in about a quarter of an hour, and print winners.txt.
+# Find each peer's best setting for each problem, in about 25 minutes, and print winners.txt.
+# ONLY is a pattern of problems; the others keep their lines.
 # shellcheck source=tests/bench/trainers/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -38,17 +39,26 @@ rank() {
     sort -s -g -k1,1 tried
 }
 
+# narrow PROBLEM COUNT RESTART SECONDS: try the best again, with twice their best restart length.
+narrow() {
+    awk -v count="$2" -v most="$3" 'NR <= count { $2 = 2 * $2 < most ? 2 * $2 : most; print }' \
+        ranking | cut -d' ' -f2- | rank "$1" "$4" >best
+    sed "1,$2d" ranking >>best
+    mv best ranking
+}
+
 # search PEER PROBLEM TRIES RESTART SECONDS: TRIES is "all" or how many of the last search's best.
-# Each gets SECONDS; then the best three get twice that, with twice their best restart length.
+# Each gets SECONDS; then the best ten get three times that, and the best three of them eight.
 search() {
+    echo "$2" | grep -qE -e "${ONLY:-.}" || { grep -F "$1 | $2 |" "$HERE/winners.txt" || :; return; }
     if [ "$3" = all ]; then
         "$1_settings"
     else
         head -n "$3" ranking | cut -d' ' -f3-
     fi | sed "s/^/$4 /" | rank "$2" "$5" >first
-    awk -v most="$4" 'NR <= 3 { $2 = 2 * $2 < most ? 2 * $2 : most; print }' first | cut -d' ' -f2- |
-        rank "$2" "$(awk "BEGIN { print 2 * $5 }")" >ranking
-    sed 1,3d first >>ranking
+    mv first ranking
+    narrow "$2" 10 "$4" "$(awk "BEGIN { print 3 * $5 }")"
+    narrow "$2" 3 "$4" "$(awk "BEGIN { print 8 * $5 }")"
     head -n 4 ranking | sed "s/^/$2: /" >&2
     read -r _ restart setting <ranking
     # Half as long again, so that the timed run can still choose its restart length in hindsight.
@@ -62,6 +72,8 @@ search fann 'enc -N32' all 1000 0.04
 search fann 'enc -N128' all 300 0.15
 search fann 'enc -N512' 4 500 2
 search fann 'cnt -N5' all 2000 0.05
+search fann 'cnt -N6' all 1500 0.1
+search fann 'cnt -N7 -O1' all 1500 0.1
 search fann 'cnt -N7' all 3000 0.6
 search fann 'cnt -N8' 3 3000 2
 search fann 'cnt -N8 -O1' all 2000 0.5
@@ -72,6 +84,34 @@ search fann 'cmp -N6' all 200 0.1
 search fann 'cmp -N8' 16 100 0.4
 search fann 'cmp -N10' 3 200 4
 search fann 'cmp -N6 -Q1' all 100 0.8
+search fann 'logic -F mux -N2 -M4' all 300 0.01
+search fann 'logic -F mux -N3 -M8' all 60 0.04
+search fann 'logic -F shift -N2 -M12' all 200 0.01
+search fann 'logic -F shift -N3 -M40' all 80 0.1
+search fann 'logic -F add -N3 -M6' all 400 0.02
+search fann 'logic -F add -N4 -M10' all 200 0.03
+search fann 'logic -F mul -N3 -M14' all 400 0.03
+search fann 'logic -F mul -N4 -M64' all 100 0.06
+search fann 'logic -F random -N6 -M8' all 400 0.015
+search fann 'logic -F random -N8 -M20' all 300 0.05
+search fann 'logic -F parity -N8 -K4 -M5' all 200 0.02
+search fann 'logic -F parity -N10 -K6 -M8' all 150 0.1
+search fann 'logic -F threshold -N9 -M2' all 100 0.01
+search fann 'logic -F threshold -N13 -M3' all 15 0.02
+search fann 'logic -F symmetry -N6 -M2' all 400 0.02
+search fann 'logic -F symmetry -N10 -M4' all 100 0.05
+search fann 'logic -F gray -N5 -M8' all 400 0.01
+search fann 'logic -F gray -N8 -M14' all 100 0.02
+search fann 'logic -F priority -N8 -M4' all 200 0.02
+search fann 'logic -F priority -N12 -M6' all 50 0.06
+search fann 'logic -F dnf -N10 -K5 -M6' all 60 0.03
+search fann 'logic -F dnf -N12 -K8 -M10' all 25 0.05
+search fann 'logic -F distance -N4 -M20' all 200 0.03
+search fann 'logic -F max -N4 -M10' all 150 0.02
+search fann 'logic -F divisible -N8 -K5 -M12' all 250 0.04
+search fann 'logic -F prime -N8 -M12' all 300 0.04
+search fann 'logic -F runs -N7 -M10' all 400 0.04
+search fann 'logic -F increment -N7 -M10' all 400 0.04
 search evolution 'enc -N8' all 30000 0.2
 search evolution 'enc -N16' 10 100000 1.5
 search evolution 'cnt -N4 -O1' all 30000 0.3
