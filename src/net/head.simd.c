@@ -10,6 +10,7 @@ typedef struct {
     const Tile *tile;
     int column, part;
     Vec present; /* 0 in lanes of padding */
+    Vec weight;  /* of the blame: that times any emphasis */
     BitVec codes;
     Vec miss, loss, error;
 } Slice;
@@ -42,7 +43,7 @@ INLINE void validator_linear(Slice *slice, float *z, int first, int count)
     for (int k = 0; k < count; k++, z += LANES) {
         Vec difference = compare(slice, vec_load(z), target_of(slice, first + k));
         if (slice->tile->learning)
-            vec_store(z, difference * slice->present);
+            vec_store(z, difference * slice->weight);
     }
     slice->loss = slice->error * 0.5F;
 }
@@ -53,7 +54,7 @@ INLINE void validator_sigmoid(Slice *slice, float *z, int first, int count, bool
     bool learning = slice->tile->learning;
     for (int k = 0; k < count; k++, z += LANES) {
         Vec sum = vec_load(z), y = vec_sigmoid(sum), target = target_of(slice, first + k);
-        Vec blame = compare(slice, y, target) * slice->present;
+        Vec blame = compare(slice, y, target) * slice->weight;
         if (squared)
             blame *= vec_fma(-y, y, y);
         else if (weighs)
@@ -74,7 +75,7 @@ INLINE void validator_margin(Slice *slice, float *z, int first, int count)
         Vec astray = vec_load(z) * away, shortfall = vec_max(vec_all(0), astray + margin);
         worst = vec_max(worst, astray);
         slice->loss = vec_fma(shortfall, shortfall, slice->loss);
-        vec_store(z, shortfall * (away * slice->present));
+        vec_store(z, shortfall * (away * slice->weight));
     }
     slice->loss *= 0.5F;
     slice->miss = vec_max(slice->miss, vec_sigmoid(worst));
@@ -86,7 +87,7 @@ INLINE void validator_shares(Slice *slice, float *likelihoods, Vec total, int co
     Vec scale = 1 / total, right = vec_all(0);
     for (int k = 0; k < count; k++, likelihoods += LANES) {
         Vec y = vec_load(likelihoods) * scale, target = target_of(slice, k);
-        Vec blame = compare(slice, y, target) * slice->present;
+        Vec blame = compare(slice, y, target) * slice->weight;
         right = vec_fma(y, target, right);
         vec_store(likelihoods, slice->tile->learning ? blame : y);
     }
@@ -162,6 +163,10 @@ INLINE Slice slice_of(const Tile *tile, int column, int part)
 {
     Slice slice = {.tile = tile, .column = column, .part = part};
     slice.present = element_part(matrix_at(tile->x, 0, column), tile->x.shared, part);
+    slice.weight = slice.present;
+    if (tile->pass->emphasis)
+        slice.weight *= vec_load(tile->pass->emphasis + (ptrdiff_t)tile->place * tile->pass->nets +
+                                 column * LANES + part * VEC_WIDTH);
     slice.codes =
         (BitVec)(tile->x.shared ? ints_all(tile->codes[column])
                                 : ints_load(tile->codes + column * LANES + part * VEC_WIDTH));

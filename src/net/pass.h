@@ -33,9 +33,11 @@ typedef struct {
     Loss loss;
     bool weighs_loss;
     float tolerance, margin;
-    /* For one network, arrays to fill in if they are not NULL; the second rules out a gradient. */
-    float *misses;  /* each pattern's greatest distance from its target */
-    float *outputs; /* a row for each pattern */
+    /* Optional, with a float for each pattern and network, in whole packs. */
+    const float *emphasis; /* a factor of the pattern's gradient, and not of its tally */
+    float *misses;         /* filled in: the pattern's greatest distance from its target */
+    /* Optional, for one network and no gradient: filled in with a row for each pattern. */
+    float *outputs;
 
     int columns, chunk; /* packs in a tile, and second-layer units taken at a time */
     float *hidden, *slopes, *blame, *second, *likelihoods, *pulls;

@@ -176,7 +176,8 @@ static void tally_tile(const Tile *tile, Tally *tallies)
         tallies[net].wrong += tile->count - (int)(alone ? pack_sum(right) : right[part][lane]);
     }
     if (pass->misses)
-        COPY(pass->misses + tile->place, (const float *)tile->misses, tile->count);
+        COPY(pass->misses + (ptrdiff_t)tile->place * pass->nets, (const float *)tile->misses,
+             tile->count * pass->nets);
 }
 
 void SIMD_NAME(run_pass)(Pass *pass, const float *weights, Batch *batch, float *gradient,
