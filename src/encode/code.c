@@ -15,19 +15,18 @@ Coder coder_new(const Encoding *encoding, Heading table)
         roles[c] = encoding->sources[c].role;
     Coder coder = {.encoding = encoding,
                    .places = columns_match(known, roles, table),
-                   .input_places = NEW(int32_t, encoding->inputs),
-                   .wordy = NEW(int32_t, encoding->columns)};
+                   .needed = NEW(int32_t, encoding->columns),
+                   .cells = NEW(double, encoding->columns)};
     for (int c = 0; c < encoding->columns; c++) {
-        if (encoding->sources[c].width > 0 && coder.places[c] < 0)
+        if (!encoding->sources[c].needed)
+            continue;
+        if (coder.places[c] < 0)
             column_missing(known, c, table);
-        if (encoding->sources[c].categories.count > 0)
-            coder.wordy[coder.wordy_count++] = c;
+        coder.needed[coder.needed_count++] = c;
     }
-    for (int i = 0; i < encoding->inputs; i++)
-        coder.input_places[i] = coder.places[encoding->column_of[i]];
     coder.targets = role_columns(roles, encoding->columns, ROLE_TARGET, &coder.target_count);
     for (int k = 0; k < coder.target_count; k++)
-        if ((coder.targets[k] = coder.places[coder.targets[k]]) < 0)
+        if (coder.places[coder.targets[k]] < 0)
             coder.target_count = 0;
     free(roles);
     return coder;
@@ -36,42 +35,81 @@ Coder coder_new(const Encoding *encoding, Heading table)
 void coder_free(Coder *coder)
 {
     free(coder->places);
-    free(coder->input_places);
-    free(coder->wordy);
+    free(coder->needed);
     free(coder->targets);
+    free(coder->cells);
 }
 
-/* A gap stays NaN. */
-static float scaled(double value, Scale scale)
+Dataset code_blank(const Encoding *encoding, int rows)
 {
-    double coded = (value - scale.centre) / scale.spread;
-    coded = coded > CODED_LIMIT ? CODED_LIMIT : coded;
-    return (float)(coded < -CODED_LIMIT ? -CODED_LIMIT : coded);
+    size_t inputs = (size_t)encoding->inputs, features = (size_t)encoding->features;
+    return (Dataset){
+        .rows = rows,
+        .inputs = encoding->inputs,
+        .features = encoding->features,
+        .outputs = encoding->outputs,
+        .x = inputs ? reallocate(NULL, (size_t)rows, inputs * sizeof(float)) : NULL,
+        .cells = features ? reallocate(NULL, (size_t)rows, features * sizeof(double)) : NULL,
+        .encoding = encoding,
+    };
 }
 
-void code_numbers(const Coder *coder, const double *cells, float *x)
+static inline double term_value(const Coder *coder, const Term *term)
+{
+    double cell = coder->cells[term->column];
+    if (term->type <= TERM_BINARY)
+        return cell;
+    const Source *source = &coder->encoding->sources[term->column];
+    switch (term->type) {
+    case TERM_RAMP:
+        return ramp_code(&source->ramp, cell);
+    case TERM_MISSING:
+        return isnan(cell) != 0;
+    case TERM_INDICATOR:
+        return cell >= 0 ? (double)(cell == term->key) : NAN;
+    default:
+        return cell >= 0 ? source->statistics[(ptrdiff_t)cell * source->width + term->key] : 0;
+    }
+}
+
+void code_row(const Coder *coder, Dataset *data, int row)
 {
     const Encoding *encoding = coder->encoding;
-    for (int i = 0; i < encoding->inputs; i++)
-        x[i] = scaled(cells[coder->input_places[i]], encoding->input_scales[i]);
+    ptrdiff_t inputs = data->inputs, features = data->features;
+    for (int i = 0; i < inputs; i++)
+        data->x[row * inputs + i] = code_scaled(term_value(coder, &encoding->input_terms[i]),
+                                                encoding->input_scales[i], encoding->bound);
+    for (int i = 0; i < features; i++)
+        data->cells[row * features + i] = encoding->scaled_features
+                                              ? data->x[row * inputs + i]
+                                              : term_value(coder, &encoding->feature_terms[i]);
 }
 
-void code_category(const Encoding *encoding, int column, int category, float *x)
-{
-    const Source *source = &encoding->sources[column];
-    int marked = source->first + category - source_unmarked(source);
-    for (int i = source->first; i < source->first + source->width; i++)
-        x[i] = category < 0 ? NAN : scaled(i == marked, encoding->input_scales[i]);
-}
-
-void code_quantities(const Coder *coder, const double *cells, float *values)
+void code_targets(const Coder *coder, Dataset *data, int row)
 {
     for (int k = 0; k < coder->target_count; k++)
-        values[k] = scaled(cells[coder->targets[k]], coder->encoding->output_scales[k]);
+        data->values[(ptrdiff_t)row * data->outputs + k] = code_scaled(
+            coder->cells[coder->targets[k]], coder->encoding->output_scales[k], CODED_LIMIT);
 }
 
-/* Refuse a sample that a model of another table cannot have meant. */
-static void check_kinds(const Coder *coder, const LabelledTable *labelled)
+Lookup lookup_new(const Words *from, const Words *to)
+{
+    return (Lookup){from, to, NEW(int32_t, from->count)};
+}
+
+double lookup_cell(const Lookup *lookup, double cell)
+{
+    if (isnan(cell))
+        return cell;
+    int32_t *found = &lookup->found[(int)cell];
+    const char *text = lookup->from->texts[(int)cell];
+    if (!*found)
+        *found = words_match(lookup->to, text, strlen(text)) + 2;
+    return *found - 2;
+}
+
+/* Refuse a table that a model of another table cannot have meant. */
+static void check_columns(const Coder *coder, const LabelledTable *labelled)
 {
     const Encoding *encoding = coder->encoding;
     const Table *table = &labelled->table;
@@ -81,51 +119,58 @@ static void check_kinds(const Coder *coder, const LabelledTable *labelled)
         int place = coder->places[c];
         if (source->role == ROLE_TARGET && (place < 0 || labelled->roles[place] != ROLE_TARGET))
             fail("%s: the model's target is %s: choose it with -C", table->name, name);
-        if (source->width > 0 && labelled->roles[place] != ROLE_INPUT)
+        if (source->needed && labelled->roles[place] != ROLE_INPUT)
             fail("%s: the model has the input %s, which is no input here", table->name, name);
-        if (source->width > 0 && !source->categories.count != !table->categories[place].count)
+        bool categories = format_has_categories(&source->format);
+        if (source->needed && categories != format_has_categories(&table->formats[place]))
             fail("%s: the model takes %s in the column %s, and the table has none", table->name,
-                 source->categories.count ? "categories" : "numbers", name);
+                 categories ? "categories" : "numbers", name);
     }
     if (encoding->classifies != (labelled->labels != NULL))
         fail("%s: the model's target is %s, and the table's is not", table->name,
-             encoding->classifies ? "a class" : "a quantity");
+             encoding->classifies ? "a class" : "numeric");
 }
 
-static int row_at(const int32_t *rows, int i)
+static void apply_terms(const Coder *coder, const Table *table, const int32_t *rows, Dataset *data)
 {
-    return rows ? rows[i] : i;
-}
-
-static void apply_categories(const Coder *coder, int column, const Table *table,
-                             const int32_t *rows, Dataset *data)
-{
-    int place = coder->places[column];
-    const Words *texts = &table->categories[place];
-    int32_t *known = NEW(int32_t, texts->count);
-    for (int k = 0; k < texts->count; k++)
-        known[k] = words_match(&coder->encoding->sources[column].categories, texts->texts[k],
-                               strlen(texts->texts[k]));
-    for (int i = 0; i < data->rows; i++) {
-        double cell = table_row(table, row_at(rows, i))[place];
-        code_category(coder->encoding, column, isnan(cell) ? -1 : known[(int)cell],
-                      data->x + (size_t)i * (size_t)data->inputs);
+    Lookup *lookups = NEW(Lookup, coder->needed_count);
+    for (int k = 0; k < coder->needed_count; k++) {
+        const Source *source = &coder->encoding->sources[coder->needed[k]];
+        if (format_has_categories(&source->format))
+            lookups[k] = lookup_new(&table->categories[coder->places[coder->needed[k]]],
+                                    &source->categories);
     }
-    free(known);
+    for (int r = 0; r < data->rows; r++) {
+        const double *cells = chosen_row(table, rows, r);
+        for (int k = 0; k < coder->needed_count; k++) {
+            double cell = cells[coder->places[coder->needed[k]]];
+            coder->cells[coder->needed[k]] =
+                lookups[k].found ? lookup_cell(&lookups[k], cell) : cell;
+        }
+        code_row(coder, data, r);
+        if (!data->values)
+            continue;
+        for (int k = 0; k < coder->target_count; k++)
+            coder->cells[coder->targets[k]] = cells[coder->places[coder->targets[k]]];
+        code_targets(coder, data, r);
+    }
+    for (int k = 0; k < coder->needed_count; k++)
+        free(lookups[k].found);
+    free(lookups);
 }
 
-static void apply_labels(const Encoding *encoding, const LabelledTable *labelled,
-                         const int32_t *rows, Dataset *data)
+static int32_t *apply_labels(const Encoding *encoding, const LabelledTable *labelled,
+                             const int32_t *rows, int count)
 {
-    int32_t *known = NEW(int32_t, labelled->classes.count);
+    int32_t *known = NEW(int32_t, labelled->classes.count), *labels = NEW(int32_t, count);
     for (int k = 0; k < labelled->classes.count; k++)
         if ((known[k] = class_match(&encoding->labels, labelled->classes.texts[k])) < 0)
             fail("%s: the model has no class \"%s\"", labelled->table.name,
                  labelled->classes.texts[k]);
-    data->labels = NEW(int32_t, data->rows);
-    for (int i = 0; i < data->rows; i++)
-        data->labels[i] = known[labelled->labels[row_at(rows, i)]];
+    for (int i = 0; i < count; i++)
+        labels[i] = known[labelled->labels[rows ? rows[i] : i]];
     free(known);
+    return labels;
 }
 
 Dataset encoding_apply(const Encoding *encoding, const LabelledTable *labelled, const int32_t *rows,
@@ -133,27 +178,18 @@ Dataset encoding_apply(const Encoding *encoding, const LabelledTable *labelled, 
 {
     const Table *table = &labelled->table;
     Coder coder = coder_new(encoding, (Heading){table->name, &table->names, table->headed});
-    check_kinds(&coder, labelled);
-    table_check_size(table->name, count, encoding->inputs);
-    size_t inputs = (size_t)encoding->inputs, outputs = (size_t)encoding->outputs;
-    Dataset data = {.rows = count, .inputs = encoding->inputs, .outputs = encoding->outputs};
-    data.x = NEW(float, (size_t)count *inputs);
-    data.values = encoding->classifies ? NULL : NEW(float, (size_t)count *outputs);
-    data.groups = labelled->groups ? NEW(int32_t, count) : NULL;
-    for (int i = 0; i < count; i++) {
-        const double *cells = table_row(table, row_at(rows, i));
-        code_numbers(&coder, cells, data.x + (size_t)i * inputs);
-        if (data.values)
-            code_quantities(&coder, cells, data.values + (size_t)i * outputs);
-        if (data.groups)
-            data.groups[i] = labelled->groups[row_at(rows, i)];
-    }
-    for (int k = 0; k < coder.wordy_count; k++)
-        apply_categories(&coder, coder.wordy[k], table, rows, &data);
+    check_columns(&coder, labelled);
+    table_check_size(table->name, count, MAX(encoding->inputs, encoding->features));
+    memory_require((4.0 * encoding->inputs + 8.0 * encoding->features) * count, table->name);
+    Dataset data = code_blank(encoding, count);
     if (encoding->classifies)
-        apply_labels(encoding, labelled, rows, &data);
+        data.labels = apply_labels(encoding, labelled, rows, count);
+    else
+        data.values = NEW(float, (ptrdiff_t)count * encoding->outputs);
+    data.groups = labelled->groups ? NEW(int32_t, count) : NULL;
+    for (int i = 0; data.groups && i < count; i++)
+        data.groups[i] = labelled->groups[rows ? rows[i] : i];
+    apply_terms(&coder, table, rows, &data);
     coder_free(&coder);
-    data.encoding = encoding;
-    dataset_features_from_inputs(&data);
     return data;
 }

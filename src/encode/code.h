@@ -5,25 +5,51 @@
 #include "encode/encoding.h"
 #include "table/match.h"
 
+/* The cell of a category that no training row had. */
+enum { UNSEEN = -1 };
+
 typedef struct {
     const Encoding *encoding;
-    int32_t *places;       /* of the encoding's columns in the table, or -1 */
-    int32_t *input_places; /* of each input's column */
-    int32_t *wordy;        /* the encoding's columns of categories */
-    int wordy_count;
-    int32_t *targets; /* the places of its targets */
+    int32_t *places; /* of the encoding's columns in the table, or -1 */
+    int32_t *needed; /* the encoding's columns that give terms */
+    int needed_count;
+    int32_t *targets; /* and its targets */
     int target_count; /* 0 if the table lacks any of them */
+    double *cells;    /* the row to code, by the encoding's columns and numbers of categories */
 } Coder;
 
-/* Refuses a table that lacks a column that gives inputs. */
+/* Refuses a table that lacks a needed column. */
 Coder coder_new(const Encoding *encoding, Heading table);
 void coder_free(Coder *coder);
 
-/* Fill in a row's inputs. Those of categories are then set by code_category. */
-void code_numbers(const Coder *coder, const double *cells, float *x);
-/* Set the inputs of a column to one of the encoding's categories, or to a gap for -1. */
-void code_category(const Encoding *encoding, int column, int category, float *x);
-/* Fill in a row's scaled quantities. */
-void code_quantities(const Coder *coder, const double *cells, float *values);
+/* Rows for the encoding's views, yet to be coded. They have no targets. */
+Dataset code_blank(const Encoding *encoding, int rows);
+/* Fill in the inputs and features of one of those rows from the coder's cells. */
+void code_row(const Coder *coder, Dataset *data, int row);
+/* The same for its numeric targets. */
+void code_targets(const Coder *coder, Dataset *data, int row);
+
+/* NaN stays NaN. */
+static inline float code_scaled(double value, Scale scale, double bound)
+{
+    double coded = (value - scale.centre) / scale.spread;
+    coded = coded > bound ? bound : coded;
+    return (float)(coded < -bound ? -bound : coded);
+}
+
+static inline const double *chosen_row(const Table *table, const int32_t *rows, int i)
+{
+    return table_row(table, rows ? rows[i] : i);
+}
+
+/* The numbers that a table's categories have in an encoding, each found when it is first met. */
+typedef struct {
+    const Words *from, *to;
+    int32_t *found; /* the number plus 2, or 0; the owner frees them */
+} Lookup;
+
+Lookup lookup_new(const Words *from, const Words *to);
+/* A table's cell as the encoding's: a category's number, UNSEEN, or NaN. */
+double lookup_cell(const Lookup *lookup, double cell);
 
 #endif

@@ -1,94 +1,160 @@
-/* Learning an encoding from the training rows of a sample. */
-#include "encode/encoding.h"
-
+/* Choosing the terms of each column, from the training rows. See brood-encoding(7). */
 #include "base/fail.h"
 #include "base/memory.h"
+#include "encode/code.h"
+#include "encode/statistics.h"
 
 #include <math.h>
 #include <string.h>
 
+/* The rows whose numbers are sorted: for the inputs, and for no more than the usual range. */
+enum { SAMPLE = 1024, RANGE_SAMPLE = 128 };
+/* No difference of two values within this size overflows. */
+#define VALUE_LIMIT 1e300
+
+/* How each view codes a column of categories. */
+static const struct {
+    Views view;
+    int statistics_from, most_indicators;
+} category_rules[] = {{VIEW_INPUTS, 17, 64}, {VIEW_FEATURES, 5, 16}};
+/* Where statistics speak for all categories, only those with this many rows get an indicator. */
+enum { COMMON = 10 };
+
 typedef struct {
+    double low, high; /* of the finite values */
+    int missing, infinite;
+} Extent;
+
+typedef struct {
+    Encoding *encoding;
+    Views views;
     const Table *table;
     const int32_t *rows;
     int count;
-} Training;
-
-/* Of each column's values in the training rows, gaps apart. */
-typedef struct {
-    double *count, *mean, *squares, *low, *high;
-} Moments;
+    Extent *extents; /* of each column */
+} Learner;
 
 typedef struct {
     const char *text;
-    int rows;
+    int32_t rows, number;
 } Category;
 
-static const double *training_row(const Training *training, int i)
+static Extent *measure_extents(const Table *table, const int32_t *rows, int count)
 {
-    return table_row(training->table, training->rows ? training->rows[i] : i);
-}
-
-static void add_values(const Moments *moments, const double *cells, int columns)
-{
-    for (int c = 0; c < columns; c++) {
-        double value = cells[c];
-        if (isnan(value))
-            continue;
-        moments->count[c]++;
-        moments->mean[c] += value;
-        moments->low[c] = MIN(moments->low[c], value);
-        moments->high[c] = MAX(moments->high[c], value);
+    Extent *extents = NEW(Extent, table->columns);
+    for (int c = 0; c < table->columns; c++)
+        extents[c] = (Extent){.low = INFINITY, .high = -INFINITY};
+    for (int i = 0; i < count; i++) {
+        const double *cells = chosen_row(table, rows, i);
+        for (int c = 0; c < table->columns; c++) {
+            if (isfinite(cells[c])) {
+                extents[c].low = MIN(extents[c].low, cells[c]);
+                extents[c].high = MAX(extents[c].high, cells[c]);
+            } else {
+                ++*(isnan(cells[c]) ? &extents[c].missing : &extents[c].infinite);
+            }
+        }
     }
+    return extents;
 }
 
-static void add_squares(const Moments *moments, const double *cells, int columns)
+static void push_term(Term **terms, int *count, Term term)
 {
-    for (int c = 0; c < columns; c++) {
-        double gap = cells[c] - moments->mean[c];
-        moments->squares[c] += isnan(gap) ? 0 : gap * gap;
+    if (*count == INPUT_LIMIT)
+        fail("the columns and their categories are past the limit of %d inputs", INPUT_LIMIT);
+    if ((*count & (*count - 1)) == 0)
+        RESIZE(*terms, 2 * *count + 1);
+    (*terms)[(*count)++] = term;
+}
+
+/* Add a term to those of these views that are being learned. */
+static void add_term(const Learner *learner, Views views, Term term, Scale scale)
+{
+    Encoding *encoding = learner->encoding;
+    encoding->sources[term.column].needed = true;
+    if (views & learner->views & VIEW_FEATURES)
+        push_term(&encoding->feature_terms, &encoding->features, term);
+    if (!(views & learner->views & VIEW_INPUTS))
+        return;
+    int input = encoding->inputs;
+    if ((input & (input - 1)) == 0) {
+        RESIZE(encoding->input_scales, 2 * input + 1);
+        RESIZE(encoding->column_of, 2 * input + 1);
     }
+    encoding->column_of[input] = term.column;
+    encoding->input_scales[input] = scale;
+    push_term(&encoding->input_terms, &encoding->inputs, term);
 }
 
-/* One allocation, which starts at count. */
-static Moments measure(const Training *training)
+/* Two values are 2 apart: at -1 and 1, unless one is so rare that their mean would be far from 0.
+ */
+static Scale binary_scale(double low, double high, double share_of_high)
 {
-    int columns = training->table->columns;
-    Moments moments = {.count = NEW(double, 5 * (size_t)columns)};
-    moments.mean = moments.count + columns;
-    moments.squares = moments.mean + columns;
-    moments.low = moments.squares + columns;
-    moments.high = moments.low + columns;
-    for (int c = 0; c < columns; c++) {
-        moments.low[c] = INFINITY;
-        moments.high[c] = -INFINITY;
+    double centre = fabs(share_of_high - 0.5) <= 0.25 ? 0.5 : share_of_high;
+    return (Scale){low + (high - low) * centre, isnormal((high - low) / 2) ? (high - low) / 2 : 1};
+}
+
+static void add_missing_flag(const Learner *learner, Views views, int column)
+{
+    add_term(learner, views, (Term){column, 0, TERM_MISSING},
+             binary_scale(0, 1, learner->encoding->sources[column].missing));
+}
+
+static int by_value(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+/* Finite values from rows throughout the table, sorted, with both extremes. Returns how many. */
+static int sample_column(const Learner *learner, int column, double values[SAMPLE + 2])
+{
+    const Extent *extent = &learner->extents[column];
+    int present = learner->count - extent->missing - extent->infinite, count = 0;
+    int most = learner->views & VIEW_INPUTS ? SAMPLE : RANGE_SAMPLE;
+    double stride = MAX((double)present / most, 1);
+    Rng rng = rng_seeded(0);
+    for (int i = 0; i * stride < learner->count && count < most; i++) {
+        /* A stride alone could keep step with a pattern in the rows. */
+        int row = (int)(stride > 1 ? (i + (double)rng_unit(&rng)) * stride : i);
+        double value =
+            chosen_row(learner->table, learner->rows, MIN(row, learner->count - 1))[column];
+        if (isfinite(value))
+            values[count++] = value;
     }
-    for (int i = 0; i < training->count; i++)
-        add_values(&moments, training_row(training, i), columns);
-    for (int c = 0; c < columns; c++)
-        moments.mean[c] /= MAX(moments.count[c], 1);
-    for (int i = 0; i < training->count; i++)
-        add_squares(&moments, training_row(training, i), columns);
-    return moments;
+    if (stride > 1 || count == 0) {
+        values[count++] = present > 0 ? extent->low : 0;
+        values[count++] = present > 0 ? extent->high : 0;
+    }
+    for (int i = 0; i < count; i++)
+        values[i] = CLAMP(values[i], -VALUE_LIMIT, VALUE_LIMIT);
+    qsort(values, (size_t)count, sizeof *values, by_value);
+    return count;
 }
 
-static double deviation(const Moments *moments, int column)
+static void learn_numbers(const Learner *learner, int column)
 {
-    return sqrt(moments->squares[column] / MAX(moments->count[column], 1));
-}
-
-/* Between dividing by the deviation, which blows up a rare value, and by half the range. */
-static Scale input_scale(double mean, double deviation, double range)
-{
-    return (Scale){mean, sqrt(deviation * range / 2)};
-}
-
-static Scale checked(Scale scale, const Table *table, int column)
-{
-    if (!isfinite(scale.centre) || !isnormal(scale.spread))
-        fail("%s: the numbers of column %d (%s) are too large or too small to scale: keep them "
-             "between 1e-150 and 1e150",
-             table->name, column + 1, table->names.texts[column]);
-    return scale;
+    Source *source = &learner->encoding->sources[column];
+    double values[SAMPLE + 2];
+    int count = sample_column(learner, column, values), lows = 1;
+    source->low = values[count / 100];
+    source->high = values[count - 1 - count / 100];
+    while (lows < count && values[lows] == values[0])
+        lows++;
+    if (lows < count && values[lows] == values[count - 1]) {
+        add_term(learner, VIEW_BOTH, (Term){column, 0, TERM_BINARY},
+                 binary_scale(values[0], values[lows], 1 - (double)lows / count));
+        return;
+    }
+    /* The straight term stays beside a ramp: it keeps linear effects, and marks what is far out. */
+    add_term(learner, VIEW_BOTH, (Term){column, 0, TERM_NUMBER}, scale_learn(values, count));
+    if (learner->views & VIEW_INPUTS)
+        source->ramp = ramp_learn(values, count);
+    if (source->ramp.count == 0)
+        return;
+    for (int i = 0; i < count; i++)
+        values[i] = ramp_code(&source->ramp, values[i]);
+    add_term(learner, VIEW_INPUTS, (Term){column, 0, TERM_RAMP}, scale_learn(values, count));
 }
 
 static int by_text(const void *a, const void *b)
@@ -98,132 +164,156 @@ static int by_text(const void *a, const void *b)
 
 static int by_rows(const void *a, const void *b)
 {
-    int more = ((const Category *)b)->rows - ((const Category *)a)->rows;
-    return more ? more : by_text(a, b);
+    const Category *first = a, *second = b;
+    return first->rows != second->rows ? second->rows - first->rows
+                                       : first->number - second->number;
 }
 
-/* The categories that get inputs, in an order that other rows cannot change. Returns how many. */
-static int common_categories(const Training *training, int column, Category *found)
+/* Number the training rows' categories, in an order that other rows cannot change. */
+static Category *find_categories(const Learner *learner, int column)
 {
-    const Words *all = &training->table->categories[column];
-    for (int i = 0; i < training->count; i++)
-        if (!isnan(training_row(training, i)[column]))
-            found[(int)training_row(training, i)[column]].rows++;
-    int count = 0, limit = category_limit(training->count);
+    const Words *all = &learner->table->categories[column];
+    Words *kept = &learner->encoding->sources[column].categories;
+    Category *found = NEW(Category, all->count);
+    for (int i = 0; i < learner->count; i++) {
+        double cell = chosen_row(learner->table, learner->rows, i)[column];
+        if (!isnan(cell))
+            found[(int)cell].rows++;
+    }
+    int count = 0;
     for (int k = 0; k < all->count; k++)
         if (found[k].rows > 0)
-            found[count++] = (Category){all->texts[k], found[k].rows};
-    if (count > limit) {
-        qsort(found, (size_t)count, sizeof *found, by_rows);
-        for (count = limit; count > 2 && found[count - 1].rows == 1;)
-            count--;
-    }
+            found[count++] = (Category){.text = all->texts[k], .rows = found[k].rows};
     qsort(found, (size_t)count, sizeof *found, by_text);
-    return count;
+    for (int k = 0; k < count; k++)
+        found[k].number = words_add(kept, found[k].text, strlen(found[k].text));
+    return found;
 }
 
-static void add_input(Encoding *encoding, int column, Scale scale)
+static void add_statistics(const Learner *learner, Views view, int column)
 {
-    int input = encoding->inputs++;
-    if (input == INPUT_LIMIT)
-        fail("the columns and their categories are past the limit of %d inputs", INPUT_LIMIT);
-    if ((input & (input - 1)) == 0) {
-        RESIZE(encoding->column_of, 2 * input + 1);
-        RESIZE(encoding->input_scales, 2 * input + 1);
-    }
-    if (encoding->sources[column].width++ == 0)
-        encoding->sources[column].first = input;
-    encoding->column_of[input] = column;
-    encoding->input_scales[input] = scale;
+    Source *source = &learner->encoding->sources[column];
+    source->width = statistics_width(learner->encoding);
+    if (!source->statistics)
+        source->statistics = NEW(float, (ptrdiff_t)source->categories.count * source->width);
+    for (int k = 0; k < source->width; k++)
+        add_term(learner, view, (Term){column, k, TERM_STATISTIC}, (Scale){0, 1});
 }
 
-static void learn_categories(Encoding *encoding, const Training *training, int column)
+static void learn_categories(const Learner *learner, int column)
 {
-    Source *source = &encoding->sources[column];
-    Category *found = NEW(Category, training->table->categories[column].count);
-    int count = common_categories(training, column, found);
-    double rows = 0;
-    for (int k = 0; k < count; k++) {
-        words_add(&source->categories, found[k].text, strlen(found[k].text));
-        rows += found[k].rows;
-    }
-    for (int k = source_unmarked(source); k < count; k++) {
-        double share = found[k].rows / rows;
-        add_input(encoding, column, input_scale(share, sqrt(share * (1 - share)), 1));
+    Category *found = find_categories(learner, column);
+    int count = learner->encoding->sources[column].categories.count;
+    double rows = learner->count - learner->extents[column].missing;
+    if (count == 2)
+        add_term(learner, VIEW_BOTH, (Term){column, 1, TERM_INDICATOR},
+                 binary_scale(0, 1, found[1].rows / rows));
+    qsort(found, (size_t)count, sizeof *found, by_rows);
+    for (int v = 0; count > 2 && v < LENGTH(category_rules); v++) {
+        Views view = category_rules[v].view;
+        int least = 1;
+        if (count >= category_rules[v].statistics_from && (view & learner->views)) {
+            add_statistics(learner, view, column);
+            least = COMMON;
+        }
+        for (int k = 0; k < MIN(count, category_rules[v].most_indicators) && found[k].rows >= least;
+             k++)
+            add_term(learner, view, (Term){column, found[k].number, TERM_INDICATOR},
+                     (Scale){found[k].rows / rows, 0.5});
     }
     free(found);
 }
 
-/* A model needs an input even if none varies in its training rows. */
-static void add_idle_input(Encoding *encoding, const Table *table)
+static void learn_column(const Learner *learner, int column)
+{
+    const Extent *extent = &learner->extents[column];
+    bool has_categories = format_has_categories(&learner->table->formats[column]);
+    bool varies = extent->high > extent->low || extent->infinite > 0;
+    learner->encoding->sources[column].missing = (double)extent->missing / learner->count;
+    if (extent->missing == learner->count || (extent->missing == 0 && !varies))
+        return;
+    if (has_categories)
+        learn_categories(learner, column);
+    else if (varies)
+        learn_numbers(learner, column);
+    /* Trees see for themselves that a number is missing. */
+    if (extent->missing > 0)
+        add_missing_flag(learner, has_categories || !varies ? VIEW_BOTH : VIEW_INPUTS, column);
+}
+
+/* A model needs a term even if no column varies in its training rows. */
+static void add_idle_term(const Learner *learner)
 {
     int column = 0;
-    while (encoding->sources[column].role != ROLE_INPUT)
+    while (learner->encoding->sources[column].role != ROLE_INPUT)
         column++;
-    if (table->categories[column].count > 0)
-        words_add(&encoding->sources[column].categories, "", 0);
-    add_input(encoding, column, (Scale){0, 1e300});
+    add_term(learner, VIEW_BOTH, (Term){column, 0, TERM_MISSING}, (Scale){0, VALUE_LIMIT});
 }
 
-static void learn_inputs(Encoding *encoding, const Training *training, const Moments *moments)
+/* The mean and the deviation: least squares are then the same in either unit. */
+static void learn_target(const Learner *learner, int column)
 {
-    const Table *table = training->table;
-    for (int c = 0; c < table->columns; c++) {
-        double range = moments->high[c] - moments->low[c];
-        if (encoding->sources[c].role != ROLE_INPUT || !(range > 0))
-            continue;
-        if (table->categories[c].count > 0)
-            learn_categories(encoding, training, c);
-        else
-            add_input(
-                encoding, c,
-                checked(input_scale(moments->mean[c], deviation(moments, c), range), table, c));
+    const char *name = learner->table->names.texts[column];
+    double mean = 0, squares = 0;
+    for (int i = 0; i < learner->count; i++)
+        mean += chosen_row(learner->table, learner->rows, i)[column];
+    mean /= learner->count;
+    for (int i = 0; i < learner->count; i++) {
+        double off = chosen_row(learner->table, learner->rows, i)[column] - mean;
+        squares += off * off;
     }
-    if (encoding->inputs == 0)
-        add_idle_input(encoding, table);
+    const Extent *extent = &learner->extents[column];
+    Scale scale = {mean, extent->high > extent->low ? sqrt(squares / learner->count) : 1};
+    if (!isfinite(scale.centre) || !isnormal(scale.spread))
+        fail("%s: the numbers of column %d (%s) are too large or too small to scale: keep them "
+             "between 1e-150 and 1e150",
+             learner->table->name, column + 1, name);
+    Encoding *encoding = learner->encoding;
+    encoding->output_scales[words_add(&encoding->labels, name, strlen(name))] = scale;
 }
 
-static void learn_quantities(Encoding *encoding, const Table *table, const Moments *moments)
-{
-    for (int c = 0; c < table->columns; c++) {
-        if (encoding->sources[c].role != ROLE_TARGET)
-            continue;
-        const char *name = table->names.texts[c];
-        Scale scale = {moments->mean[c],
-                       moments->high[c] > moments->low[c] ? deviation(moments, c) : 1};
-        encoding->output_scales[words_add(&encoding->labels, name, strlen(name))] =
-            checked(scale, table, c);
-    }
-}
-
-Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int count)
+static Encoding *start_encoding(const LabelledTable *labelled)
 {
     const Table *table = &labelled->table;
     int targets = 0;
     for (int c = 0; c < table->columns; c++)
         targets += labelled->roles[c] == ROLE_TARGET;
     Encoding *encoding =
-        encoding_new(table->columns, 0, labelled->labels ? labelled->classes.count : targets);
+        encoding_new(table->columns, 0, 0, labelled->labels ? labelled->classes.count : targets);
     encoding->headed = table->headed;
+    encoding->bound = INPUT_BOUND;
     encoding->classifies = labelled->labels != NULL;
     encoding->names = words_copy(&table->names);
     encoding->labels = words_copy(&labelled->classes);
     for (int c = 0; c < table->columns; c++)
-        encoding->sources[c].role = labelled->roles[c];
-    Training training = {table, rows, count};
-    Moments moments = measure(&training);
-    learn_inputs(encoding, &training, &moments);
-    if (!encoding->classifies)
-        learn_quantities(encoding, table, &moments);
-    free(moments.count);
+        encoding->sources[c] = (Source){.role = labelled->roles[c], .format = table->formats[c]};
     return encoding;
 }
 
 Encoding *encoding_fit(const LabelledTable *labelled, const int32_t *rows, int count, Views views,
                        Dataset *train)
 {
-    (void)views;
-    Encoding *encoding = encoding_learn(labelled, rows, count);
+    const Table *table = &labelled->table;
+    Encoding *encoding = start_encoding(labelled);
+    Learner learner = {encoding, views, table, rows, count, measure_extents(table, rows, count)};
+    for (int c = 0; c < table->columns; c++) {
+        if (labelled->roles[c] == ROLE_INPUT)
+            learn_column(&learner, c);
+        else if (labelled->roles[c] == ROLE_TARGET && !encoding->classifies)
+            learn_target(&learner, c);
+    }
+    if (encoding->inputs + encoding->features == 0)
+        add_idle_term(&learner);
+    free(learner.extents);
     *train = encoding_apply(encoding, labelled, rows, count);
+    statistics_fit(encoding, table, rows, train);
+    return encoding;
+}
+
+Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int count)
+{
+    Dataset train;
+    Encoding *encoding = encoding_fit(labelled, rows, count, VIEW_BOTH, &train);
+    dataset_free(&train);
     return encoding;
 }

@@ -7,155 +7,253 @@
 
 #include <math.h>
 
+enum { MOST_NOTICES = 5 };
+
 RowStream stream_open(const Encoding *encoding, Reader *reader)
 {
-    Heading heading = {reader->name, &reader->names, reader->headed};
-    RowStream row_stream = {reader, coder_new(encoding, heading),
-                            .numeric = NEW(bool, reader->columns)};
-    for (int i = 0; i < encoding->inputs; i++)
-        row_stream.numeric[row_stream.coder.input_places[i]] = !encoding_category(encoding, i);
-    return row_stream;
+    Coder coder = coder_new(encoding, (Heading){reader->name, &reader->names, reader->headed});
+    return (RowStream){reader, coder, .oddities = NEW(Oddities, coder.needed_count)};
 }
 
-void stream_close(RowStream *row_stream)
+static double category_in(RowStream *stream, int column)
 {
-    reader_close(row_stream->reader);
-    coder_free(&row_stream->coder);
-    free(row_stream->numeric);
-    bytes_free(&row_stream->text);
-}
-
-static int category_in(RowStream *row_stream, int column)
-{
-    const Encoding *encoding = row_stream->coder.encoding;
-    const Reader *reader = row_stream->reader;
-    int place = row_stream->coder.places[column];
-    if (isnan(reader->row.values[place]))
-        return -1;
-    const char *text = field_text(reader->row.fields[place], &row_stream->text);
-    int category = words_match(&encoding->sources[column].categories, text, row_stream->text.size);
-    if (category < 0 && !row_stream->noticed)
+    const Encoding *encoding = stream->coder.encoding;
+    const Source *source = &encoding->sources[column];
+    const Reader *reader = stream->reader;
+    const char *text =
+        format_category(&source->format, reader, stream->coder.places[column], &stream->text);
+    if (!text)
+        return NAN;
+    int category = words_match(&source->categories, text, stream->text.size);
+    if (category < 0 && !stream->noticed)
         notice("%s:%ld: the model has no category \"%.60s\" in %s: this and any other unseen "
-               "category counts as a gap",
+               "category counts as an average one",
                reader->name, reader->line, text, encoding->names.texts[column]);
-    row_stream->noticed |= category < 0;
-    return category;
+    stream->noticed |= category < 0;
+    return category < 0 ? UNSEEN : category;
+}
+
+static double value_in(RowStream *stream, int column)
+{
+    const ColumnFormat *format = &stream->coder.encoding->sources[column].format;
+    int place = stream->coder.places[column];
+    double value = stream->reader->row.values[place];
+    return format->type == CELLS_NUMBERS && isfinite(value)
+               ? value
+               : format_value(format, stream->reader, place);
 }
 
 /* Whether the latest row has a label such as "Total", and the model knows no such category. */
-static bool holds_totals(const RowStream *row_stream)
+static bool holds_totals(const RowStream *stream)
 {
-    const Coder *coder = &row_stream->coder;
-    int place = reader_summary_column(row_stream->reader);
-    if (place < 0 || (coder->target_count > 0 && place == coder->targets[0]))
+    const Coder *coder = &stream->coder;
+    int place = reader_summary_column(stream->reader);
+    if (place < 0 || (coder->target_count > 0 && place == coder->places[coder->targets[0]]))
         return false;
-    Field label = row_stream->reader->row.fields[place];
-    for (int k = 0; k < coder->wordy_count; k++)
-        if (coder->places[coder->wordy[k]] == place)
-            return words_match(&coder->encoding->sources[coder->wordy[k]].categories, label.text,
+    Field label = stream->reader->row.fields[place];
+    for (int k = 0; k < coder->needed_count; k++)
+        if (coder->places[coder->needed[k]] == place)
+            return words_match(&coder->encoding->sources[coder->needed[k]].categories, label.text,
                                label.size) < 0;
     return true;
 }
 
-static bool next_row(RowStream *row_stream)
+static bool next_row(RowStream *stream)
 {
-    Reader *reader = row_stream->reader;
+    Reader *reader = stream->reader;
     while (reader_next(reader)) {
-        if (!holds_totals(row_stream))
+        if (!holds_totals(stream))
             return true;
         notice("%s:%ld: passed over, as a row of totals", reader->name, reader->line);
     }
     return false;
 }
 
-bool stream_next(RowStream *row_stream, float *x)
+static bool is_far(const Source *source, double value)
 {
-    const Record *row = &row_stream->reader->row;
-    const Coder *coder = &row_stream->coder;
-    if (!next_row(row_stream))
+    double margin = (source->high - source->low) / 2;
+    return (value < source->low - margin) | (value > source->high + margin);
+}
+
+bool stream_next(RowStream *stream, Dataset *data, int row)
+{
+    const Coder *coder = &stream->coder;
+    if (!next_row(stream))
         return false;
-    for (int i = 0; i < row->other_count; i++)
-        if (row_stream->numeric[row->others[i]] && isinf(row->values[row->others[i]]))
-            reader_refuse_word(row_stream->reader, row->others[i], "");
-    code_numbers(coder, row->values, x);
-    for (int k = 0; k < coder->wordy_count; k++)
-        code_category(coder->encoding, coder->wordy[k], category_in(row_stream, coder->wordy[k]),
-                      x);
+    for (int k = 0; k < coder->needed_count; k++) {
+        int column = coder->needed[k];
+        const Source *source = &coder->encoding->sources[column];
+        bool categories = format_has_categories(&source->format);
+        double cell = categories ? category_in(stream, column) : value_in(stream, column);
+        if (isnan(cell))
+            stream->oddities[k].missing++;
+        else if (categories ? cell == UNSEEN : is_far(source, cell))
+            stream->oddities[k].strange++;
+        coder->cells[column] = cell;
+    }
+    stream->rows++;
+    code_row(coder, data, row);
     return true;
 }
 
-static int32_t label_in(RowStream *row_stream)
+/* Append how a column of the rows so far is unlike what training saw, if it is. */
+static void describe_oddity(const Source *source, Oddities odd, int64_t rows, Bytes *text)
 {
-    const Coder *coder = &row_stream->coder;
-    const Reader *reader = row_stream->reader;
-    if (coder->target_count == 1)
-        return isnan(reader->row.values[coder->targets[0]])
-                   ? -1
-                   : class_match(
-                         &coder->encoding->labels,
-                         field_text(reader->row.fields[coder->targets[0]], &row_stream->text));
-    int label = marked_class(reader->row.values, coder->targets, coder->target_count);
-    if (label == MARKED_BADLY)
-        fail("%s:%ld: the target's columns do not have one 1 among 0s", reader->name, reader->line);
-    return label;
+    int64_t present = rows - odd.missing;
+    bool far = source->high > source->low && 2 * odd.strange > present;
+    if (present == 0 && pow(source->missing, (double)rows) < 0.01)
+        bytes_puts(text, "is missing in every row");
+    else if (format_has_categories(&source->format) && present > 1 && odd.strange == present)
+        bytes_puts(text, "has none of the categories that the model knows");
+    else if (far && source->format.type == CELLS_DATES)
+        bytes_puts(text, "is mostly far outside the dates that the model was trained on");
+    else if (far)
+        bytes_printf(text,
+                     "is mostly far outside the %.4g to %.4g that the model was trained on: is it "
+                     "in another unit?",
+                     source->low, source->high);
 }
 
-/* Fill in the target of the dataset's next row, and return whether it is free of gaps. */
-static bool read_target(RowStream *row_stream, Dataset *data)
+void stream_close(RowStream *stream)
 {
-    const Coder *coder = &row_stream->coder;
-    const double *cells = row_stream->reader->row.values;
+    const Coder *coder = &stream->coder;
+    int odd_columns = 0;
+    for (int k = 0; k < coder->needed_count; k++) {
+        int column = coder->needed[k];
+        bytes_resize(&stream->text, 0);
+        describe_oddity(&coder->encoding->sources[column], stream->oddities[k], stream->rows,
+                        &stream->text);
+        if (stream->text.size > 0 && ++odd_columns <= MOST_NOTICES)
+            notice("%s: the column %s %s", stream->reader->name,
+                   coder->encoding->names.texts[column], stream->text.data);
+    }
+    if (odd_columns > MOST_NOTICES)
+        notice("%s: in all, %d columns are unlike those of training", stream->reader->name,
+               odd_columns);
+    reader_close(stream->reader);
+    coder_free(&stream->coder);
+    free(stream->oddities);
+    bytes_free(&stream->text);
+}
+
+/* A file that is being read whole. */
+typedef struct {
+    RowStream stream;
+    Dataset data;
+    int32_t *numbers;
+    int capacity, strangers; /* rows of classes that the encoding lacks */
+    char *stranger;          /* the first of their labels */
+} Loader;
+
+static void make_room(Loader *loader)
+{
+    Dataset *data = &loader->data;
+    table_check_size(loader->stream.reader->name, data->rows, MAX(data->inputs, data->features));
+    ptrdiff_t rows = loader->capacity += loader->capacity / 2 + 16;
+    RESIZE(loader->numbers, rows);
+    if (data->x)
+        RESIZE(data->x, rows * data->inputs);
+    if (data->cells)
+        RESIZE(data->cells, rows * data->features);
+    if (loader->stream.coder.target_count > 0 && data->encoding->classifies)
+        RESIZE(data->labels, rows);
+    else if (loader->stream.coder.target_count > 0)
+        RESIZE(data->values, rows * data->outputs);
+}
+
+/* These fill in the target of the data's next row, and return whether it is there. */
+static bool read_label(Loader *loader)
+{
+    RowStream *stream = &loader->stream;
+    const Encoding *encoding = stream->coder.encoding;
+    int column = stream->coder.targets[0];
+    const char *text = format_category(&encoding->sources[column].format, stream->reader,
+                                       stream->coder.places[column], &stream->text);
+    int label = loader->data.labels[loader->data.rows] =
+        text ? class_match(&encoding->labels, text) : -1;
+    if (text && label < 0 && loader->strangers++ == 0)
+        loader->stranger = text_copy(text);
+    return text != NULL;
+}
+
+static bool read_numbers(Loader *loader)
+{
+    const Coder *coder = &loader->stream.coder;
+    const Reader *reader = loader->stream.reader;
+    Dataset *data = &loader->data;
     bool whole = true;
     for (int k = 0; k < coder->target_count; k++) {
-        if (data->values && isinf(cells[coder->targets[k]]))
-            reader_refuse_word(row_stream->reader, coder->targets[k], "");
-        whole &= !isnan(cells[coder->targets[k]]);
+        double value = coder->cells[coder->targets[k]] =
+            value_in(&loader->stream, coder->targets[k]);
+        if (isinf(value))
+            reader_refuse(reader, coder->places[coder->targets[k]], "is no target",
+                          ": leave the cell empty");
+        whole &= !isnan(value);
     }
-    if (data->labels)
-        data->labels[data->rows] = label_in(row_stream);
     if (data->values)
-        code_quantities(coder, cells, data->values + (size_t)data->rows * (size_t)data->outputs);
+        code_targets(coder, data, data->rows);
+    if (data->labels && (data->labels[data->rows] = marked_class(
+                             coder->cells, coder->targets, coder->target_count)) == MARKED_BADLY)
+        fail("%s:%ld: the target's columns do not have one 1 among 0s", reader->name, reader->line);
     return whole;
 }
 
-static void make_room(const RowStream *row_stream, Dataset *data, size_t rows)
+/* The label that starts most like a text, and so shows best how the two files differ. */
+static const char *nearest_label(const Words *labels, const char *text)
 {
-    table_check_size(row_stream->reader->name, data->rows, data->inputs);
-    RESIZE(data->x, rows * (size_t)data->inputs);
-    if (row_stream->coder.target_count > 0 && row_stream->coder.encoding->classifies)
-        RESIZE(data->labels, rows);
-    else if (row_stream->coder.target_count > 0)
-        RESIZE(data->values, rows * (size_t)data->outputs);
+    int nearest = 0, longest = 0;
+    for (int k = 0; k < labels->count; k++) {
+        int same = 0;
+        while (text[same] && text[same] == labels->texts[k][same])
+            same++;
+        nearest = same > longest ? k : nearest;
+        longest = MAX(longest, same);
+    }
+    return labels->texts[nearest];
 }
 
+static void check_test(const Loader *loader, const char *name)
+{
+    const Dataset *data = &loader->data;
+    if (data->rows == 0)
+        fail("%s: there is no row with a target to test on", name);
+    if (2 * loader->strangers > data->rows)
+        fail("%s: %d of the %d rows have a class that no training row has, such as \"%.60s\" where "
+             "training has \"%.60s\": spell the labels alike",
+             name, loader->strangers, data->rows, loader->stranger,
+             nearest_label(&data->encoding->labels, loader->stranger));
+    if (loader->strangers > 0)
+        notice("%s: %d of the %d rows have a class that no training row has, such as \"%.60s\", "
+               "and count as wrong",
+               name, loader->strangers, data->rows, loader->stranger);
+}
+
+/* Rows to test on are asked for by their numbers. */
 static Dataset load(const Encoding *encoding, Bytes text, const char *name, int32_t **numbers)
 {
-    RowStream row_stream = stream_open(encoding, reader_of_text(text, name, &encoding->names));
-    if (numbers && row_stream.coder.target_count == 0)
+    Loader loader = {.stream = stream_open(encoding, reader_of_text(text, name, &encoding->names)),
+                     .data = code_blank(encoding, 0)};
+    Dataset *data = &loader.data;
+    int targets = loader.stream.coder.target_count;
+    if (numbers && targets == 0)
         fail("%s: rows to test on need the target's column", name);
-    Dataset data = {.inputs = encoding->inputs, .outputs = encoding->outputs, .encoding = encoding};
-    for (int capacity = 0, number = 1;; data.rows += read_target(&row_stream, &data) || !numbers) {
-        if (data.rows == capacity) {
-            make_room(&row_stream, &data, (size_t)(capacity += capacity / 2 + 16));
-            if (numbers)
-                RESIZE(*numbers, capacity);
-        }
-        if (!stream_next(&row_stream, data.x + (size_t)data.rows * (size_t)data.inputs))
-            break;
-        if (numbers)
-            (*numbers)[data.rows] = number++;
+    for (make_room(&loader); stream_next(&loader.stream, data, data->rows);) {
+        bool has_target =
+            data->labels && targets == 1 ? read_label(&loader) : read_numbers(&loader);
+        loader.numbers[data->rows] = (int32_t)loader.stream.rows;
+        data->rows += has_target || !numbers;
+        if (data->rows == loader.capacity)
+            make_room(&loader);
     }
-    stream_close(&row_stream);
-    if (numbers && data.rows == 0)
-        fail("%s: there is no row with a target to test on", name);
-    int unknown = 0;
-    for (int r = 0; numbers && data.labels && r < data.rows; r++)
-        unknown += data.labels[r] < 0;
-    if (unknown > 0)
-        notice("%s: %d of the %d rows have a class that no training row has, and count as wrong",
-               name, unknown, data.rows);
-    dataset_features_from_inputs(&data);
-    return data;
+    if (numbers) {
+        check_test(&loader, name);
+        *numbers = loader.numbers;
+    } else {
+        free(loader.numbers);
+    }
+    stream_close(&loader.stream);
+    free(loader.stranger);
+    return loader.data;
 }
 
 Dataset stream_load(const Encoding *encoding, const char *path, Team *team)
@@ -167,7 +265,7 @@ Dataset stream_parse_test(const Encoding *encoding, const Bytes *text, const cha
                           int32_t **row_numbers)
 {
     Bytes copy = {0};
-    int32_t *numbers = NULL;
+    int32_t *numbers;
     bytes_append(&copy, text->data, text->size);
     Dataset data = load(encoding, copy, name, &numbers);
     if (row_numbers)

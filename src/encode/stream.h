@@ -5,26 +5,33 @@
 #include "csv/reader.h"
 #include "encode/code.h"
 
+/* How many cells of a column were missing, and how many were unlike any in training. */
+typedef struct {
+    int64_t missing, strange;
+} Oddities;
+
 typedef struct {
     Reader *reader;
     Coder coder;
-    bool *numeric; /* for each of the file's columns: whether it gives an input as a number */
-    bool noticed;  /* an unseen category */
+    int64_t rows;       /* so far */
+    Oddities *oddities; /* of each needed column */
+    bool noticed;       /* an unseen category */
     Bytes text;
 } RowStream;
 
 /* Take over a reader that was started with the encoding's names. */
 RowStream stream_open(const Encoding *encoding, Reader *reader);
-/* Code the inputs of the next row. Returns false after the last. */
-bool stream_next(RowStream *row_stream, float *x);
-void stream_close(RowStream *row_stream);
+/* Code the file's next row as this row of data from code_blank. Returns false after the last. */
+bool stream_next(RowStream *stream, Dataset *data, int row);
+/* Say which columns were unlike those of training, and release the stream. */
+void stream_close(RowStream *stream);
 
 /*
  * Code every row of a file; only the team's rank 0 reads it. If the file lacks the target, labels
- * and values are NULL. A gap there, or a class that the encoding lacks, gives -1 or NaN.
+ * and values are NULL. A missing target, or a class that the encoding lacks, gives -1 or NaN.
  */
 Dataset stream_load(const Encoding *encoding, const char *path, Team *team);
-/* The same for a file that must have the target. Rows with a gap there are left out. */
+/* The same for a file that must have the target. Rows where it is missing are left out. */
 Dataset stream_load_test(const Encoding *encoding, const char *path, Team *team);
 /*
  * The same from a file's text, which stays the caller's. Unless it is NULL, row_numbers gets each

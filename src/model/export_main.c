@@ -1,8 +1,8 @@
 /* The main of brood2c -m. Its text is in pieces, as C99 promises only 4095 bytes a string. */
 #include "model/export.h"
 
-#include "csv/cell.h"
-#include "model/source.h"
+#include "base/memory.h"
+#include "table/match.h"
 
 static const char reading_code[] =
     "\n"
@@ -91,22 +91,58 @@ static const char reading_code[] =
     "    return 0;\n"
     "}\n";
 
-static const char matching_code[] =
+static const char cells_code[] =
     "\n"
-    "static int is_gap(const char *field)\n"
+    "/* Read a number, with or without the currency or unit that its column had. */\n"
+    "static int read_number(int column, const char *field, REAL *value)\n"
     "{\n"
-    "    for (size_t k = 0; k < sizeof gaps / sizeof *gaps; k++)\n"
-    "        if (strcmp(field, gaps[k]) == 0)\n"
-    "            return 1;\n"
-    "    return 0;\n"
-    "}\n"
-    "\n"
-    "static int read_number(const char *field, double *value)\n"
-    "{\n"
+    "    const char *prefix = affixes[2 * column_affixes[column]], *suffix = affixes[2 * "
+    "column_affixes[column] + 1];\n"
+    "    int signed_prefix = *prefix && *field == '-' && !strncmp(field + 1, prefix, "
+    "strlen(prefix));\n"
     "    char *end;\n"
-    "    *value = strtod(field, &end);\n"
-    "    return end != field && !*end && isfinite(*value) && !strpbrk(field, \"xX\");\n"
+    "    field += signed_prefix;\n"
+    "    field += strncmp(field, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;\n"
+    "    *value = (signed_prefix ? -1.0$ : 1.0$) * @_strtoreal(field, &end);\n"
+    "    if (end == field || isnan(*value) || strcspn(field, \"xX\") < (size_t)(end - field))\n"
+    "        return 0;\n"
+    "    end += strspn(end, \" \");\n"
+    "    return !*end || strcmp(end, suffix) == 0;\n"
     "}\n"
+    "\n"
+    "/* Returns whether the field is missing, or is such as the column has. */\n"
+    "static int read_cell(int column, const char *field, REAL *value)\n"
+    "{\n"
+    "    *value = @_category(column, field);\n"
+    "    if (@_is_missing(column, field))\n"
+    "        return 1;\n"
+    "    if (@_types[column] != 'n')\n"
+    "        return strchr(\"cl\", @_types[column]) ? *value >= 0 : !isnan(*value);\n"
+    "    if (read_number(column, field, value))\n"
+    "        return 1;\n"
+    "    *value = @_among(@_true, field) ? 1 : 0;\n"
+    "    return strlen(field) > 3 && (*value > 0 || @_among(@_false, field));\n"
+    "}\n"
+    "\n"
+    "static REAL cell_value(int column, const char *field)\n"
+    "{\n"
+    "    static int noticed;\n"
+    "    REAL value;\n"
+    "    if (read_cell(column, field, &value) || @_types[column] == 'b')\n"
+    "        return value;\n"
+    "    if (@_types[column] == 'n')\n"
+    "        refuse(\"a word stands in a column of numbers: \", @_columns[column]);\n"
+    "    if (!strchr(\"cl\", @_types[column]))\n"
+    "        refuse(\"write dates as in 2024-01-31 14:30 in the column \", @_columns[column]);\n"
+    "    if (!noticed)\n"
+    "        fprintf(stderr, \"%s: %s:%ld: an unseen category counts as an average one\\n\", "
+    "program,\n"
+    "                path, line);\n"
+    "    noticed = 1;\n"
+    "    return value;\n"
+    "}\n";
+
+static const char columns_code[] =
     "\n"
     "/* Without names to go by, the rows may lack the unused columns, the targets, or both. */\n"
     "static void match_positions(int *places)\n"
@@ -125,14 +161,24 @@ static const char matching_code[] =
     "    refuse(\"the number of columns is not the model's\", \"\");\n"
     "}\n"
     "\n"
+    "/* The field that has a name. The second v of a header is called v.3 if it stands third. */\n"
+    "static int find_field(const char *name, int repeat)\n"
+    "{\n"
+    "    size_t size = repeat > 0 ? (size_t)(strrchr(name, '.') - name) : strlen(name);\n"
+    "    for (int i = 0; i < field_count; i++)\n"
+    "        if (strncmp(fields[i], name, size) == 0 && !fields[i][size] && repeat-- == 0)\n"
+    "            return i;\n"
+    "    return (int)@_find((const char *const *)fields, field_count, name);\n"
+    "}\n"
+    "\n"
     "/* Find each of the model's columns in the first row, and return whether that is a header. "
     "*/\n"
     "static int match_columns(int *places)\n"
     "{\n"
     "    int found = 0, words = 0, missing = 0;\n"
-    "    double value;\n"
+    "    REAL value;\n"
     "    for (int c = COLUMNS - 1; c >= 0; c--) {\n"
-    "        places[c] = @_find((const char *const *)fields, field_count, @_columns[c]);\n"
+    "        places[c] = find_field(@_columns[c], column_repeats[c]);\n"
     "        found += places[c] >= 0;\n"
     "        missing = places[c] < 0 ? c : missing;\n"
     "    }\n"
@@ -142,32 +188,54 @@ static const char matching_code[] =
     "        refuse(\"a column is missing: \", @_columns[missing]);\n"
     "    match_positions(places);\n"
     "    for (int c = 0; c < COLUMNS; c++) {\n"
-    "        const char *field = fields[places[c]];\n"
-    "        words += !is_gap(field) && !read_number(field, &value) && isnan(@_category(c, "
-    "field));\n"
-    "        found += @_sources[c].categories == 0;\n"
+    "        words += !read_cell(c, fields[places[c]], &value) || @_types[c] == 't';\n"
+    "        found += !strchr(\"clt\", @_types[c]);\n"
     "    }\n"
     "    if (words == COLUMNS && found > 0 && headed)\n"
     "        refuse(\"a column is missing: \", @_columns[0]);\n"
     "    return words == COLUMNS && found > 0;\n"
-    "}\n"
+    "}\n";
+
+static const char double_code[] = "\n"
+                                  "static void write_number(double value)\n"
+                                  "{\n"
+                                  "    printf(\"%.*g\", DIGITS, value);\n"
+                                  "}\n";
+
+/* printf would widen a float. */
+static const char float_code[] =
     "\n"
-    "static double cell_value(int column, const char *field)\n"
+    "/* A float is a whole number times a power of 2, and so has exact decimal digits. */\n"
+    "static void write_number(float value)\n"
     "{\n"
-    "    static int noticed;\n"
-    "    double value = (double)NAN;\n"
-    "    if (is_gap(field))\n"
-    "        return value;\n"
-    "    if (@_sources[column].categories > 0)\n"
-    "        value = @_category(column, field);\n"
-    "    else if (!read_number(field, &value))\n"
-    "        refuse(\"a word stands in a column of numbers: \", @_columns[column]);\n"
-    "    if (isnan(value) && !noticed) {\n"
-    "        fprintf(stderr, \"%s: %s:%ld: an unseen category counts as a gap\\n\", program, path, "
-    "line);\n"
-    "        noticed = 1;\n"
+    "    int digits[128] = {0}, count = 0, twos, tens = 0;\n"
+    "    if (!isfinite(value) || !(fabsf(value) > 0)) {\n"
+    "        fputs(isnan(value) ? \"nan\" : value > 0 ? \"inf\" : value < 0 ? \"-inf\" : \"0\", "
+    "stdout);\n"
+    "        return;\n"
     "    }\n"
-    "    return value;\n"
+    "    long carry = (long)ldexpf(frexpf(fabsf(value), &twos), 24);\n"
+    "    for (; carry % 2 == 0; carry /= 2)\n"
+    "        twos++;\n"
+    "    for (twos -= 24; carry > 0; carry /= 10)\n"
+    "        digits[count++] = (int)(carry % 10);\n"
+    "    for (; twos != 0; twos += twos < 0 ? 1 : -1) {\n"
+    "        for (int i = 0; i < count || carry > 0; i++, carry /= 10) {\n"
+    "            carry += digits[i] * (twos < 0 ? 5 : 2);\n"
+    "            digits[i] = (int)(carry % 10);\n"
+    "            count += i == count;\n"
+    "        }\n"
+    "        tens -= twos < 0;\n"
+    "    }\n"
+    "    /* Nine digits tell all floats apart. Places count from that of the units. */\n"
+    "    int first = count - 1 + tens, last = (count > 9 ? count - 9 : 0) + tens;\n"
+    "    int exponent = first < -5 || first > 8 ? first : 0;\n"
+    "    fputs(value < 0 ? \"-\" : \"\", stdout);\n"
+    "    for (int at = first > exponent ? first : exponent; at >= last || at >= exponent; at--)\n"
+    "        printf(\"%s%d\", at == exponent - 1 ? \".\" : \"\", at > first ? 0 : digits[at - "
+    "tens]);\n"
+    "    if (exponent != 0)\n"
+    "        printf(\"e%+03d\", exponent);\n"
     "}\n";
 
 static const char writing_code[] =
@@ -206,7 +274,7 @@ static const char writing_code[] =
     "        long first = strtol(item, &end, 10);\n"
     "        long last = *end == '-' ? strtol(end + 1, &end, 10) : first;\n"
     "        if (*end && header)\n"
-    "            first = last = 1 + @_find((const char *const *)fields, field_count, item);\n"
+    "            first = last = 1 + find_field(item, 0);\n"
     "        if (first < 1 || last < first || last > field_count)\n"
     "            refuse(\"-I: there is no column \", item);\n"
     "        copied = grown(copied, (size_t)(copied_count + last) * sizeof *copied);\n"
@@ -234,7 +302,7 @@ static const char writing_code[] =
     "\n"
     "static void answer(const int *places, int numbers)\n"
     "{\n"
-    "    static double values[COLUMNS], outputs[OUTPUTS];\n"
+    "    static REAL values[COLUMNS], outputs[OUTPUTS];\n"
     "    for (int c = 0; c < COLUMNS; c++)\n"
     "        values[c] = cell_value(c, fields[places[c]]);\n"
     "    int best = @_predict(values, outputs);\n"
@@ -244,8 +312,10 @@ static const char writing_code[] =
     "    }\n"
     "    if (best >= 0)\n"
     "        write_field(@_outputs[best]);\n"
-    "    for (int k = 0; k < numbers; k++)\n"
-    "        printf(\"%s%.*g\", k > 0 || classifies ? \",\" : \"\", digits, outputs[k]);\n"
+    "    for (int k = 0; k < numbers; k++) {\n"
+    "        fputs(k > 0 || classifies ? \",\" : \"\", stdout);\n"
+    "        write_number(outputs[k]);\n"
+    "    }\n"
     "    putchar('\\n');\n"
     "}\n";
 
@@ -254,17 +324,19 @@ static const char main_code[] =
     "int main(int argc, char **argv)\n"
     "{\n"
     "    static int places[COLUMNS];\n"
-    "    int numbers = classifies ? 0 : OUTPUTS;\n"
+    "    int numbers = classifies ? 0 : OUTPUTS, unbuffered = 0;\n"
     "    char *list = NULL;\n"
     "    FILE *in = stdin;\n"
     "    program = argv[0];\n"
     "    for (int i = 1; i < argc; i++) {\n"
     "        if (strcmp(argv[i], \"-p\") == 0) {\n"
     "            numbers = OUTPUTS;\n"
+    "        } else if (strcmp(argv[i], \"-u\") == 0) {\n"
+    "            unbuffered = 1;\n"
     "        } else if (strncmp(argv[i], \"-I\", 2) == 0 && (argv[i][2] || i + 1 < argc)) {\n"
     "            list = argv[i][2] ? argv[i] + 2 : argv[++i];\n"
     "        } else if ((argv[i][0] == '-' && argv[i][1]) || in != stdin) {\n"
-    "            fprintf(stderr, \"usage: %s [-p] [-I COLS] [FILE]\\n\", program);\n"
+    "            fprintf(stderr, \"usage: %s [-p] [-u] [-I COLS] [FILE]\\n\", program);\n"
     "            return 2;\n"
     "        } else if (argv[i][0] != '-' && !(in = fopen(path = argv[i], \"rb\"))) {\n"
     "            perror(path);\n"
@@ -277,7 +349,11 @@ static const char main_code[] =
     "    if (list)\n"
     "        choose_copied(list, header);\n"
     "    write_header(header, numbers);\n"
-    "    for (int more = !header || read_row(in); more; more = read_row(in)) {\n"
+    "    for (int waiting = !header; !ferror(stdout); waiting = 0) {\n"
+    "        if (unbuffered && fflush(stdout) != 0)\n"
+    "            break;\n"
+    "        if (!waiting && !read_row(in))\n"
+    "            break;\n"
     "        if (field_count != width)\n"
     "            refuse(field_count < width ? \"the row is short\" : \"the row is long\", \"\");\n"
     "        answer(places, numbers);\n"
@@ -289,35 +365,58 @@ static const char main_code[] =
     "    return 0;\n"
     "}\n";
 
-static void write_tables(const Encoding *encoding, FILE *stream)
+static void write_roles(const Encoding *encoding, const CSource *source)
 {
     static const char letters[] = {[ROLE_INPUT] = 'i', [ROLE_TARGET] = 't', [ROLE_UNUSED] = 'u'};
-    int columns = 0, digits = 8;
-    fputs("/* Of the table's columns: read (x), a constant input, the target, or unused. */\n"
-          "static const char roles[] = {",
-          stream);
+    source_code(source, "",
+                "/* Of the table's columns: read (x), a constant input, the target, or unused. */\n"
+                "static const char roles[] = {");
     for (int c = 0; c < encoding->columns; c++) {
-        const Source *source = &encoding->sources[c];
-        fprintf(stream, "%s'%c',", c % 16 ? " " : "\n    ",
-                source->width > 0 ? 'x' : letters[source->role]);
-        columns += source->width > 0;
+        const Source *from = &encoding->sources[c];
+        source_print(source, "", "%s'%c',", c % 16 ? " " : "\n    ",
+                     from->needed ? 'x' : letters[from->role]);
     }
-    fputs("\n};\n\nstatic const char *const gaps[] = {\n", stream);
-    for (const char *const *gap = gap_spellings; *gap; gap++)
-        source_text_line(&(CSource){.stream = stream}, *gap);
-    for (int k = 0; k < encoding->outputs && !encoding->classifies; k++)
-        digits = scale_suits_float(encoding->output_scales[k]) ? digits : 15;
-    fprintf(stream,
-            "};\n\nenum { COLUMNS = %d, OUTPUTS = %d };\n"
-            "static int headed = %d, classifies = %d, digits = %d;\n",
-            columns, encoding->outputs, encoding->headed, encoding->classifies, digits);
+    source_code(source, "", "\n};\n\n");
 }
 
-void export_main(const Encoding *encoding, const char *prefix, FILE *stream)
+/* For each column that is read: its pair of affixes, and how often its name came before. */
+static int write_columns(const Encoding *encoding, const CSource *source)
 {
-    static const char *const pieces[] = {reading_code, matching_code, writing_code, main_code};
-    fputs("\n#include <stdio.h>\n#include <stdlib.h>\n\n", stream);
-    write_tables(encoding, stream);
+    int32_t *affixes = NEW(int32_t, 3 * encoding->columns), *repeats = affixes + encoding->columns,
+            *seen = repeats + encoding->columns;
+    int count = 0, pairs = 0;
+    source_code(source, "", "static const char *const affixes[] = {\n    \"\",\n    \"\",\n");
+    for (int c = 0; c < encoding->columns; c++) {
+        const Affix *affix = &encoding->sources[c].format.affix;
+        repeats[count] = seen[name_original(&encoding->names, c)]++;
+        if (encoding->sources[c].needed && !affix_is_empty(affix)) {
+            source_text_line(source, affix->prefix);
+            source_text_line(source, affix->suffix);
+            affixes[count] = ++pairs;
+        }
+        count += encoding->sources[c].needed;
+    }
+    source_code(source, "", "};\n\n");
+    source_int_array(source, "column", "affixes", affixes, (size_t)count);
+    source_int_array(source, "column", "repeats", repeats, (size_t)count);
+    free(affixes);
+    return count;
+}
+
+void export_main(const Encoding *encoding, const char *prefix, const CSource *source)
+{
+    source_code(source, prefix, "\n#include <stdio.h>\n\n");
+    write_roles(encoding, source);
+    int columns = write_columns(encoding, source), digits = 8;
+    for (int k = 0; k < encoding->outputs && !encoding->classifies; k++)
+        digits = scale_suits_float(encoding->output_scales[k]) ? digits : 15;
+    source_print(source, prefix,
+                 "enum { COLUMNS = %d, OUTPUTS = %d, DIGITS = %d };\n"
+                 "static int headed = %d, classifies = %d;\n",
+                 columns, encoding->outputs, digits, encoding->headed, encoding->classifies);
+    const char *const pieces[] = {reading_code, cells_code,
+                                  columns_code, source_is_float(source) ? float_code : double_code,
+                                  writing_code, main_code};
     for (int i = 0; i < LENGTH(pieces); i++)
-        source_template(stream, pieces[i], prefix);
+        source_code(source, prefix, pieces[i]);
 }

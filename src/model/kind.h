@@ -6,6 +6,9 @@
 #include "encode/encoding.h"
 #include "model/source.h"
 
+/* The format that is written. An archive of no version, as between ranks, has it too. */
+enum { MODEL_VERSION = 2 };
+
 /* The most kinds in a table of them. */
 enum { KIND_LIMIT = 16 };
 

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { MODEL_VERSION = 2 };
-
 static void balance_archive(Archive *archive, Model *model)
 {
     const Encoding *encoding = model->encoding;
@@ -38,6 +36,13 @@ static void head_archive(Archive *archive, char **kind, Model *model)
 
 static void body_archive(Archive *archive, Model *model)
 {
+    Encoding *encoding = model->encoding;
+    Views views = model->kind->views;
+    if (archive->version == 1 && !(views & VIEW_FEATURES))
+        encoding->features = 0;
+    if (archive->reading && ((views & VIEW_INPUTS && encoding->inputs == 0) ||
+                             (views & VIEW_FEATURES && encoding->features == 0)))
+        archive_fail(archive, "the model lacks the inputs or features that its kind reads");
     model->body = model->kind->archive(archive, model->body, model->encoding);
     archive_end(archive);
 }
@@ -79,7 +84,8 @@ void model_save(const Model *model, const char *path)
 
 void model_free(Model *model)
 {
-    model->kind->release(model->body);
+    if (model->body)
+        model->kind->release(model->body);
     encoding_free(model->encoding);
     free(model->balance);
     *model = (Model){0};
@@ -101,11 +107,10 @@ void model_balance(Model *model, const Dataset *train)
     free(rows);
 }
 
-void model_predict(const Model *model, const Dataset *rows, float *outputs)
+void model_rebalance(const Model *model, int rows, float *outputs)
 {
     int classes = model->encoding->outputs;
-    model->kind->predict(model->body, rows, outputs);
-    for (int r = 0; model->balance && r < rows->rows; r++, outputs += classes) {
+    for (int r = 0; model->balance && r < rows; r++, outputs += classes) {
         float total = 0;
         for (int k = 0; k < classes; k++)
             total += outputs[k] *= model->balance[k];
@@ -114,9 +119,17 @@ void model_predict(const Model *model, const Dataset *rows, float *outputs)
     }
 }
 
+void model_predict(const Model *model, const Dataset *rows, float *outputs)
+{
+    model->kind->predict(model->body, rows, outputs);
+    model_rebalance(model, rows->rows, outputs);
+}
+
 void model_save_network(const char *path, const Net *net, const Encoding *encoding)
 {
     Encoding *identity = encoding ? NULL : encoding_identity(net->shape.inputs, net->shape.outputs);
+    if (identity)
+        identity->features = 0;
     Network body = {.net = *net};
     model_save(&(Model){.kind = &network_kind,
                         .body = &body,

@@ -19,13 +19,16 @@ Model model_read(Bytes *text, const char *name, const Kind *const *kinds);
 Bytes model_text(const Model *model);
 /* Write that text, atomically. */
 void model_save(const Model *model, const char *path);
-/* Release the body and the encoding. */
+/* Release the body, if there is one, and the encoding. */
 void model_free(Model *model);
 
 /* From now on, answer as if all classes of the training rows had been equally common. */
 void model_balance(Model *model, const Dataset *train);
 /* A row of outputs for each row: probabilities, or numeric targets as they are coded. */
 void model_predict(const Model *model, const Dataset *rows, float *outputs);
+
+/* The last step of that, which applies any balance to probabilities from the body. */
+void model_rebalance(const Model *model, int rows, float *outputs);
 
 /* Save a trainer's network. Without an encoding it gets the identity. */
 void model_save_network(const char *path, const Net *net, const Encoding *encoding);

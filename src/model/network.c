@@ -66,77 +66,75 @@ void network_release(void *body)
     free(body);
 }
 
-static void write_layers(const Shape *shape, FILE *stream)
+static void write_layers(const Shape *shape, const CSource *source)
 {
     static const char *const activations[] = {
-        [HIDDEN_SIGMOID] = "1 / (1 + exp(-sum))",
+        [HIDDEN_SIGMOID] = "1 / (1 + exp$(-sum))",
         [HIDDEN_RELU] = "sum > 0 ? sum : 0",
-        [HIDDEN_COSINE] = "cos(sum)",
+        [HIDDEN_COSINE] = "cos$(sum)",
     };
-    fprintf(stream,
-            "    for (int j = 0; j < %d; j++) {\n"
-            "        double sum = *w++;\n"
-            "        for (int i = 0; i < %d; i++, w++)\n"
-            "            sum += isnan(x[i]) ? 0 : (double)*w * (double)x[i];\n"
-            "        hidden[j] = %s;\n"
-            "    }\n",
-            shape->hidden, shape->inputs, activations[shape->activation]);
-    fprintf(stream,
-            "    for (int k = 0; k < %d; k++) {\n"
-            "        sums[k] = %s;\n"
-            "        for (int j = 0; j < %d; j++)\n"
-            "            sums[k] += (double)*w++ * hidden[j];\n"
-            "    }\n",
-            shape_width(shape), shape->head == HEAD_ATTRACTOR ? "0" : "*w++", shape->hidden);
+    source_print(source, "",
+                 "    for (int j = 0; j < %d; j++) {\n"
+                 "        REAL sum = (REAL)*w++;\n"
+                 "        for (int i = 0; i < %d; i++, w++)\n"
+                 "            sum += isnan(x[i]) ? 0 : (REAL)*w * (REAL)x[i];\n"
+                 "        hidden[j] = ",
+                 shape->hidden, shape->inputs);
+    source_code(source, "", activations[shape->activation]);
+    source_print(source, "",
+                 ";\n"
+                 "    }\n"
+                 "    for (int k = 0; k < %d; k++) {\n"
+                 "        sums[k] = (REAL)%s;\n"
+                 "        for (int j = 0; j < %d; j++)\n"
+                 "            sums[k] += (REAL)*w++ * hidden[j];\n"
+                 "    }\n",
+                 shape_width(shape), shape->head == HEAD_ATTRACTOR ? "0" : "*w++", shape->hidden);
 }
 
-static void write_head(const Shape *shape, FILE *stream)
+static void write_head(const Shape *shape, const CSource *source)
 {
-    if (shape->head == HEAD_SOFTMAX)
-        fprintf(stream,
-                "    double top = sums[0];\n"
-                "    for (int k = 1; k < %d; k++)\n"
-                "        top = sums[k] > top ? sums[k] : top;\n",
-                shape->outputs);
-    fprintf(stream, "    for (int k = 0; k < %d; k++) {\n", shape->outputs);
-    if (shape->head == HEAD_ATTRACTOR)
-        fprintf(stream,
-                "        double far = 1;\n"
-                "        for (int d = 0; d < %d; d++, w++)\n"
-                "            far += (sums[d] - (double)*w) * (sums[d] - (double)*w);\n",
-                shape->dimensions);
     static const char *const outputs[] = {
-        [HEAD_SIGMOID] = "1 / (1 + exp(-sums[k]))",
-        [HEAD_LINEAR] = "sums[k]",
-        [HEAD_SOFTMAX] = "exp(sums[k] - top)",
-        [HEAD_ATTRACTOR] = "1 / (far * far)",
+        [HEAD_SIGMOID] = "        y[k] = (float)(1 / (1 + exp$(-sums[k])));\n",
+        [HEAD_LINEAR] = "        y[k] = (float)sums[k];\n",
+        [HEAD_SOFTMAX] = "        y[k] = (float)sums[k];\n",
+        [HEAD_ATTRACTOR] = "        y[k] = (float)(1 / (far * far));\n",
     };
-    fprintf(stream, "        y[k] = (float)(%s);\n    }\n", outputs[shape->head]);
+    source_print(source, "", "    for (int k = 0; k < %d; k++) {\n", shape->outputs);
+    if (shape->head == HEAD_ATTRACTOR)
+        source_print(source, "",
+                     "        REAL far = 1;\n"
+                     "        for (int d = 0; d < %d; d++, w++)\n"
+                     "            far += (sums[d] - (REAL)*w) * (sums[d] - (REAL)*w);\n",
+                     shape->dimensions);
+    source_code(source, "", outputs[shape->head]);
+    source_code(source, "", "    }\n");
 }
 
 void network_write_c(const void *body, const char *name, const CSource *source)
 {
     const Net *net = body;
-    FILE *stream = source->stream;
     const Shape *shape = &net->shape;
-    source_floats(stream, name, "weights", net->weights, (size_t)shape_weights(shape));
+    source_float_array(source, name, "weights", net->weights, (size_t)shape_weights(shape));
     source_function(source, name);
-    fprintf(stream,
-            "    const float *w = %s_weights;\n"
-            "    double hidden[%d], sums[%d];\n",
-            name, shape->hidden, shape_width(shape));
-    write_layers(shape, stream);
-    write_head(shape, stream);
-    if (shape->head == HEAD_SIGMOID ? ((const Network *)body)->classifies
-                                    : shape->head != HEAD_LINEAR)
-        fprintf(stream,
-                "    float total = 0;\n"
-                "    for (int k = 0; k < %d; k++)\n"
-                "        total += y[k];\n"
-                "    for (int k = 0; k < %d; k++)\n"
-                "        y[k] = total > 0 ? y[k] / total : 1.0f / %d;\n",
-                shape->outputs, shape->outputs, shape->outputs);
-    fputs("}\n\n", stream);
+    source_print(source, name,
+                 "    const float *w = @_weights;\n"
+                 "    REAL hidden[%d], sums[%d];\n",
+                 shape->hidden, shape_width(shape));
+    write_layers(shape, source);
+    write_head(shape, source);
+    if (shape->head == HEAD_SOFTMAX)
+        source_softmax(source, shape->outputs);
+    else if (shape->head == HEAD_SIGMOID ? ((const Network *)body)->classifies
+                                         : shape->head == HEAD_ATTRACTOR)
+        source_print(source, name,
+                     "    float total = 0;\n"
+                     "    for (int k = 0; k < %d; k++)\n"
+                     "        total += y[k];\n"
+                     "    for (int k = 0; k < %d; k++)\n"
+                     "        y[k] = total > 0 ? y[k] / total : 1.0f / %d;\n",
+                     shape->outputs, shape->outputs, shape->outputs);
+    source_code(source, name, "}\n\n");
 }
 
 const Kind network_kind = {.name = "network", NETWORK_OPERATIONS};

@@ -9,7 +9,7 @@
 
 enum { FLOATS_A_LINE = 6, REALS_A_LINE = 4, INTS_A_LINE = 12 };
 
-static bool is_float(const CSource *source)
+bool source_is_float(const CSource *source)
 {
     return strcmp(source->real, "float") == 0;
 }
@@ -20,16 +20,16 @@ static void count_bytes(const CSource *source, size_t bytes)
         *source->bytes += (int64_t)bytes;
 }
 
-void source_print(const CSource *source, const char *name, const char *format, ...)
+static Bytes fill_in(const CSource *source, const char *name, const char *code)
 {
     Bytes filled = {0};
     bytes_puts(&filled, "");
-    for (const char *at = format; *at; at++) {
+    for (const char *at = code; *at; at++) {
         if (strncmp(at, "REAL", 4) == 0) {
             bytes_puts(&filled, source->real);
             at += 3;
         } else if (*at == '$') {
-            bytes_puts(&filled, is_float(source) ? "f" : "");
+            bytes_puts(&filled, source_is_float(source) ? "f" : "");
         } else if (*at == '@' && at[1] != '@') {
             bytes_puts(&filled, name);
         } else {
@@ -37,6 +37,19 @@ void source_print(const CSource *source, const char *name, const char *format, .
             at += *at == '@';
         }
     }
+    return filled;
+}
+
+void source_code(const CSource *source, const char *name, const char *code)
+{
+    Bytes filled = fill_in(source, name, code);
+    fputs(filled.data, source->stream);
+    bytes_free(&filled);
+}
+
+void source_print(const CSource *source, const char *name, const char *format, ...)
+{
+    Bytes filled = fill_in(source, name, format);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(source->stream, filled.data, arguments);
@@ -50,6 +63,21 @@ void source_function(const CSource *source, const char *name)
                  "static void @(const float *x, const REAL *features, float *y)\n{\n"
                  "    (void)x;\n"
                  "    (void)features;\n");
+}
+
+void source_softmax(const CSource *source, int outputs)
+{
+    fprintf(source->stream,
+            "    {\n"
+            "        float top = y[0], total = 0;\n"
+            "        for (int k = 1; k < %d; k++)\n"
+            "            top = top > y[k] ? top : y[k];\n"
+            "        for (int k = 0; k < %d; k++)\n"
+            "            total += y[k] = expf(y[k] - top);\n"
+            "        for (int k = 0; k < %d; k++)\n"
+            "            y[k] /= total;\n"
+            "    }\n",
+            outputs, outputs, outputs);
 }
 
 static void write_constant(FILE *stream, double value, const char *digits, const char *suffix)
@@ -73,7 +101,7 @@ void source_float(FILE *stream, float value)
 void source_real(const CSource *source, double value)
 {
     char digits[NUMBER_SIZE];
-    if (is_float(source)) {
+    if (source_is_float(source)) {
         source_float(source->stream, (float)value);
         return;
     }
@@ -114,7 +142,7 @@ void source_real_array(const CSource *source, const char *name, const char *suff
                        const double *values, size_t count)
 {
     array_start(source, source->real, name, suffix,
-                count * (is_float(source) ? sizeof(float) : sizeof(double)));
+                count * (source_is_float(source) ? sizeof(float) : sizeof(double)));
     for (size_t i = 0; i < count; i++) {
         array_separate(source, i, REALS_A_LINE);
         source_real(source, values[i]);

@@ -12,13 +12,20 @@ typedef struct {
     int64_t *bytes;   /* adds up the size of the arrays; it may be NULL */
 } CSource;
 
+bool source_is_float(const CSource *source);
+
 /*
- * Write code as printf does. In the format, @ stands for the name, @@ for @, and REAL for the
+ * Write code in which @ stands for the name, @@ for @, and REAL for the
  * widest type. $ is that type's suffix, f or nothing, as in "REAL y = exp$(-0.5$ * x);".
  */
+void source_code(const CSource *source, const char *name, const char *code);
+/* The same, where the code is then a format for printf. */
 void source_print(const CSource *source, const char *name, const char *format, ...) PRINTF_LIKE(3);
 /* Start "static void NAME(const float *x, const REAL *features, float *y)" and its block. */
 void source_function(const CSource *source, const char *name);
+
+/* Statements that turn the scores in y into probabilities. */
+void source_softmax(const CSource *source, int outputs);
 
 /* Constants that have exactly this value, or the nearest that a REAL has. */
 void source_float(FILE *stream, float value);

@@ -16,10 +16,11 @@ enum { BLOCK_ROWS = 1024, BLOCK_VALUES = 1 << 17, BLOCK_BYTES = 1 << 20 };
 typedef struct {
     Model model;
     RowStream row_stream;
-    bool probabilities;
+    bool probabilities, unbuffered;
     ColumnList copied;
     Bytes *labels; /* of each output, as a field */
-    float *x, *outputs;
+    Dataset block;
+    float *outputs;
     Bytes fronts; /* the copied fields of each row of a block, each row's ending in a NUL */
     Bytes text;   /* what is yet to be written */
 } Job;
@@ -70,11 +71,10 @@ static void append_answer(Job *job, const float *outputs)
 
 static int read_block(Job *job, int limit)
 {
-    size_t inputs = (size_t)job->model.encoding->inputs;
     int rows = 0;
     bytes_resize(&job->fronts, 0);
     for (; rows < limit && job->fronts.size < BLOCK_BYTES; rows++) {
-        if (!stream_next(&job->row_stream, job->x + (size_t)rows * inputs))
+        if (!stream_next(&job->row_stream, &job->block, rows))
             break;
         for (int i = 0; i < job->copied.count; i++) {
             Field field = job->row_stream.reader->row.fields[job->copied.columns[i]];
@@ -89,25 +89,24 @@ static int read_block(Job *job, int limit)
 static void answer_all(Job *job, Output *output)
 {
     const Encoding *encoding = job->model.encoding;
-    int limit = CLAMP(BLOCK_VALUES / (encoding->inputs + encoding->outputs), 16, BLOCK_ROWS), rows;
-    job->x = NEW(float, limit * encoding->inputs);
+    int width = encoding->inputs + 2 * encoding->features + encoding->outputs;
+    int limit = job->unbuffered ? 1 : CLAMP(BLOCK_VALUES / width, 64, BLOCK_ROWS);
+    job->block = code_blank(encoding, limit);
     job->outputs = NEW(float, limit * encoding->outputs);
     append_header(job);
+    if (job->unbuffered)
+        output_send(output, &job->text);
     do {
-        rows = read_block(job, limit);
-        Dataset block = {
-            .rows = rows, .inputs = encoding->inputs, .outputs = encoding->outputs, .x = job->x};
-        dataset_features_from_inputs(&block);
-        if (rows > 0)
-            model_predict(&job->model, &block, job->outputs);
-        free(block.cells);
+        job->block.rows = read_block(job, limit);
+        if (job->block.rows > 0)
+            model_predict(&job->model, &job->block, job->outputs);
         const char *front = job->fronts.data;
-        for (int r = 0; r < rows; r++, front += strlen(front) + 1) {
+        for (int r = 0; r < job->block.rows; r++, front += strlen(front) + 1) {
             bytes_puts(&job->text, front);
             append_answer(job, job->outputs + (size_t)r * (size_t)encoding->outputs);
         }
         output_send(output, &job->text);
-    } while (rows > 0);
+    } while (job->block.rows > 0);
 }
 
 static void job_open(Job *job, const char *model_path, const char *path, const char *copied)
@@ -118,7 +117,8 @@ static void job_open(Job *job, const char *model_path, const char *path, const c
     const Encoding *encoding = job->model.encoding;
     if (job->probabilities && !encoding->classifies)
         notice("-p adds nothing: the model has no classes");
-    job->row_stream = stream_open(encoding, reader_of_file(path, &encoding->names));
+    job->row_stream = stream_open(
+        encoding, (job->unbuffered ? reader_of_lines : reader_of_file)(path, &encoding->names));
     job->copied = columns_parse(job->row_stream.reader, 'I', copied);
     job->labels = NEW(Bytes, encoding->outputs);
     for (int k = 0; k < encoding->outputs; k++)
@@ -130,7 +130,7 @@ static void job_close(Job *job)
     for (int k = 0; k < job->model.encoding->outputs; k++)
         bytes_free(&job->labels[k]);
     free(job->labels);
-    free(job->x);
+    dataset_free(&job->block);
     free(job->outputs);
     free(job->copied.columns);
     bytes_free(&job->fronts);
@@ -145,6 +145,7 @@ int main(int argc, char **argv)
     const char *copied = NULL;
     const Option rows[] = {
         {'p', NULL, "add each class's probability", .flag = &job.probabilities},
+        {'u', NULL, "answer each line as it comes", .flag = &job.unbuffered},
         {'I', "COLS", "columns to copy to the front, such as identifiers", .text = &copied},
     };
     Command command = {"Apply a saved model to the rows of a table.", "MODEL [FILE]",

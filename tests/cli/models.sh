@@ -107,7 +107,7 @@ damaged_files_are_refused() {
     refuses "cut short" broodrun model "$ROWS"
     sed 's/"red"/"rod"/' "$KEPT/relu.model" >model
     refuses "altered" brood2c model
-    sed '1s/1/2/' "$KEPT/relu.model" >model
+    sed '1s/1/3/' "$KEPT/relu.model" >model
     refuses "newer" broodrun model "$ROWS"
     refuses "not a brood model" broodrun "$ROWS" "$ROWS"
 }

@@ -2,6 +2,7 @@
 #include "harness/harness.h"
 
 #include "base/memory.h"
+#include "encode/code.h"
 #include "learn/kinds.h"
 #include "model/export.h"
 
@@ -12,11 +13,16 @@ enum { ROWS = 3 };
 static void use(const Model *model)
 {
     const Encoding *encoding = model->encoding;
-    float *x = NEW(float, ROWS * encoding->inputs), *y = NEW(float, ROWS * encoding->outputs);
-    for (int i = 0; i < 2 * encoding->inputs; i++)
-        x[i] = i % 3 == 2 ? NAN : (float)(i % 5 - 2);
-    Dataset rows = {.rows = ROWS, .inputs = encoding->inputs, .outputs = encoding->outputs, .x = x};
-    dataset_features_from_inputs(&rows);
+    float *y = NEW(float, ROWS * encoding->outputs);
+    Dataset rows = code_blank(encoding, ROWS);
+    Coder coder = coder_new(encoding, (Heading){"rows", &encoding->names, true});
+    for (int r = 0; r < ROWS; r++) {
+        for (int c = 0; c < encoding->columns; c++)
+            coder.cells[c] =
+                (r + c) % 3 == 2 ? NAN : (double)(encoding->sources[c].categories.count - 1);
+        code_row(&coder, &rows, r);
+    }
+    coder_free(&coder);
     model_predict(model, &rows, y);
     double *shares = NEW(double, encoding->columns);
     if (model->kind->importance)
@@ -24,7 +30,9 @@ static void use(const Model *model)
     static FILE *sink;
     if (!sink && !(sink = fopen("/dev/null", "w")))
         abort();
-    export_model(model, "model", sink);
+    CSource source = {.stream = sink, .real = "double"};
+    export_model(model, "model", &source);
+    export_main(encoding, "model", &source);
     free(shares);
     dataset_free(&rows);
     free(y);

@@ -1,0 +1,17 @@
+/* Target statistics: what a category says of the target, in a few numbers however many there are.
+ */
+#ifndef BROOD_ENCODE_STATISTICS_H
+#define BROOD_ENCODE_STATISTICS_H
+
+#include "encode/encoding.h"
+
+/* How many statistics a category gets. */
+int statistics_width(const Encoding *encoding);
+
+/*
+ * Learn the statistics of every column that has a width, and the scales of their inputs. In train,
+ * whose rows these are, each row gets statistics to which neither it nor its group has added.
+ */
+void statistics_fit(Encoding *encoding, const Table *table, const int32_t *rows, Dataset *train);
+
+#endif
