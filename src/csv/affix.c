@@ -95,3 +95,12 @@ bool prefix_is_currency(const char *prefix)
             return true;
     return field_is_among(text_field(prefix), names);
 }
+
+bool affix_is_unit(const Affix *affix)
+{
+    char first = *affix->suffix;
+    if (*affix->prefix || !first)
+        return prefix_is_currency(affix->prefix);
+    return (unsigned char)((first | ' ') - 'a') < 26 || (unsigned char)first >= 0x80 ||
+           strchr("%$\"'/", first);
+}

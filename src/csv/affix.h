@@ -22,5 +22,7 @@ bool affix_split(Field field, Affix *affix, char bare[BARE_SIZE]);
 bool affix_same(const Affix *a, const Affix *b);
 /* Whether a prefix is a currency's, where that of a code such as A11 is not. */
 bool prefix_is_currency(const char *prefix);
+/* Whether it is that, or only a suffix that starts as a unit does, where that of 309_1 does not. */
+bool affix_is_unit(const Affix *affix);
 
 #endif

@@ -22,6 +22,12 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Whether it starts with a zero that a number would not have, as 00501 does. */
+static inline bool field_is_padded(Field field)
+{
+    return field.size > 1 && field.text[0] == '0' && is_digit(field.text[1]);
+}
+
 /* Lists that end in NULL. The first is matched exactly, the others in any ASCII letter case. */
 extern const char *const missing_words[];
 extern const char *const filler_words[]; /* missing, except among categories */

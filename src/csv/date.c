@@ -10,6 +10,8 @@
 
 enum { TEXT_LIMIT = 64, DAY_SECONDS = 86400 };
 
+const char *const date_order_names[] = {"any", "day-first", "month-first", "year-first", NULL};
+
 /* English, German, French and Spanish. Any three or more first letters name a month or a day. */
 static const char *const months[] = {"january januar janvier enero",
                                      "february februar f\xc3\xa9vrier febrero",
@@ -295,6 +297,7 @@ bool date_survey(DateSurvey *survey, Field field)
         valid = true;
     }
     survey->ordered += valid;
+    survey->dashed |= parts.dashed;
     return valid;
 }
 
@@ -312,7 +315,16 @@ DateOrder date_order(const DateSurvey *survey)
     if (valid[DAY_FIRST] == valid[MONTH_FIRST])
         return ORDER_UNKNOWN;
     /* In 23-01-15, days that are read as years scatter the dates over decades. */
-    bool closer = valid[YEAR_FIRST] == valid[order] && valid[order] > 12 &&
+    bool closer = survey->dashed && valid[YEAR_FIRST] == valid[order] && valid[order] > 12 &&
                   2 * span(survey, YEAR_FIRST) < span(survey, order);
     return closer ? YEAR_FIRST : order;
+}
+
+void date_orders_share(DateOrder *orders, int columns)
+{
+    bool shown[ORDERS] = {false};
+    for (int c = 0; c < columns; c++)
+        shown[orders[c]] = true;
+    for (int c = 0; c < columns && shown[DAY_FIRST] != shown[MONTH_FIRST]; c++)
+        orders[c] = orders[c] ? orders[c] : shown[DAY_FIRST] ? DAY_FIRST : MONTH_FIRST;
 }

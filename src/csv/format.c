@@ -8,7 +8,6 @@
 
 static const char *const type_names[] = {"numbers",  "categories", "literals", "dates",
                                          "booleans", "ticks",      NULL};
-static const char *const order_names[] = {"any", "day-first", "month-first", "year-first", NULL};
 
 static double number_value(const ColumnFormat *format, Reader *reader, int column)
 {
@@ -94,7 +93,7 @@ void format_archive(Archive *archive, ColumnFormat *format)
     int type = (int)format->type, order = (int)format->order;
     archive_choice(archive, &type, type_names);
     if (type == CELLS_DATES)
-        archive_choice(archive, &order, order_names);
+        archive_choice(archive, &order, date_order_names);
     if (type == CELLS_NUMBERS) {
         affix_archive(archive, format->affix.prefix);
         affix_archive(archive, format->affix.suffix);

@@ -131,7 +131,7 @@ Preview *preview_new(const char *text, size_t size, Quoting quoting)
              i++) {
             cut(preview, *separator, quotings[i]);
             double fit = fitness(preview);
-            if (fit > best_fitness) {
+            if (fit > best_fitness || (fit == best_fitness && fit > 0 && best == *separator)) {
                 best = *separator;
                 quoting = quotings[i];
                 best_fitness = fit;

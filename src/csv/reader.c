@@ -12,7 +12,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { CHUNK = 1 << 18, ROW_BYTE_LIMIT = 1 << 26, QUOTED_LIMIT = 60 };
+enum { CHUNK = 1 << 18, ROW_BYTE_LIMIT = 1 << 26, QUOTED_LIMIT = 60, FEW_OTHERS = 8 };
 #define FILE_BYTE_LIMIT 0x1p34
 
 /* Append about this much more of the stream. Returns false at its end. */
@@ -185,21 +185,19 @@ static void set_columns(Reader *reader, int columns, bool headed)
     record_reserve(&reader->row, columns + 1);
 }
 
-/* A column whose dates do not show their order takes that of the others, if they agree. */
 static void survey_dates(Reader *reader, const Preview *preview, int first)
 {
-    unsigned shown = 0;
     for (int c = 0; c < reader->columns; c++) {
         DateSurvey survey = {0};
-        for (int r = first; r < preview->count; r++)
-            date_survey(&survey, preview_field(preview, r, c));
-        if (!reader->orders[c])
+        int others = 0;
+        for (int r = first; r < preview->count && others < FEW_OTHERS; r++) {
+            Field field = preview_field(preview, r, c);
+            others += !date_survey(&survey, field) && !field_is_missing(field);
+        }
+        if (!reader->orders[c] && others < FEW_OTHERS)
             reader->orders[c] = date_order(&survey);
-        shown |= reader->orders[c] ? 1U << reader->orders[c] : 0;
     }
-    for (int c = 0; c < reader->columns; c++)
-        if (!reader->orders[c] && (shown == 1U << DAY_FIRST || shown == 1U << MONTH_FIRST))
-            reader->orders[c] = shown == 1U << DAY_FIRST ? DAY_FIRST : MONTH_FIRST;
+    date_orders_share(reader->orders, reader->columns);
 }
 
 /* Take the form of the rows from a preview, where they start at this one. */
@@ -387,9 +385,9 @@ int reader_summary_column(const Reader *reader)
 void reader_refuse(const Reader *reader, int column, const char *cause, const char *remedy)
 {
     Field field = reader->row.fields[column];
-    fail("%s:%ld: column %d (%s): \"%.*s\" %s%s", reader->name, reader->line, column + 1,
-         reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause,
-         remedy);
+    fail("%s:%ld: column %d (%s): \"%.*s\" %s%s%s", reader->name, reader->line, column + 1,
+         reader->names.texts[column], (int)MIN(field.size, QUOTED_LIMIT), field.text, cause, remedy,
+         reader->advice ? reader->advice : "");
 }
 
 void reader_refuse_word(const Reader *reader, int column, const char *remedy)

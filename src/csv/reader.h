@@ -18,6 +18,7 @@ typedef struct Reader {
     Words names;        /* all different; made up where the file has none */
     bool *unnamed;      /* for each column */
     Declared *declared; /* for each column: its type, if the file is ARFF */
+    const char *advice; /* what follows the cause when a cell is refused, or NULL */
     Bytes notes;        /* lines that say what was passed over */
 
     /* The latest row. Each of its others is missing, whose value is NaN, or a word: infinity. */

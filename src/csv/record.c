@@ -112,16 +112,18 @@ static const char *scan_field(Record *record, const char *at)
         decimal_scan(field->text, (char)(mark ? mark : NO_MARK), &record->values[record->count]);
     if (end != field->text + field->size || end[-1] == ',')
         record->others[record->other_count++] = record->count;
+    record->padded |= field_is_padded(*field);
     record->count++;
     return at;
 }
 
 /* Counts and pixels are short, so they are worth a path of their own. */
-static const char *scan_count(const char *at, char separator, double *value)
+static const char *scan_count(const char *at, char separator, double *value, bool *padded)
 {
     Digits digits = {0};
     const char *end = first_digits_scan(at, &digits);
     *value = (double)(int64_t)digits.value;
+    *padded |= (*at == '0') & (digits.count > 1);
     return *end == separator && digits.count > 0 && digits.count <= 15 ? end : NULL;
 }
 
@@ -132,12 +134,13 @@ static const char *scan_numbers(Record *record, const char *at)
     Field *fields = record->fields;
     double *values = record->values;
     ptrdiff_t count = record->count;
+    bool padded = false;
     for (ptrdiff_t last = record->capacity - 1; count < last; count++) {
         char mark = marks[count];
-        const char *end = mark ? NULL : scan_count(at, separator, &values[count]);
+        const char *end = mark ? NULL : scan_count(at, separator, &values[count], &padded);
         if (!end) {
-            while (*at == ' ')
-                at++;
+            for (; *at == ' '; at++)
+                padded |= at[1] == '0' && is_digit(at[2]);
             end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark),
                                &values[count]);
             if (!end || *end != separator || end[-1] == ',')
@@ -147,6 +150,7 @@ static const char *scan_numbers(Record *record, const char *at)
         at = end + 1;
     }
     record->count = (int)count;
+    record->padded |= padded;
     return at;
 }
 
@@ -171,6 +175,7 @@ const char *record_scan(Record *record, const char *text, const char *end)
 {
     record->count = record->other_count = record->lines = 0;
     record->fault = NULL;
+    record->padded = false;
     /* Any line may have a byte-order mark, in files that were joined end to end. */
     const char *at = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
     if (record->separator != ' ' || *at != '#')

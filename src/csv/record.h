@@ -18,6 +18,7 @@ typedef struct {
     double *values;  /* of the fields that are plain numbers */
     int32_t *others; /* the places of those that are not */
     int other_count;
+    bool padded;       /* a field may have a leading zero */
     char *marks;       /* each column's decimal mark; while it is 0, only whole numbers are plain */
     int lines;         /* the line ends that it took */
     const char *fault; /* why the text is no record, or NULL */

@@ -1,52 +1,62 @@
 #include "table/append.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "table/match.h"
+#include "table/target.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Give each of the sheet's columns the kind that it has in the table, or drop it if unused. */
-static void conform(const Table *table, const Role *roles, Sheet *sheet, int32_t *places)
+static double read_cell(Draft *draft, int column, Sheet *other, int place)
 {
-    bool *wordy = NEW(bool, sheet->table.columns);
-    for (int c = 0; c < table->columns; c++) {
-        if (places[c] < 0)
-            continue;
-        wordy[places[c]] = table->categories[c].count > 0;
-        if (wordy[places[c]] || sheet->words[places[c]] == 0)
-            continue;
-        if (roles[c] != ROLE_UNUSED)
-            sheet_refuse_word(sheet, places[c], "");
-        places[c] = -1;
-    }
-    sheet_spell_out(sheet, wordy);
-    free(wordy);
+    Table *table = &draft->sheet.table;
+    const ColumnFormat *format = &table->formats[column];
+    if (!format_has_categories(format))
+        return format_value(format, other->reader, place);
+    const char *text = format_category(format, other->reader, place, &other->scratch);
+    if (!text)
+        return NAN;
+    Words *known = &table->categories[column];
+    int category = draft->labelled.roles[column] == ROLE_TARGET
+                       ? class_match(known, text)
+                       : words_match(known, text, strlen(text));
+    return category >= 0 ? category : words_add(known, text, strlen(text));
 }
 
-static double translate(Table *table, int column, const Table *other, int row, int place)
+/* Each column's place in the other file, or -1 where it is not needed. */
+static int32_t *find_places(const Draft *draft, const Table *other)
 {
-    double cell = place < 0 ? NAN : table_row(other, row)[place];
-    if (isnan(cell) || table->categories[column].count == 0)
-        return cell;
-    const char *text = other->categories[place].texts[(int)cell];
-    return words_add(&table->categories[column], text, strlen(text));
-}
-
-void append_sheet(Table *table, const Role *roles, Sheet *sheet)
-{
-    const Table *other = &sheet->table;
+    const Table *table = &draft->sheet.table;
     Heading known = {table->name, &table->names, table->headed};
     Heading heading = {other->name, &other->names, other->headed};
-    int32_t *places = columns_match(known, roles, heading);
-    for (int c = 0; c < table->columns; c++)
-        if (places[c] < 0 && roles[c] != ROLE_UNUSED)
+    int32_t *places = columns_match(known, draft->labelled.roles, heading);
+    for (int c = 0; c < table->columns; c++) {
+        if (draft->labelled.roles[c] == ROLE_UNUSED && c != draft->grouping.column)
+            places[c] = -1;
+        else if (places[c] < 0 && draft->labelled.roles[c] != ROLE_UNUSED)
             column_missing(known, c, heading);
-    conform(table, roles, sheet, places);
-    table_check_size(other->name, (double)table->rows + other->rows, table->columns);
-    RESIZE(table->cells, (size_t)(table->rows + other->rows) * (size_t)table->columns);
-    for (int r = 0; r < other->rows; r++, table->rows++)
+    }
+    return places;
+}
+
+void append_file(Draft *draft, const char *path, Team *team)
+{
+    Table *table = &draft->sheet.table;
+    Sheet other =
+        sheet_read(reader_of_text(reader_fetch(path, team), input_name(path), &table->names));
+    int32_t *places = find_places(draft, &other.table);
+    int rows = other.table.rows;
+    table_check_size(other.table.name, (double)table->rows + rows, table->columns);
+    RESIZE(table->cells, (size_t)(table->rows + rows) * (size_t)table->columns);
+    RESIZE(draft->labelled.row_numbers, table->rows + rows);
+    for (int r = 0; r < rows; r++, table->rows++) {
+        sheet_visit(&other, r);
         for (int c = 0; c < table->columns; c++)
-            table_row(table, table->rows)[c] = translate(table, c, other, r, places[c]);
+            table_row(table, table->rows)[c] =
+                places[c] < 0 ? NAN : read_cell(draft, c, &other, places[c]);
+    }
+    bytes_append(&draft->remarks, other.reader->notes.data, other.reader->notes.size);
     free(places);
+    sheet_free(&other);
 }

@@ -1,10 +1,10 @@
-/* The rows of -A. */
-#ifndef BROOD_APPEND_H
-#define BROOD_APPEND_H
+/* The rows of a second file: those of -A, and rows to test on. */
+#ifndef BROOD_TABLE_APPEND_H
+#define BROOD_TABLE_APPEND_H
 
-#include "table/sheet.h"
+#include "table/draft.h"
 
-/* Add a sheet's rows to a settled table. It must have every column that is not ROLE_UNUSED. */
-void append_sheet(Table *table, const Role *roles, Sheet *sheet);
+/* Add its rows, read under the settled formats. It must have every input and target. */
+void append_file(Draft *draft, const char *path, Team *team);
 
 #endif

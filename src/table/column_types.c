@@ -1,57 +1,48 @@
 #include "table/column_types.h"
 
-#include "base/fail.h"
-#include "base/memory.h"
-#include "base/note.h"
+#include "table/identifiers.h"
+#include "table/spellings.h"
 
 #include <math.h>
 #include <string.h>
 
-/* More different numbers than this are measurements, or codes, but no list of choices. */
-enum { FEW = 12 };
-
-static const char remedy[] = ", or leave the column out with -X";
-
-/* The different texts of a column, by what they look like. */
+/* The different texts of a column, by what they look like. Fillers are none of the others. */
 typedef struct {
-    int numbers, fractions, words;
+    int fillers, numbers, words;
+    int fractions;    /* numbers with a mark */
     int near_numbers; /* words with a digit and no letter, such as <0.5 */
-    int measures;     /* words such as 12.5 kg, with the unit of the first of them */
-    const char *measure;
+    bool one_width;
 } Census;
+
+static bool is_filler(Field field)
+{
+    double value;
+    return field_stand_in(field, &value);
+}
 
 static bool has_letter(const char *text)
 {
-    for (; *text; text++)
-        if ((*text | ' ') >= 'a' && (*text | ' ') <= 'z')
-            return true;
-    return false;
+    while (*text && (unsigned char)((*text | ' ') - 'a') >= 26)
+        text++;
+    return *text != '\0';
 }
 
-/* What follows the number that a word starts with, if it has no digit; or NULL. */
-static const char *unit_of(const char *text)
+static Census take_census(const Words *texts)
 {
-    size_t number = strspn(text, "-0123456789.,");
-    bool has_digit = strcspn(text, "0123456789") < number;
-    return has_digit && text[number] && !strpbrk(text + number, "0123456789") ? text + number
-                                                                              : NULL;
-}
-
-static Census take_census(const Words *categories)
-{
-    Census census = {0};
-    for (int k = 0; k < categories->count; k++) {
-        const char *text = categories->texts[k], *unit = unit_of(text);
-        if (field_is_number(text_field(text))) {
-            census.numbers++;
-            census.fractions += strpbrk(text, ".,") != NULL;
-            continue;
+    Census census = {.one_width = true};
+    size_t width = 0;
+    for (int k = 0; k < texts->count; k++) {
+        Field field = text_field(texts->texts[k]);
+        if (is_filler(field)) {
+            census.fillers++;
+        } else if (field_is_number(field)) {
+            census.one_width &= census.numbers++ == 0 || field.size == width;
+            census.fractions += strpbrk(field.text, ".,") != NULL;
+            width = field.size;
+        } else {
+            census.words++;
+            census.near_numbers += !has_letter(field.text) && strpbrk(field.text, "0123456789");
         }
-        census.words++;
-        census.near_numbers += !has_letter(text) && strpbrk(text, "0123456789");
-        if (unit && !census.measure)
-            census.measure = text;
-        census.measures += unit && strcmp(unit, unit_of(census.measure)) == 0;
     }
     return census;
 }
@@ -59,6 +50,8 @@ static Census take_census(const Words *categories)
 /* Numbers among words are choices, as in 1, 2, 3+, or codes, as in 113803, PC17599. */
 static bool holds_categories(const Census *census, double numbers, double words)
 {
+    if (numbers == 0 && census->numbers == 0)
+        return true;
     if (census->words == 0 || (census->fractions > 0 && 2 * census->near_numbers > census->words))
         return false;
     if (census->numbers > FEW) {
@@ -68,91 +61,292 @@ static bool holds_categories(const Census *census, double numbers, double words)
     return words > numbers || (census->fractions == 0 && words >= 5 && words > numbers / 20);
 }
 
-static void settle_column(Sheet *sheet, int column)
+/* Leading zeros mark codes, unless they are a rare slip among numbers of all widths. */
+static bool holds_codes(const Sheet *sheet, int column, const Census *census)
 {
-    const Table *table = &sheet->table;
-    Census census = take_census(&table->categories[column]);
-    if (!holds_categories(&census, sheet_numbers(sheet, column), sheet->words[column]))
-        sheet_refuse_word(sheet, column, remedy);
-    if (census.measures > 2 * FEW && census.measures > 0.9 * census.words)
-        fail("%s: column %d (%s) holds numbers with a unit, such as \"%s\": remove the unit%s",
-             table->name, column + 1, table->names.texts[column], census.measure, remedy);
+    int padded = sheet->counts[column].padded;
+    return padded > 0 && census->numbers > 0 && census->fractions == 0 &&
+           (census->one_width || padded > sheet_numbers(sheet, column) / 20);
 }
 
-void settle_columns(Sheet *sheet, const bool *chosen)
+/* A few cells that are no dates do not count against it: they will be refused. */
+static bool find_dates(Draft *draft, int column, const Census *census)
 {
-    int columns = sheet->table.columns;
-    bool *wordy = NEW(bool, columns);
-    for (int c = 0; c < columns; c++) {
-        wordy[c] = chosen[c] && sheet->words[c] > 0;
-        /* So few words are a mistake whatever they are, and need no second pass to show it. */
-        if (wordy[c] && sheet->words[c] <= sheet_numbers(sheet, c) / 20)
-            sheet_refuse_word(sheet, c, remedy);
-    }
-    sheet_spell_out(sheet, wordy);
-    for (int c = 0; c < columns; c++)
-        if (wordy[c])
-            settle_column(sheet, c);
-    free(wordy);
+    const Words *texts = &draft->sheet.table.categories[column];
+    Reader *reader = draft->sheet.reader;
+    bool declared = reader->declared[column] == DECLARED_DATE;
+    int spare = (census->words + census->numbers) / 5;
+    DateSurvey survey = {0};
+    for (int k = 0; k < texts->count && (spare >= 0 || declared); k++)
+        spare -= !date_survey(&survey, text_field(texts->texts[k])) &&
+                 !is_filler(text_field(texts->texts[k]));
+    if (!declared && (spare < 0 || census->words == 0))
+        return false;
+    if (!declared && date_order(&survey))
+        reader->orders[column] = date_order(&survey);
+    draft->sheet.table.formats[column] = (ColumnFormat){
+        CELLS_DATES, .order = survey.ordered > 0 ? reader->orders[column] : ORDER_UNKNOWN};
+    return true;
 }
 
-/* Letter case carries meaning in short codes such as a and A, or AA and Aa, if both are common. */
-static bool differ_on_purpose(const char *text, int count, int usual_count)
+/* The words of a column that are a number with an affix. */
+typedef struct {
+    Affix affix; /* that of most, if most have one */
+    int count, sharing, fractions;
+    char mark;
+} Amounts;
+
+static bool split_amount(const char *text, Affix *affix, char bare[BARE_SIZE])
 {
-    return strlen(text) <= 2 && count >= 5 && 4 * count >= usual_count;
+    return !field_is_number(text_field(text)) && affix_split(text_field(text), affix, bare) &&
+           field_is_number(text_field(bare));
 }
 
-/* For each category, the commonest of those that differ from it in letter case alone. */
-static int32_t *usual_spellings(const Words *categories, const int32_t *counts)
+static Amounts survey_amounts(const Words *texts)
 {
-    int32_t *first = NEW(int32_t, categories->count), *usual = NEW(int32_t, categories->count);
-    for (int k = 0; k < categories->count; k++) {
-        const char *text = categories->texts[k];
-        first[k] = words_find_any_case(categories, text, strlen(text));
-        if (first[k] == k || counts[k] > counts[usual[first[k]]])
-            usual[first[k]] = k;
-    }
-    for (int k = 0; k < categories->count; k++)
-        first[k] = usual[first[k]];
-    free(usual);
-    return first;
-}
-
-static bool has_doubles(const Words *categories)
-{
-    for (int k = 0; k < categories->count; k++)
-        if (words_find_any_case(categories, categories->texts[k], strlen(categories->texts[k])) !=
-            k)
-            return true;
-    return false;
-}
-
-void settle_letter_case(Table *table, int column, Bytes *notes)
-{
-    const Words *categories = &table->categories[column];
-    if (!has_doubles(categories))
-        return;
-    int32_t *counts = table_tally(table, column), *usual = usual_spellings(categories, counts);
-    bool noted[2] = {false, false};
-    for (int k = 0; k < categories->count; k++) {
-        if (usual[k] == k || counts[k] == 0)
+    Amounts amounts = {0};
+    Affix affix;
+    char bare[BARE_SIZE];
+    /* A majority vote in one pass, and then its count. */
+    for (int k = 0, lead = 0; k < texts->count; k++) {
+        if (!split_amount(texts->texts[k], &affix, bare))
             continue;
-        bool apart = differ_on_purpose(categories->texts[k], counts[k], counts[usual[k]]);
-        if (!noted[apart])
-            note(notes,
-                 "%s: in %s, \"%s\" and \"%s\" differ only in letter case or spacing, and count as "
-                 "%s",
-                 apart ? "warning" : "note", table->names.texts[column],
-                 categories->texts[usual[k]], categories->texts[k],
-                 apart ? "two: if they are one, spell them alike" : "one");
-        noted[apart] = true;
-        usual[k] = apart ? k : usual[k];
+        amounts.affix = lead == 0 ? affix : amounts.affix;
+        lead += affix_same(&affix, &amounts.affix) ? 1 : -1;
+        amounts.count += affix_is_unit(&affix);
+        amounts.fractions += strpbrk(bare, ".,") != NULL;
+        amounts.mark = (char)(amounts.mark ? amounts.mark : field_mark(text_field(bare)));
     }
-    for (int r = 0; noted[false] && r < table->rows; r++) {
+    for (int k = 0; k < texts->count; k++)
+        amounts.sharing +=
+            split_amount(texts->texts[k], &affix, bare) && affix_same(&affix, &amounts.affix);
+    return amounts;
+}
+
+/* Where many amounts do not all share their affix, the odd ones will be refused. */
+static bool holds_amounts(const Amounts *amounts, const Census *census, int cells)
+{
+    const Affix *affix = &amounts->affix;
+    bool fractional = 2 * amounts->fractions > census->words;
+    if (amounts->sharing < census->words)
+        return affix_is_unit(affix) && census->words > FEW &&
+               (fractional ? amounts->count : amounts->sharing - 1) > 0.9 * census->words;
+    if (prefix_is_currency(affix->prefix))
+        return true;
+    /* Letters before a number make a code, as in A11 and E11.9, but not in Ft 12.50. */
+    if (*affix->prefix)
+        return fractional && strlen(affix->prefix) > 1 && census->words > FEW;
+    bool short_list = census->words <= 5 && 2 * census->words <= cells && !fractional;
+    return affix_is_unit(affix) && !short_list;
+}
+
+static bool find_amounts(Draft *draft, int column, const Census *census, bool asked)
+{
+    Sheet *sheet = &draft->sheet;
+    int cells = sheet->counts[column].words;
+    if (census->words == 0 || (!asked && cells < sheet_numbers(sheet, column)))
+        return false;
+    Amounts amounts = survey_amounts(&sheet->table.categories[column]);
+    if (asked ? amounts.sharing == 0 : !holds_amounts(&amounts, census, cells))
+        return false;
+    sheet->table.formats[column] = (ColumnFormat){CELLS_NUMBERS, .affix = amounts.affix};
+    if (amounts.mark)
+        sheet->reader->row.marks[column] = amounts.mark;
+    return true;
+}
+
+/* Of single characters only one pair may occur: f, n and t are no truth values. */
+static bool holds_booleans(const Words *texts, const Census *census)
+{
+    static const char *const pairs[] = {"01", "ynYN", "tfTF"};
+    unsigned truths = 0, used = 0;
+    for (int k = 0; k < texts->count; k++) {
+        Field field = text_field(texts->texts[k]);
+        int truth = field_truth(field);
+        if (truth < 0 && (census->fillers > 1 || !field_is_among(field, filler_words)))
+            return false;
+        truths |= truth < 0 ? 0 : 1U << truth;
+        for (int i = 0; i < LENGTH(pairs) && field.size == 1; i++)
+            used |= strchr(pairs[i], *field.text) ? 1U << i : 0;
+    }
+    return truths == 3 && (used & (used - 1)) == 0;
+}
+
+static bool may_be_flag(const Draft *draft, int column)
+{
+    return draft->labelled.roles[column] == ROLE_INPUT && !draft->asked[column];
+}
+
+static ColumnType settle_categories(Draft *draft, int column, ColumnType type)
+{
+    Table *table = &draft->sheet.table;
+    if (table->formats[column].type == CELLS_CATEGORIES)
+        spellings_merge(table, column, &draft->remarks);
+    const Words *texts = &table->categories[column];
+    if (texts->count == 0)
+        table->formats[column].type = CELLS_NUMBERS;
+    if (texts->count != 1 || draft->sheet.counts[column].missing == 0 ||
+        !may_be_flag(draft, column))
+        return type;
+    Field tick = text_field(texts->texts[0]);
+    if (field_truth(tick) == 0 || field_is_missing(tick) || is_filler(tick))
+        return type;
+    table->formats[column].type = CELLS_TICKS;
+    return TYPE_FLAG;
+}
+
+static bool must_be_numbers(const Draft *draft, int column)
+{
+    return draft->asked[column] == ASKED_NUMBERS ||
+           draft->sheet.reader->declared[column] == DECLARED_NUMERIC ||
+           (draft->options->regression && draft->labelled.roles[column] == ROLE_TARGET);
+}
+
+/* Whether the column names rows or subjects, and so may mix numbers and words as it likes. */
+static bool holds_names(const Draft *draft, int column)
+{
+    return draft->types[column] == TYPE_GROUP ||
+           (may_be_flag(draft, column) &&
+            name_is_identifier(draft->sheet.table.names.texts[column]));
+}
+
+static ColumnType settle_texts(Draft *draft, int column)
+{
+    Sheet *sheet = &draft->sheet;
+    ColumnFormat *format = &sheet->table.formats[column];
+    const Words *texts = &sheet->table.categories[column];
+    int words = sheet->counts[column].words;
+    if (draft->asked[column] == ASKED_CATEGORIES || holds_names(draft, column))
+        return settle_categories(draft, column, TYPE_CATEGORY);
+    Census census = take_census(texts);
+    if (may_be_flag(draft, column) && holds_booleans(texts, &census)) {
+        format->type = CELLS_BOOLEANS;
+        return TYPE_FLAG;
+    }
+    if (format->type == CELLS_LITERALS)
+        return settle_categories(draft, column, TYPE_CATEGORY);
+    if (find_dates(draft, column, &census))
+        return TYPE_DATE;
+    if (find_amounts(draft, column, &census, draft->asked[column] == ASKED_NUMBERS))
+        return TYPE_AMOUNT;
+    if (holds_codes(sheet, column, &census) && !must_be_numbers(draft, column))
+        return settle_categories(draft, column, TYPE_CODE);
+    bool numbers_only =
+        draft->labelled.roles[column] == ROLE_INPUT && must_be_numbers(draft, column);
+    if (!numbers_only && (sheet->reader->declared[column] == DECLARED_STRING ||
+                          holds_categories(&census, sheet_numbers(sheet, column), words)))
+        return settle_categories(draft, column, TYPE_CATEGORY);
+    if (words > 0)
+        sheet_refuse_word(sheet, column);
+    format->type = CELLS_NUMBERS;
+    return TYPE_NUMBER;
+}
+
+/* Whether a column has one number, which is not 0, and is otherwise missing. */
+static bool holds_ticks(const Table *table, int column)
+{
+    double tick = NAN;
+    bool lacking = false;
+    for (int r = 0; r < table->rows; r++) {
+        double value = table_row(table, r)[column];
+        tick = isnan(tick) ? value : tick;
+        lacking |= isnan(value);
+        if (!isnan(value) && (value != tick || value == 0))
+            return false;
+    }
+    return lacking && isfinite(tick);
+}
+
+static bool holds_date_numbers(const Table *table, int column)
+{
+    double days;
+    for (int r = 0; r < table->rows; r++) {
+        double value = table_row(table, r)[column];
+        if (!isnan(value) && !date_of_number(value, &days))
+            return false;
+    }
+    return true;
+}
+
+static ColumnType settle_numbers(Draft *draft, int column)
+{
+    Table *table = &draft->sheet.table;
+    if (!may_be_flag(draft, column) || holds_names(draft, column) ||
+        sheet_numbers(&draft->sheet, column) == 0)
+        return TYPE_NUMBER;
+    bool ticks = holds_ticks(table, column);
+    if (!ticks && !holds_date_numbers(table, column))
+        return TYPE_NUMBER;
+    table->formats[column].type = ticks ? CELLS_TICKS : CELLS_DATES;
+    for (int r = 0; r < table->rows; r++) {
         double *cell = &table_row(table, r)[column];
-        if (!isnan(*cell))
-            *cell = usual[(int)*cell];
+        if (ticks)
+            *cell = !isnan(*cell);
+        else
+            date_of_number(*cell, cell);
     }
-    free(counts);
-    free(usual);
+    return ticks ? TYPE_FLAG : TYPE_DATE;
+}
+
+static ColumnType settle_known(Draft *draft, int column)
+{
+    const ColumnFormat *format = draft->known[column];
+    draft->sheet.table.formats[column] = *format;
+    if (format_has_categories(format))
+        return settle_categories(draft, column, TYPE_CATEGORY);
+    if (format->type == CELLS_NUMBERS)
+        return affix_is_empty(&format->affix) ? TYPE_NUMBER : TYPE_AMOUNT;
+    return format->type == CELLS_DATES ? TYPE_DATE : TYPE_FLAG;
+}
+
+/* How to read a column at first: as text, unless it is plainly one of numbers. */
+static CellType first_reading(Draft *draft, int column)
+{
+    Sheet *sheet = &draft->sheet;
+    const Counts *counts = &sheet->counts[column];
+    Declared declared = sheet->reader->declared[column];
+    int numbers = sheet_numbers(sheet, column);
+    if (draft->asked[column] == ASKED_FORMAT && draft->known[column]->type != CELLS_NUMBERS)
+        return draft->known[column]->type == CELLS_LITERALS ? CELLS_LITERALS : CELLS_CATEGORIES;
+    if (draft->asked[column] == ASKED_FORMAT)
+        return counts->words > 0 ? CELLS_CATEGORIES : CELLS_NUMBERS;
+    if (draft->asked[column] == ASKED_CATEGORIES ||
+        (declared == DECLARED_NOMINAL && !draft->asked[column]))
+        return CELLS_LITERALS;
+    if (draft->types[column] == TYPE_GROUP || declared == DECLARED_STRING)
+        return CELLS_CATEGORIES;
+    bool may_be_text = !must_be_numbers(draft, column);
+    if (counts->words == 0)
+        return may_be_text &&
+                       (numbers > 0 ? counts->padded > 0 : counts->missing < sheet->table.rows)
+                   ? CELLS_CATEGORIES
+                   : CELLS_NUMBERS;
+    /* So few words are a mistake whatever they are, and need no second pass to show it. */
+    if (counts->words <= numbers / 20 && counts->padded == 0 && !holds_names(draft, column))
+        sheet_refuse_word(sheet, column);
+    return CELLS_CATEGORIES;
+}
+
+void column_types_settle(Draft *draft)
+{
+    Sheet *sheet = &draft->sheet;
+    Table *table = &sheet->table;
+    sheet->reader->advice = "; -F reads a column as categories, and -X leaves it out";
+    for (int c = 0; c < table->columns; c++) {
+        if (draft->types[c] != TYPE_EXCLUDED)
+            table->formats[c].type = first_reading(draft, c);
+        else
+            words_free(&table->categories[c]);
+    }
+    sheet_spell_out(sheet);
+    for (int c = 0; c < table->columns; c++) {
+        if (draft->types[c] == TYPE_EXCLUDED)
+            continue;
+        ColumnType type = draft->asked[c] == ASKED_FORMAT             ? settle_known(draft, c)
+                          : format_has_categories(&table->formats[c]) ? settle_texts(draft, c)
+                                                                      : settle_numbers(draft, c);
+        draft->types[c] = draft->types[c] == TYPE_GROUP ? TYPE_GROUP : type;
+    }
+    date_orders_share(sheet->reader->orders, table->columns);
+    sheet_evaluate(sheet);
 }

@@ -1,12 +1,11 @@
-/* Deciding whether a column with words in it holds categories, or numbers and a mistake. */
+/* Deciding what the cells of a column are: numbers, amounts, dates, flags or categories. */
 #ifndef BROOD_TABLE_COLUMN_TYPES_H
 #define BROOD_TABLE_COLUMN_TYPES_H
 
-#include "table/sheet.h"
+#include "table/draft.h"
 
-/* Make each chosen column one of numbers or one of categories, or refuse it with the cause. */
-void settle_columns(Sheet *sheet, const bool *chosen);
-/* Make one category of spellings that differ only in letter case, and note that it was done. */
-void settle_letter_case(Table *table, int column, Bytes *notes);
+/* Give each column that is used its type, its format and its values, or refuse it with the cause.
+ */
+void column_types_settle(Draft *draft);
 
 #endif

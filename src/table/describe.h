@@ -1,13 +1,9 @@
-/* The comments that tell a report's reader what became of each column. */
-#ifndef BROOD_DESCRIBE_H
-#define BROOD_DESCRIBE_H
+/* The comments that tell a report's reader what became of each column, and how to change that. */
+#ifndef BROOD_TABLE_DESCRIBE_H
+#define BROOD_TABLE_DESCRIBE_H
 
-#include "table/labelled.h"
+#include "table/draft.h"
 
-/* Why a column is left out. */
-typedef enum { USED, EXCLUDED, GROUPING, ROW_NUMBERS, IDENTIFIER, CONSTANT, REASONS } Reason;
-
-/* Add them to the sample's comments, given a reason for each column. */
-void describe(LabelledTable *labelled, const Reason *reasons);
+void describe(Draft *draft);
 
 #endif

@@ -1,60 +1,276 @@
 #include "table/group.h"
 
+#include "base/doubles.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/note.h"
 #include "table/columns.h"
 
 #include <math.h>
 #include <string.h>
 
+enum { SAMPLE_ROWS = 2000, LOOKAHEAD = 16 };
+
 Grouping grouping_parse(const Reader *reader, const char *option)
 {
-    if (!option)
-        return (Grouping){.column = -1};
     Grouping grouping = {.column = column_find(reader, option, strlen(option))};
     for (const char *colon = option; grouping.column < 0 && (colon = strchr(colon, ':')); colon++)
         grouping = (Grouping){column_find(reader, option, (size_t)(colon - option)),
-                              colon[1] ? colon + 1 : NULL};
+                              colon[1] ? colon + 1 : NULL, 0};
     if (grouping.column < 0)
         column_refuse(reader, 'G', option, strcspn(option, ":"));
     return grouping;
 }
 
-static void check_groups(Grouping grouping, const LabelledTable *labelled)
+size_t grouping_key_size(Grouping grouping, const char *text)
 {
-    const Table *table = &labelled->table;
-    const char *name = table->names.texts[grouping.column];
-    if (labelled->own_groups == labelled->own_rows)
+    const char *end = grouping.separator ? strstr(text, grouping.separator) : NULL;
+    for (int i = 0; end && i < grouping.skipped; i++)
+        end = strstr(end + 1, grouping.separator);
+    return end ? (size_t)(end - text) : strlen(text);
+}
+
+/* For each row, the first with its key. Keys are hashes, too long to agree by chance. */
+static int32_t *first_with_key(const uint64_t *keys, int rows)
+{
+    int bits = 4;
+    while ((size_t)1 << bits < (size_t)rows + (size_t)rows / 2)
+        bits++;
+    size_t mask = ((size_t)1 << bits) - 1;
+    int32_t *slots = NEW(int32_t, mask + 1), *first = NEW(int32_t, rows);
+    for (int r = 0; r < rows; r++) {
+        __builtin_prefetch(&slots[keys[MIN(r + LOOKAHEAD, rows - 1)] & mask]);
+        size_t at = keys[r] & mask;
+        while (slots[at] && keys[slots[at] - 1] != keys[r])
+            at = (at + 1) & mask;
+        slots[at] = slots[at] ? slots[at] : r + 1;
+        first[r] = slots[at] - 1;
+    }
+    free(slots);
+    return first;
+}
+
+/* For each row, the first of its subject. A row that names none stands alone. */
+static int32_t *first_of_subject(const Table *table, Grouping grouping)
+{
+    uint64_t *keys = NEW(uint64_t, table->rows);
+    for (int r = 0; r < table->rows; r++) {
+        double cell = table_row(table, r)[grouping.column];
+        if (isnan(cell)) {
+            keys[r] = hash_cell(1, r + 0.5);
+        } else if (grouping.separator && table->categories[grouping.column].count > 0) {
+            const char *text = table->categories[grouping.column].texts[(int)cell];
+            keys[r] = hash_bytes(HASH_START, text, grouping_key_size(grouping, text));
+        } else {
+            keys[r] = hash_cell(1, cell);
+        }
+    }
+    int32_t *first = first_with_key(keys, table->rows);
+    free(keys);
+    return first;
+}
+
+static int32_t *first_equal_row(const Table *table, const int32_t *inputs, int count)
+{
+    uint64_t *keys = NEW(uint64_t, table->rows);
+    for (int r = 0; r < table->rows; r++) {
+        const double *cells = table_row(table, r);
+        for (int i = 0; i < count; i++)
+            keys[r] += hash_cell((uint64_t)i, cells[inputs[i]]);
+    }
+    int32_t *first = first_with_key(keys, table->rows);
+    free(keys);
+    return first;
+}
+
+/* The chance that two of these first rows agree in a column. */
+static double chance_to_agree(const Table *table, int rows, int column)
+{
+    double values[SAMPLE_ROWS], pairs = 0;
+    int count = MIN(rows, SAMPLE_ROWS);
+    for (int i = 0; i < count; i++) {
+        double value = table_row(table, sample_row(i, rows))[column];
+        values[i] = isnan(value) ? HUGE_VAL : value;
+    }
+    doubles_sort(values, count);
+    for (int i = 1, run = 0; i < count; i++) {
+        run = values[i] == values[i - 1] ? run + 1 : 0;
+        pairs += run;
+    }
+    return pairs / (count * (count - 1.0) / 2);
+}
+
+/*
+ * Whether so many pairs of equal rows are to be expected: the rows fill much of the space that
+ * their values span, or independent columns would give half as many, or one column of categories
+ * decides all others.
+ */
+static bool equal_by_chance(const Table *table, int rows, const int32_t *inputs, int count,
+                            double pairs, int distinct)
+{
+    double chance = 1, enough = MIN(0.25 / distinct, pairs / rows / (rows - 1));
+    int fewest = distinct, most = 0;
+    for (int i = 0; i < count; i++) {
+        chance *= chance >= enough ? chance_to_agree(table, rows, inputs[i]) : 1;
+        fewest = MIN(fewest, table->categories[inputs[i]].count);
+        most = MAX(most, table->categories[inputs[i]].count);
+    }
+    return chance >= enough || (fewest > 0 && most >= distinct);
+}
+
+/* For each row, the first of which it is a copy; NULL if there are no copies. */
+static int32_t *first_copy(const Draft *draft)
+{
+    const Table *table = &draft->sheet.table;
+    int count, rows = draft->labelled.rows, distinct = 0, copies = 0;
+    int32_t *inputs = role_columns(draft->labelled.roles, table->columns, ROLE_INPUT, &count);
+    int32_t *first = first_equal_row(table, inputs, count), *sizes = NEW(int32_t, table->rows);
+    double pairs = 0;
+    for (int r = 0; r < rows; r++) {
+        distinct += first[r] == r;
+        pairs += sizes[first[r]]++;
+    }
+    /* A row that is so common is a usual case, such as all zeros. */
+    for (int r = 0; r < table->rows; r++) {
+        first[r] = sizes[first[r]] > MAX(20, rows / 20) ? r : first[r];
+        copies += first[r] != r;
+    }
+    if (copies == 0 || equal_by_chance(table, rows, inputs, count, MAX(pairs, 1), distinct)) {
+        free(first);
+        first = NULL;
+    }
+    free(sizes);
+    free(inputs);
+    return first;
+}
+
+/* A forest in which each row points to an earlier one of its group, or to itself. */
+static int root_of(int32_t *parents, int row)
+{
+    while (parents[row] != row)
+        row = parents[row] = parents[parents[row]];
+    return row;
+}
+
+static int count_roots(const int32_t *parents, int rows)
+{
+    int count = 0;
+    for (int r = 0; r < rows; r++)
+        count += parents[r] == r;
+    return count;
+}
+
+/* Join the groups of copies, unless that would leave few subjects apart. Test rows join none. */
+static int32_t *join_copies(Draft *draft, int32_t *subjects, const int32_t *copies)
+{
+    const LabelledTable *labelled = &draft->labelled;
+    int rows = draft->sheet.table.rows, own = labelled->own_rows;
+    int32_t *parents = NEW(int32_t, rows);
+    COPY(parents, subjects, rows);
+    for (int r = 0; r < rows; r++) {
+        int a = root_of(parents, r), b = root_of(parents, copies[r]);
+        if (r < labelled->rows || MAX(a, b) >= labelled->rows)
+            parents[MAX(a, b)] = MIN(a, b);
+    }
+    int before = count_roots(subjects, own), after = count_roots(parents, own);
+    if (after < 2 || (draft->grouping.column >= 0 && after < MIN(before, 10))) {
+        free(parents);
+        return subjects;
+    }
+    int count = labelled->rows - count_roots(copies, labelled->rows);
+    if (count > 0)
+        note(&draft->remarks,
+             "groups: %d row%s the inputs of an earlier one, and copies stay together; -G 0 splits "
+             "by row",
+             count, count == 1 ? " repeats" : "s repeat");
+    free(subjects);
+    return parents;
+}
+
+static void check_given_groups(const Draft *draft, int count)
+{
+    const Table *table = &draft->sheet.table;
+    const char *name = table->names.texts[draft->grouping.column];
+    if (count == draft->labelled.own_rows)
         fail("%s: -G: every group of %s is one row, so none is kept together: name the text that "
              "ends the shared part, as in -G COL:_",
              table->name, name);
-    if (labelled->own_groups == 1)
+    if (count == 1)
         fail("%s: -G: all rows are in one group of %s, so they cannot be split", table->name, name);
 }
 
-void grouping_apply(Grouping grouping, LabelledTable *labelled)
+/* Whether the subjects are just the classes, none of which could then be both learned and tested.
+ */
+static bool are_classes(const LabelledTable *labelled, const int32_t *subjects, int count)
 {
-    const Table *table = &labelled->table;
-    Words keys = {0};
-    int32_t *group_of_key = NEW(int32_t, labelled->rows), groups = 0;
-    labelled->groups = NEW(int32_t, labelled->rows);
-    for (int r = 0; r < labelled->rows; r++) {
-        double cell = table_row(table, r)[grouping.column];
-        if (isnan(cell)) {
-            labelled->groups[r] = groups++;
-        } else {
-            const char *text = table->categories[grouping.column].texts[(int)cell];
-            const char *end = grouping.separator ? strstr(text, grouping.separator) : NULL;
-            int known = keys.count;
-            int key = words_add(&keys, text, end ? (size_t)(end - text) : strlen(text));
-            if (key == known)
-                group_of_key[key] = groups++;
-            labelled->groups[r] = group_of_key[key];
-        }
-        if (r < labelled->own_rows)
-            labelled->own_groups = groups;
+    if (!labelled->labels || count > labelled->classes.count)
+        return false;
+    for (int r = 0; r < labelled->own_rows; r++)
+        if (labelled->labels[r] != labelled->labels[subjects[r]])
+            return false;
+    return true;
+}
+
+static int32_t *find_subjects(Draft *draft)
+{
+    const Table *table = &draft->sheet.table;
+    Grouping *grouping = &draft->grouping;
+    int32_t *subjects = first_of_subject(table, *grouping);
+    int count = count_roots(subjects, draft->labelled.own_rows);
+    if (draft->options->group) {
+        check_given_groups(draft, count);
+    } else if (count < 2 || count == draft->labelled.own_rows ||
+               are_classes(&draft->labelled, subjects, count)) {
+        grouping->column = -1;
+        free(subjects);
+        return NULL;
+    } else {
+        note(&draft->remarks,
+             "groups: the rows of each of %d subjects stay together, by %s%s; -G 0 splits by row",
+             count, grouping->separator ? "the start of " : "",
+             table->names.texts[grouping->column]);
     }
-    words_free(&keys);
-    free(group_of_key);
-    check_groups(grouping, labelled);
+    return subjects;
+}
+
+static void number_groups(Draft *draft, int32_t *parents)
+{
+    LabelledTable *labelled = &draft->labelled;
+    int32_t *groups = NEW(int32_t, draft->sheet.table.rows);
+    int count = 0, shared = 0;
+    for (int r = 0; r < draft->sheet.table.rows; r++) {
+        int root = root_of(parents, r);
+        groups[r] = root == r ? count++ : groups[root];
+        shared += r >= labelled->rows && root < labelled->rows;
+    }
+    if (shared > 0)
+        note(&draft->remarks,
+             "warning: %d of the %d test rows are copies of training rows or share their subject, "
+             "which may flatter the score",
+             shared, labelled->test_rows);
+    if (count_roots(parents, labelled->rows) < labelled->rows) {
+        labelled->groups = groups;
+        labelled->own_groups = count_roots(parents, labelled->own_rows);
+    } else {
+        free(groups);
+    }
+}
+
+void groups_find(Draft *draft)
+{
+    if (draft->by_row)
+        return;
+    int32_t *parents = draft->grouping.column >= 0 ? find_subjects(draft) : NULL;
+    int32_t *copies = first_copy(draft);
+    if (copies && !parents) {
+        parents = NEW(int32_t, draft->sheet.table.rows);
+        for (int r = 0; r < draft->sheet.table.rows; r++)
+            parents[r] = r;
+    }
+    if (copies)
+        parents = join_copies(draft, parents, copies);
+    if (parents)
+        number_groups(draft, parents);
+    free(parents);
+    free(copies);
 }

@@ -1,17 +1,14 @@
-/* The groups of -G COL[:SEP]. */
-#ifndef BROOD_GROUP_H
-#define BROOD_GROUP_H
+/* Rows that stay on one side of every split: those of -G or of one subject, and copies. */
+#ifndef BROOD_TABLE_GROUP_H
+#define BROOD_TABLE_GROUP_H
 
-#include "csv/reader.h"
-#include "table/labelled.h"
+#include "table/draft.h"
 
-typedef struct {
-    int column;            /* or -1 without the option */
-    const char *separator; /* or NULL to take the whole text */
-} Grouping;
-
+/* The grouping of -G COL[:SEP]. */
 Grouping grouping_parse(const Reader *reader, const char *option);
-/* Fill in the sample's groups from a column of categories. A row with a gap stands alone. */
-void grouping_apply(Grouping grouping, LabelledTable *labelled);
+/* How much of a cell's text names its group. */
+size_t grouping_key_size(Grouping grouping, const char *text);
+/* Fill in the groups, if there are any, and remark on them. */
+void groups_find(Draft *draft);
 
 #endif

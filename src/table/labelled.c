@@ -9,20 +9,12 @@
 #include "table/columns.h"
 #include "table/describe.h"
 #include "table/group.h"
+#include "table/identifiers.h"
 #include "table/target.h"
 #include "table/warnings.h"
 
 #include <math.h>
 #include <string.h>
-
-/* A sample in the making. Its table is the sheet's until the end. */
-typedef struct {
-    LabelledTable labelled;
-    Sheet sheet;
-    Reason *reasons; /* for each column */
-    Grouping grouping;
-    Bytes remarks; /* comments that follow those on the columns */
-} Draft;
 
 void labelled_declare(Command *command, TableOptions *options)
 {
@@ -46,235 +38,210 @@ void labelled_declare(Command *command, TableOptions *options)
         command_add(command, &regression, 1);
 }
 
-static void leave_out(Draft *draft, int column, Reason reason)
+static void take_asked(Draft *draft, char option, const char *list, Asked asked)
 {
-    draft->labelled.roles[column] = ROLE_UNUSED;
-    draft->reasons[column] = reason;
+    ColumnList named = columns_parse(draft->sheet.reader, option, list);
+    for (int i = 0; i < named.count; i++) {
+        int c = named.columns[i];
+        if (draft->asked[c] && draft->asked[c] != asked)
+            fail("%s: column %s cannot hold both categories (-F) and numbers (-N)",
+                 draft->sheet.table.name, draft->sheet.table.names.texts[c]);
+        draft->asked[c] = asked;
+    }
+    free(named.columns);
 }
 
-static void follow_options(Draft *draft, const TableOptions *options)
+static void take_known(Draft *draft, const KnownColumns *known)
 {
+    const Table *table = &draft->sheet.table;
+    int32_t *places = columns_match(known->heading, known->roles,
+                                    (Heading){table->name, &table->names, table->headed});
+    draft->known = NEW(const ColumnFormat *, table->columns);
+    for (int c = 0; c < known->heading.names->count; c++) {
+        if (places[c] >= 0 && known->formats[c]) {
+            draft->asked[places[c]] = ASKED_FORMAT;
+            draft->known[places[c]] = known->formats[c];
+        }
+    }
+    free(places);
+}
+
+static void follow_options(Draft *draft)
+{
+    const TableOptions *options = draft->options;
     ColumnList excluded = columns_parse(draft->sheet.reader, 'X', options->excluded);
     for (int i = 0; i < excluded.count; i++)
-        leave_out(draft, excluded.columns[i], EXCLUDED);
+        leave_out(draft, excluded.columns[i], TYPE_EXCLUDED);
     free(excluded.columns);
-    draft->grouping = grouping_parse(draft->sheet.reader, options->group);
-    if (options->group)
-        leave_out(draft, draft->grouping.column, GROUPING);
-    target_choose(&draft->sheet, draft->labelled.roles, options->target);
-}
-
-static void settle_used(Draft *draft)
-{
-    int columns = draft->sheet.table.columns;
-    bool *chosen = NEW(bool, columns);
-    for (int c = 0; c < columns; c++)
-        chosen[c] = draft->labelled.roles[c] != ROLE_UNUSED;
-    settle_columns(&draft->sheet, chosen);
-    if (draft->grouping.column >= 0) {
-        CLEAR(chosen, columns);
-        chosen[draft->grouping.column] = true;
-        sheet_spell_out(&draft->sheet, chosen);
+    take_asked(draft, 'F', options->categorical, ASKED_CATEGORIES);
+    take_asked(draft, 'N', options->numeric, ASKED_NUMBERS);
+    draft->by_row = options->group && strcmp(options->group, "0") == 0;
+    if (options->group && !draft->by_row) {
+        draft->grouping = grouping_parse(draft->sheet.reader, options->group);
+        leave_out(draft, draft->grouping.column, TYPE_GROUP);
     }
-    free(chosen);
+    target_choose(draft);
+    if (options->known)
+        take_known(draft, options->known);
 }
 
-static Reason identifier_reason(const Sheet *sheet, int column)
+static bool has_target(const Draft *draft, int row)
 {
-    const Table *table = &sheet->table;
-    int filled = table->rows - sheet->gaps[column];
-    if (filled < 2)
-        return USED;
-    if (sheet->words[column] > 0)
-        return table->categories[column].count >= filled && table_distinct(table, column) == filled
-                   ? IDENTIFIER
-                   : USED;
-    bool blank = table->headed && sheet->reader->unnamed[column];
-    if (!(blank || name_is_identifier(table->names.texts[column])) ||
-        !table_is_whole(table, column))
-        return USED;
-    int distinct = table_distinct(table, column);
-    /* Tables that were joined end to end repeat their row numbers. */
-    if (blank)
-        return distinct == filled || (column == 0 && distinct > filled / 10) ? ROW_NUMBERS : USED;
-    return distinct == filled ? IDENTIFIER : USED;
-}
-
-static void find_identifiers(Draft *draft)
-{
-    const Sheet *sheet = &draft->sheet;
-    for (int c = 0; c < sheet->table.columns; c++) {
-        if (draft->labelled.roles[c] != ROLE_INPUT)
-            continue;
-        Reason reason = identifier_reason(sheet, c);
-        if (reason == USED && sheet->reader->unnamed[c] && sheet->gaps[c] == sheet->table.rows)
-            reason = CONSTANT;
-        if (reason != USED)
-            leave_out(draft, c, reason);
-    }
-}
-
-static void add_rows(Draft *draft, const char *path, Team *team)
-{
-    Table *table = &draft->sheet.table;
-    Sheet added =
-        sheet_read(reader_of_text(reader_fetch(path, team), input_name(path), &table->names));
-    append_sheet(table, draft->labelled.roles, &added);
-    bytes_append(&draft->remarks, added.reader->notes.data, added.reader->notes.size);
-    sheet_free(&added);
-}
-
-static bool has_target(const double *cells, const int32_t *targets, int count)
-{
-    for (int k = 0; k < count; k++)
-        if (isnan(cells[targets[k]]))
+    for (int k = 0; k < draft->target_count; k++)
+        if (!isfinite(table_row(&draft->sheet.table, row)[draft->targets[k]]))
             return false;
     return true;
 }
 
-/* Move the rows that have a target from the sheet to the sample. */
-static void keep_labelled_rows(Draft *draft)
+/* A word such as NA may have been meant as a class. The row is one of the table's own, or -1. */
+static void note_unlabelled(Draft *draft, const char *name, int count, int kept, int row)
 {
-    LabelledTable *labelled = &draft->labelled;
-    Table *table = &draft->sheet.table;
-    int count, own_rows = labelled->own_rows;
-    int32_t *targets = role_columns(labelled->roles, table->columns, ROLE_TARGET, &count);
-    labelled->row_numbers = NEW(int32_t, own_rows);
-    labelled->own_rows = 0;
-    for (int r = 0; r < table->rows; r++) {
-        if (!has_target(table_row(table, r), targets, count))
-            continue;
-        if (r < own_rows)
-            labelled->row_numbers[labelled->own_rows++] = r + 1;
-        if (labelled->labels)
-            labelled->labels[labelled->rows] = labelled->labels[r];
-        if (labelled->rows++ < r)
-            COPY(table_row(table, labelled->rows - 1), table_row(table, r), table->columns);
+    Bytes advice = {0};
+    const char *word = row < 0 ? "" : sheet_spelling(&draft->sheet, row, draft->targets[0]);
+    if (*word && *word != '?' && draft->target_count == 1) {
+        bytes_puts(&advice, "; -F ");
+        columns_spell(&advice, &draft->sheet.table.names, draft->targets, 1);
+        bytes_printf(&advice, " makes \"%.60s\" a class", word);
     }
-    if (labelled->own_rows == 0)
-        fail("%s: the target %s is empty in every row: choose another with -C", table->name,
-             table->names.texts[targets[0]]);
-    if (labelled->rows < table->rows)
-        note(&draft->remarks, "passed over: %d row%s with a gap for a target",
-             table->rows - labelled->rows, table->rows - labelled->rows == 1 ? "" : "s");
-    free(targets);
-    table->rows = labelled->rows;
-    labelled->table = *table;
-    *table = (Table){0};
+    note(&draft->remarks, "%spassed over: %d row%s%s%s whose target is missing%s",
+         9.0 * count > kept ? "warning: " : "", count, count == 1 ? "" : "s", row < 0 ? " of " : "",
+         row < 0 ? name : "", advice.size ? advice.data : "");
+    bytes_free(&advice);
 }
 
-static bool varies(const Table *table, int column)
+/* Drop those of a file's rows, which start here, that lack the target. Returns how many stay. */
+static int keep_labelled_rows(Draft *draft, int start, const char *name)
 {
-    double first = NAN;
-    for (int r = 0; r < table->rows; r++) {
+    Table *table = &draft->sheet.table;
+    int32_t *numbers = draft->labelled.row_numbers;
+    int kept = start, dropped = -1;
+    for (int r = start; r < table->rows; r++) {
+        if (!has_target(draft, r)) {
+            dropped = dropped < 0 ? r : dropped;
+            continue;
+        }
+        numbers[kept] = r - start + 1;
+        if (kept++ < r)
+            COPY(table_row(table, kept - 1), table_row(table, r), table->columns);
+    }
+    if (kept == start)
+        fail("%s: the target %s is missing in every row%s", name,
+             table->names.texts[draft->targets[0]], start == 0 ? ": choose another with -C" : "");
+    if (dropped >= 0)
+        note_unlabelled(draft, name, table->rows - kept, kept - start, start == 0 ? dropped : -1);
+    table->rows = kept;
+    return kept - start;
+}
+
+static int add_rows(Draft *draft, const char *path, Team *team)
+{
+    if (!path)
+        return 0;
+    int start = draft->sheet.table.rows;
+    append_file(draft, path, team);
+    return keep_labelled_rows(draft, start, input_name(path));
+}
+
+/* That a value is missing counts as another value. */
+static bool varies(const Draft *draft, int column)
+{
+    const Table *table = &draft->sheet.table;
+    double first = table->cells[column];
+    for (int r = 1; r < draft->labelled.rows; r++) {
         double value = table_row(table, r)[column];
-        if (isnan(first))
-            first = value;
-        else if (fabs(value - first) > 0)
+        if (isnan(first) ? !isnan(value) : value != first)
             return true;
     }
     return false;
 }
 
-/* Constant columns keep their role, and so their place in a file with no header. */
 static void check_learnable(Draft *draft)
 {
-    const LabelledTable *labelled = &draft->labelled;
-    const Table *table = &labelled->table;
-    int inputs = 0, target = 0;
-    bool target_varies = false;
+    const Table *table = &draft->sheet.table;
+    bool has_inputs = false, target_varies = false;
     for (int c = 0; c < table->columns; c++) {
-        if (labelled->roles[c] == ROLE_INPUT && !varies(table, c))
-            draft->reasons[c] = CONSTANT;
-        inputs += labelled->roles[c] == ROLE_INPUT && draft->reasons[c] == USED;
-        if (labelled->roles[c] == ROLE_TARGET) {
-            target_varies |= varies(table, c);
-            target = c;
-        }
+        if (is_input(draft, c) && !varies(draft, c))
+            draft->types[c] = TYPE_CONSTANT;
+        has_inputs |= is_input(draft, c);
+        target_varies |= draft->labelled.roles[c] == ROLE_TARGET && varies(draft, c);
     }
-    const char *name = table->names.texts[target];
-    if (table->columns == 1)
-        fail("%s: the table has only one column: separate the fields by commas, semicolons, tabs "
-             "or spaces",
-             table->name);
+    const char *name = table->names.texts[draft->targets[0]];
     if (!target_varies)
         fail("%s: the target %s is the same in every row: choose another with -C", table->name,
              name);
-    if (labelled->classes.count == labelled->rows && labelled->rows > 20 &&
-        table->categories[target].count)
-        fail("%s: the target %s differs in every row, like an identifier: choose another with -C",
-             table->name, name);
-    if (inputs == 0)
-        fail("%s: no input is left: every column but the target %s is constant, an identifier or "
-             "left out",
+    if (!has_inputs)
+        fail("%s: no input is left: every column but the target %s is constant, an identifier, "
+             "free text or left out; -F and -N make inputs",
              table->name, name);
 }
 
 static void comment(Draft *draft)
 {
-    LabelledTable *labelled = &draft->labelled;
-    const Table *table = &labelled->table;
-    Bytes size = {0};
-    bytes_printf(&size, "%d rows of %d columns%s", labelled->own_rows, table->columns,
-                 table->headed ? "" : ", with no header");
-    if (labelled->groups)
-        bytes_printf(&size, ", in %d groups", labelled->own_groups);
-    if (labelled->rows > labelled->own_rows)
-        bytes_printf(&size, ", and %d rows for training only", labelled->rows - labelled->own_rows);
-    note(&labelled->comments, "table: %s", size.data);
-    bytes_free(&size);
-    describe(labelled, draft->reasons);
+    Bytes *comments = &draft->labelled.comments;
     const Bytes *notes = &draft->sheet.reader->notes;
-    bytes_append(&labelled->comments, notes->data, notes->size);
-    bytes_append(&labelled->comments, draft->remarks.data, draft->remarks.size);
-    advise(labelled, draft->reasons);
+    describe(draft);
+    bytes_append(comments, notes->data, notes->size);
+    bytes_append(comments, draft->remarks.data, draft->remarks.size);
+    warnings_find(draft);
 }
 
-static LabelledTable sample_of(Reader *reader, const TableOptions *options, Team *team)
+/* Each step may rest on those before it. Only the table's own rows decide its columns' types. */
+static void prepare(Draft *draft, Team *team)
 {
-    TableOptions own = *options;
-    own.group = own.group && strcmp(own.group, "0") == 0 ? NULL : own.group;
-    options = &own;
-    Draft draft = {.sheet = sheet_read(reader), .reasons = NEW(Reason, reader->columns)};
-    LabelledTable *labelled = &draft.labelled;
-    Table *table = &draft.sheet.table;
-    labelled->roles = NEW(Role, table->columns);
-    labelled->own_rows = table->rows;
-    follow_options(&draft, options);
-    settle_used(&draft);
-    find_identifiers(&draft);
-    if (options->added)
-        add_rows(&draft, options->added, team);
-    for (int c = 0; c < table->columns; c++)
-        if (table->categories[c].count > 1 &&
-            (labelled->roles[c] != ROLE_UNUSED || c == draft.grouping.column))
-            settle_letter_case(table, c, &draft.remarks);
-    if (target_classifies(&draft.sheet, labelled->roles, options))
-        target_label(labelled, &draft.sheet);
-    keep_labelled_rows(&draft);
-    check_learnable(&draft);
-    if (options->group)
-        grouping_apply(draft.grouping, labelled);
-    labelled->table.formats = NEW(ColumnFormat, labelled->table.columns);
-    for (int c = 0; c < labelled->table.columns; c++)
-        if (labelled->table.categories[c].count > 0)
-            labelled->table.formats[c].type = CELLS_CATEGORIES;
-    comment(&draft);
+    LabelledTable *labelled = &draft->labelled;
+    follow_options(draft);
+    column_types_settle(draft);
+    target_check(draft);
+    identifiers_find(draft);
+    labelled->own_rows = keep_labelled_rows(draft, 0, draft->sheet.table.name);
+    labelled->rows = labelled->own_rows + add_rows(draft, draft->options->added, team);
+    labelled->test_rows = add_rows(draft, draft->options->tested, team);
+    target_label(draft);
+    if (draft->options->classes_only && !labelled->labels)
+        fail("%s: the target is numeric: learn it with tabback, or choose a class column with -C",
+             draft->sheet.table.name);
+    check_learnable(draft);
+    serial_numbers_find(draft);
+    groups_find(draft);
+    comment(draft);
+}
+
+static LabelledTable labelled_read(Reader *reader, const TableOptions *options, Team *team)
+{
+    if (reader->columns == 1)
+        fail("%s: the table has only one column: separate the fields by commas, semicolons, tabs "
+             "or spaces",
+             reader->name);
+    Draft draft = {.options = options,
+                   .sheet = sheet_read(reader),
+                   .types = NEW(ColumnType, reader->columns),
+                   .asked = NEW(Asked, reader->columns),
+                   .grouping.column = -1};
+    draft.labelled.roles = NEW(Role, reader->columns);
+    draft.labelled.row_numbers = NEW(int32_t, draft.sheet.rows);
+    prepare(&draft, team);
+    draft.labelled.table = draft.sheet.table;
+    draft.sheet.table = (Table){0};
     sheet_free(&draft.sheet);
-    free(draft.reasons);
+    free(draft.types);
+    free(draft.asked);
+    free(draft.known);
+    free(draft.targets);
     bytes_free(&draft.remarks);
-    return *labelled;
+    return draft.labelled;
 }
 
 LabelledTable labelled_load(const char *path, const TableOptions *options, Team *team)
 {
-    return sample_of(reader_of_text(reader_fetch(path, team), input_name(path), NULL), options,
-                     team);
+    Reader *reader = reader_of_text(reader_fetch(path, team), input_name(path), NULL);
+    LabelledTable labelled = labelled_read(reader, options, team);
+    warnings_echo(&labelled.comments);
+    return labelled;
 }
 
 LabelledTable labelled_parse(Bytes text, const char *name, const TableOptions *options)
 {
-    return sample_of(reader_of_text(text, name, NULL), options, team_solo());
+    return labelled_read(reader_of_text(text, name, NULL), options, team_solo());
 }
 
 void labelled_free(LabelledTable *labelled)

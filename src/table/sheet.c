@@ -6,9 +6,11 @@
 
 #include <math.h>
 
-static int category_of(Sheet *sheet, int column)
+/* The number of the category in the latest row, or NaN. */
+static double category_of(Sheet *sheet, int column)
 {
-    field_text(sheet->reader->row.fields[column], &sheet->scratch);
+    if (!format_category(&sheet->table.formats[column], sheet->reader, column, &sheet->scratch))
+        return NAN;
     return words_add(&sheet->table.categories[column], sheet->scratch.data, sheet->scratch.size);
 }
 
@@ -31,21 +33,31 @@ static int make_room(Sheet *sheet)
     return capacity;
 }
 
+static void add_other(Sheet *sheet, int column, double *cell)
+{
+    Counts *counts = &sheet->counts[column];
+    if (isnan(*cell)) {
+        counts->missing++;
+    } else if (field_stand_in(sheet->reader->row.fields[column], cell)) {
+        counts->fillers += isnan(*cell) != 0;
+        counts->infinities += !isnan(*cell);
+    } else {
+        counts->words++;
+        *cell = category_of(sheet, column);
+    }
+}
+
 static void add_row(Sheet *sheet)
 {
     const Reader *reader = sheet->reader;
+    const Record *row = &reader->row;
     Table *table = &sheet->table;
     double *cells = table_row(table, table->rows);
-    COPY(cells, reader->row.values, table->columns);
-    for (int i = 0; i < reader->row.other_count; i++) {
-        int column = reader->row.others[i];
-        if (isnan(cells[column])) {
-            sheet->gaps[column]++;
-        } else {
-            sheet->words[column]++;
-            cells[column] = category_of(sheet, column);
-        }
-    }
+    COPY(cells, row->values, table->columns);
+    for (int i = 0; i < row->other_count; i++)
+        add_other(sheet, row->others[i], &cells[row->others[i]]);
+    for (int c = 0; row->padded && c < table->columns; c++)
+        sheet->counts[c].padded += field_is_padded(row->fields[c]);
     sheet->places[table->rows++] = (Place){reader->offset, reader->line};
 }
 
@@ -84,7 +96,7 @@ static bool holds_sums(const Sheet *sheet)
     const double *values = sheet->reader->row.values;
     int lead = 0, sums = 0;
     for (int c = 0; c < sheet->table.columns && abs(lead) < 3; c++) {
-        if (!isfinite(values[c]) || values[c] == 0 || sheet->words[c] > 0)
+        if (!isfinite(values[c]) || values[c] == 0 || sheet->counts[c].words > 0)
             continue;
         bool is_sum = ends_in_sum(&sheet->table, c);
         sums += is_sum;
@@ -95,22 +107,23 @@ static bool holds_sums(const Sheet *sheet)
 
 static void drop_totals(Sheet *sheet)
 {
-    const Record *row = &sheet->reader->row;
-    for (int dropped = 0; dropped < 4 && sheet->table.rows > 2; dropped++) {
-        sheet_visit(sheet, sheet->table.rows - 1);
+    Table *table = &sheet->table;
+    for (; sheet->rows - table->rows < 4 && table->rows > 2; table->rows--) {
+        sheet_visit(sheet, table->rows - 1);
         if (!is_labelled_summary(sheet) && !holds_sums(sheet))
-            return;
+            break;
         note(&sheet->reader->notes, "passed over: line %ld, as a row of totals",
              sheet->reader->line);
-        sheet->table.rows--;
-        for (int i = 0; i < row->other_count; i++) {
-            int column = row->others[i];
-            if (isnan(row->values[column]))
-                sheet->gaps[column]--;
-            else if (--sheet->words[column] == 0)
-                words_free(&sheet->table.categories[column]);
-        }
     }
+    if (table->rows == sheet->rows)
+        return;
+    /* Read the rest again, so that the totals leave no trace in the counts and categories. */
+    sheet->rows = table->rows;
+    CLEAR(sheet->counts, table->columns);
+    for (int c = 0; c < table->columns; c++)
+        words_free(&table->categories[c]);
+    for (table->rows = 0; table->rows < sheet->rows; add_row(sheet))
+        sheet_visit(sheet, table->rows);
 }
 
 Sheet sheet_read(Reader *reader)
@@ -118,17 +131,19 @@ Sheet sheet_read(Reader *reader)
     Sheet sheet = {
         .table = {.name = reader->name, .columns = reader->columns, .headed = reader->headed},
         .reader = reader,
-        .words = NEW(int32_t, reader->columns),
-        .gaps = NEW(int32_t, reader->columns),
+        .counts = NEW(Counts, reader->columns),
     };
     sheet.table.categories = NEW(Words, reader->columns);
+    sheet.table.formats = NEW(ColumnFormat, reader->columns);
     sheet.table.names = words_copy(&reader->names);
     for (int capacity = 0; reader_next(reader); add_row(&sheet))
         if (sheet.table.rows == capacity)
             capacity = make_room(&sheet);
     if (sheet.table.rows == 0)
         fail("%s: the table has a header but no rows", reader->name);
-    drop_totals(&sheet);
+    sheet.rows = sheet.table.rows;
+    if (reader->row.quoting != QUOTES_ARFF)
+        drop_totals(&sheet);
     return sheet;
 }
 
@@ -137,8 +152,7 @@ void sheet_free(Sheet *sheet)
     table_free(&sheet->table);
     reader_close(sheet->reader);
     free(sheet->places);
-    free(sheet->words);
-    free(sheet->gaps);
+    free(sheet->counts);
     bytes_free(&sheet->scratch);
 }
 
@@ -155,32 +169,94 @@ const char *sheet_spelling(Sheet *sheet, int row, int column)
 
 int sheet_numbers(const Sheet *sheet, int column)
 {
-    return sheet->table.rows - sheet->words[column] - sheet->gaps[column];
+    const Counts *counts = &sheet->counts[column];
+    return sheet->rows - counts->words - counts->missing - counts->fillers - counts->infinities;
 }
 
-void sheet_spell_out(Sheet *sheet, const bool *chosen)
+bool sheet_is_blank(const Sheet *sheet, int column)
 {
-    int32_t *columns = NEW(int32_t, sheet->table.columns);
+    return sheet->reader->unnamed[column] && sheet->counts[column].missing == sheet->rows;
+}
+
+void sheet_spell_out(Sheet *sheet)
+{
+    Table *table = &sheet->table;
+    int32_t *columns = NEW(int32_t, table->columns);
     int count = 0;
-    for (int c = 0; c < sheet->table.columns; c++)
-        if (chosen[c] && sheet_numbers(sheet, c) > 0)
+    for (int c = 0; c < table->columns; c++) {
+        Counts *counts = &sheet->counts[c];
+        int settled =
+            counts->words + (table->formats[c].type == CELLS_LITERALS ? 0 : counts->missing);
+        if (format_has_categories(&table->formats[c]) && !counts->spelled && settled < sheet->rows)
             columns[count++] = c;
-    for (int r = 0; count > 0 && r < sheet->table.rows; r++) {
-        double *cells = table_row(&sheet->table, r);
+        counts->spelled |= format_has_categories(&table->formats[c]);
+    }
+    for (int r = 0; count > 0 && r < sheet->rows; r++) {
         sheet_visit(sheet, r);
-        for (int i = 0; i < count; i++)
-            if (!isnan(cells[columns[i]]))
-                cells[columns[i]] = category_of(sheet, columns[i]);
+        for (int i = 0; i < count; i++) {
+            double *cell = &table_row(table, r)[columns[i]];
+            *cell = category_of(sheet, columns[i]);
+            sheet->counts[columns[i]].missing -=
+                !isnan(*cell) && isnan(sheet->reader->row.values[columns[i]]);
+        }
     }
     free(columns);
 }
 
-void sheet_refuse_word(Sheet *sheet, int column, const char *remedy)
+/* A column whose categories are becoming values. Each is read in the first row that has it. */
+typedef struct {
+    int column;
+    double *values;
+    bool *known;
+} Evaluation;
+
+static void evaluate_row(Sheet *sheet, int row, const Evaluation *evaluations, int count)
 {
-    for (int r = 0; r < sheet->table.rows; r++) {
+    bool visited = false;
+    for (const Evaluation *e = evaluations; e < evaluations + count; e++) {
+        double *cell = &table_row(&sheet->table, row)[e->column];
+        int slot = isnan(*cell) ? 0 : (int)*cell + 1;
+        if (!e->known[slot]) {
+            if (!visited)
+                sheet_visit(sheet, row);
+            visited = e->known[slot] = true;
+            e->values[slot] =
+                format_value(&sheet->table.formats[e->column], sheet->reader, e->column);
+        }
+        *cell = e->values[slot];
+    }
+}
+
+void sheet_evaluate(Sheet *sheet)
+{
+    Table *table = &sheet->table;
+    Evaluation *evaluations = NEW(Evaluation, table->columns);
+    int count = 0;
+    for (int c = 0; c < table->columns; c++) {
+        int slots = table->categories[c].count + 1;
+        if (!sheet->counts[c].spelled || format_has_categories(&table->formats[c]))
+            continue;
+        evaluations[count++] = (Evaluation){c, NEW(double, slots), NEW(bool, slots)};
+        words_free(&table->categories[c]);
+        sheet->counts[c].spelled = false;
+    }
+    for (int r = 0; count > 0 && r < sheet->rows; r++)
+        evaluate_row(sheet, r, evaluations, count);
+    while (count-- > 0) {
+        free(evaluations[count].values);
+        free(evaluations[count].known);
+    }
+    free(evaluations);
+}
+
+void sheet_refuse_word(Sheet *sheet, int column)
+{
+    const Record *row = &sheet->reader->row;
+    double value;
+    for (int r = 0; r < sheet->rows; r++) {
         sheet_visit(sheet, r);
-        if (isinf(sheet->reader->row.values[column]))
+        if (isinf(row->values[column]) && !field_stand_in(row->fields[column], &value))
             break;
     }
-    reader_refuse_word(sheet->reader, column, remedy);
+    reader_refuse_word(sheet->reader, column, "");
 }

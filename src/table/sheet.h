@@ -1,6 +1,6 @@
 /* A table with its text still at hand, while it is settled what each column holds. */
-#ifndef BROOD_SHEET_H
-#define BROOD_SHEET_H
+#ifndef BROOD_TABLE_SHEET_H
+#define BROOD_TABLE_SHEET_H
 
 #include "csv/reader.h"
 #include "table/table.h"
@@ -10,12 +10,20 @@ typedef struct {
     long line;
 } Place;
 
-/* In a column with both numbers and words, the cells mean nothing until it is settled. */
+/* How the cells of a column look. Those that are none of the first four are numbers. */
+typedef struct {
+    int32_t words, missing, fillers, infinities;
+    int32_t padded; /* cells that start with 0 and another digit */
+    bool spelled;   /* every cell has been read again as a category */
+} Counts;
+
+/* In a column with both numbers and words, the cells mean nothing until it is spelled out. */
 typedef struct {
     Table table;
     Reader *reader;
-    Place *places;         /* of each row */
-    int32_t *words, *gaps; /* how many cells of each column are those */
+    int rows;       /* as read; the table may gain and lose some later */
+    Place *places;  /* of each row */
+    Counts *counts; /* of each column */
     Bytes scratch;
 } Sheet;
 
@@ -30,9 +38,13 @@ void sheet_visit(Sheet *sheet, int row);
 const char *sheet_spelling(Sheet *sheet, int row, int column);
 /* How many cells of a column are numbers. */
 int sheet_numbers(const Sheet *sheet, int column);
-/* Make categories of all cells in the chosen columns, numbers too. */
-void sheet_spell_out(Sheet *sheet, const bool *chosen);
+/* Whether a column has neither a name nor a value, as a trailing separator leaves it. */
+bool sheet_is_blank(const Sheet *sheet, int column);
+/* Make categories of all cells, numbers too, in the columns whose format has categories. */
+void sheet_spell_out(Sheet *sheet);
+/* Make values of the categories in the columns whose format no longer has any. */
+void sheet_evaluate(Sheet *sheet);
 /* Refuse the first word of a column. */
-_Noreturn void sheet_refuse_word(Sheet *sheet, int column, const char *remedy);
+_Noreturn void sheet_refuse_word(Sheet *sheet, int column);
 
 #endif

@@ -4,10 +4,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <string.h>
-#include <strings.h>
 
 void table_check_size(const char *name, double rows, double columns)
 {
@@ -68,13 +65,4 @@ int table_distinct(const Table *table, int column)
         distinct += i == 0 || values[i] != values[i - 1];
     free(values);
     return distinct;
-}
-
-bool name_is_identifier(const char *name)
-{
-    size_t size = strlen(name);
-    if (size < 2 || strcasecmp(name + size - 2, "id") != 0)
-        return false;
-    return size == 2 || strchr("_ .-", name[size - 3]) ||
-           (name[size - 2] == 'I' && islower((unsigned char)name[size - 3]));
 }

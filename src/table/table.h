@@ -14,7 +14,7 @@ typedef struct {
     Words names;           /* of the columns */
     Words *categories;     /* of each column; none in a column of numbers */
     ColumnFormat *formats; /* of each column */
-    double *cells;         /* rows by columns: a number, a category's number, or NaN for a gap */
+    double *cells;         /* rows by columns: a number, a category's number, or NaN if missing */
 } Table;
 
 typedef enum { ROLE_INPUT, ROLE_TARGET, ROLE_UNUSED } Role;
@@ -22,6 +22,25 @@ typedef enum { ROLE_INPUT, ROLE_TARGET, ROLE_UNUSED } Role;
 static inline double *table_row(const Table *table, int row)
 {
     return table->cells + (size_t)row * (size_t)table->columns;
+}
+
+/* The rows in an order that no sorting of the file is likely to follow. The step is a large prime.
+ */
+static inline int sample_row(int i, int rows)
+{
+    return (int)((uint64_t)i * 1327217909 % (uint64_t)rows);
+}
+
+/* The hash of a cell in one place. The hashes of a row's cells may be added. */
+static inline uint64_t hash_cell(uint64_t place, double cell)
+{
+    union {
+        double value;
+        uint64_t bits;
+    } same = {cell + 0.0}; /* -0 becomes 0 */
+    uint64_t hash = (same.bits ^ same.bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) + place;
+    hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return hash ^ hash >> 32;
 }
 
 /* Refuse a table, or its coded inputs, past the limits. */
@@ -36,8 +55,5 @@ void table_free(Table *table);
 
 /* The columns that have a role, and their count. The caller frees them. */
 int32_t *role_columns(const Role *roles, int columns, Role role, int *count);
-
-/* Whether a name is one such as id, user_id or PassengerId. */
-bool name_is_identifier(const char *name);
 
 #endif

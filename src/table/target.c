@@ -1,9 +1,13 @@
 #include "table/target.h"
 
 #include "base/fail.h"
+#include "base/file.h"
 #include "base/memory.h"
+#include "base/note.h"
 #include "base/number.h"
 #include "table/columns.h"
+#include "table/draft.h"
+#include "table/identifiers.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,16 +30,24 @@ static bool text_number(const char *text, double *value)
     return field_number(text_field(text), '.', value) || field_number(text_field(text), ',', value);
 }
 
+/* Truth values match only among two classes, where F and N cannot be anything else. */
+static bool mean_the_same(const char *label, const char *other, int classes)
+{
+    double value, other_value;
+    if (text_number(label, &value) && text_number(other, &other_value))
+        return value == other_value;
+    int truth = field_truth(text_field(label));
+    return classes <= 2 && truth >= 0 && truth == field_truth(text_field(other)) &&
+           (label[1] || other[1] || is_digit(*label) || is_digit(*other));
+}
+
 int class_match(const Words *classes, const char *label)
 {
-    int k = words_match(classes, label, strlen(label));
-    double value, other;
-    if (k >= 0 || !text_number(label, &value))
-        return k;
-    for (k = 0; k < classes->count; k++)
-        if (text_number(classes->texts[k], &other) && other == value)
-            return k;
-    return -1;
+    int found = words_match(classes, label, strlen(label));
+    bool has_value = found < 0 && (classes->count <= 2 || field_is_number(text_field(label)));
+    for (int k = 0; has_value && found < 0 && k < classes->count; k++)
+        found = mean_the_same(label, classes->texts[k], classes->count) ? k : -1;
+    return found;
 }
 
 /* Mark the rows that have a 1 here. Returns how many, or -1 if the column cannot be of a block. */
@@ -44,7 +56,7 @@ static int mark_ones(const Sheet *sheet, int column, bool *marked)
     int ones = 0;
     for (int r = 0; r < sheet->table.rows; r++) {
         double value = table_row(&sheet->table, r)[column];
-        if (sheet->words[column] > 0 || !(value == 0 || (value == 1 && !marked[r])))
+        if (sheet->counts[column].words > 0 || !(value == 0 || (value == 1 && !marked[r])))
             return -1;
         marked[r] |= value == 1;
         ones += value == 1;
@@ -81,10 +93,25 @@ static int block_start(const Sheet *sheet, const Role *roles, int last)
     return start;
 }
 
-void target_choose(Sheet *sheet, Role *roles, const char *list)
+static void choose_default(Draft *draft)
 {
-    const Table *table = &sheet->table;
-    ColumnList chosen = columns_parse(sheet->reader, 'C', list);
+    const Sheet *sheet = &draft->sheet;
+    Role *roles = draft->labelled.roles;
+    int last = sheet->table.columns - 1;
+    while (last >= 0 && (roles[last] != ROLE_INPUT || sheet_is_blank(sheet, last)))
+        last--;
+    if (last < 0)
+        fail("%s: no column is left to be the target", sheet->table.name);
+    bool alone = sheet->reader->declared[last] || draft->asked[last];
+    for (int c = alone ? last : block_start(sheet, roles, last); c <= last; c++)
+        roles[c] = ROLE_TARGET;
+}
+
+void target_choose(Draft *draft)
+{
+    const Table *table = &draft->sheet.table;
+    Role *roles = draft->labelled.roles;
+    ColumnList chosen = columns_parse(draft->sheet.reader, 'C', draft->options->target);
     for (int i = 0; i < chosen.count; i++) {
         if (roles[chosen.columns[i]] == ROLE_UNUSED)
             fail("%s: column %s cannot be the target (-C) and be left out (-X, -G)", table->name,
@@ -92,54 +119,54 @@ void target_choose(Sheet *sheet, Role *roles, const char *list)
         roles[chosen.columns[i]] = ROLE_TARGET;
     }
     free(chosen.columns);
-    if (list)
+    if (!draft->options->target)
+        choose_default(draft);
+    draft->targets = role_columns(roles, table->columns, ROLE_TARGET, &draft->target_count);
+}
+
+static _Noreturn void refuse(const Draft *draft, int column, const char *cause)
+{
+    fail("%s: the target %s %s", draft->sheet.table.name, draft->sheet.table.names.texts[column],
+         cause);
+}
+
+void target_check(const Draft *draft)
+{
+    const Sheet *sheet = &draft->sheet;
+    const TableOptions *options = draft->options;
+    for (int k = 0; k < draft->target_count; k++) {
+        int c = draft->targets[k];
+        if (options->regression && draft->asked[c] == ASKED_CATEGORIES)
+            refuse(draft, c, "cannot hold both classes (-F) and numbers (-R)");
+        bool numeric = options->regression || draft->asked[c] == ASKED_NUMBERS;
+        if (sheet->table.categories[c].count > 0 && (draft->target_count > 1 || numeric))
+            refuse(draft, c,
+                   "holds text, so it can be neither numeric nor one of several targets: choose "
+                   "the target with -C");
+        if (draft->types[c] == TYPE_DATE && !numeric)
+            refuse(draft, c,
+                   "holds dates: choose another with -C, or read them as classes with -F or as "
+                   "days with -R");
+    }
+    int last = draft->targets[0];
+    if (options->target)
         return;
-    int last = table->columns - 1;
-    while (last >= 0 && (roles[last] != ROLE_INPUT ||
-                         (sheet->reader->unnamed[last] && sheet->gaps[last] == table->rows)))
-        last--;
-    if (last < 0)
-        fail("%s: no column is left to be the target", table->name);
-    for (int c = block_start(sheet, roles, last); c <= last; c++)
-        roles[c] = ROLE_TARGET;
-}
-
-static bool marks_classes(const Table *table, const int32_t *columns, int count)
-{
-    for (int r = 0; r < table->rows; r++)
-        if (marked_class(table_row(table, r), columns, count) == MARKED_BADLY)
-            return false;
-    return true;
-}
-
-bool target_classifies(Sheet *sheet, const Role *roles, const TableOptions *options)
-{
-    const Table *table = &sheet->table;
-    int count;
-    int32_t *columns = role_columns(roles, table->columns, ROLE_TARGET, &count);
-    int first = columns[0];
-    for (int k = 0; k < count; k++)
-        if (sheet->words[columns[k]] > 0 && (count > 1 || options->quantity))
-            fail("%s: the target %s holds text, so it can be neither a quantity nor one of several "
-                 "targets: choose the target with -C",
-                 table->name, table->names.texts[columns[k]]);
-    bool classes = count > 1 ? marks_classes(table, columns, count)
-                             : sheet->words[first] > 0 || table_is_whole(table, first);
-    free(columns);
-    if (!classes && options->classes_only)
-        fail(
-            "%s: the target %s %s: learn quantities with tabback, or choose a class column with -C",
-            table->name, table->names.texts[first],
-            count > 1 ? "and those with it do not have one 1 among 0s in every row"
-                      : "holds fractions, so it is a quantity and no class");
-    return classes && !options->quantity;
+    if (2 * sheet->counts[last].missing > sheet->rows)
+        refuse(draft, last,
+               "is only the last column, and is missing in most rows: choose the target with -C");
+    ColumnType type = identifier_type(draft, last);
+    if (type != draft->types[last] && sheet->rows > (type == TYPE_FREE_TEXT ? FEW : 20))
+        refuse(draft, last,
+               "is only the last column, and looks like an identifier or free text: choose the "
+               "target with -C");
 }
 
 /* A class, by the first row that has it. */
 typedef struct {
-    double cell;
+    double cell, number;
     const char *text;
-    int row;
+    int row, count;
+    bool tested; /* and never trained on */
 } Class;
 
 /* Where a cell stands, or would, among classes in order. It does not branch on the cell. */
@@ -151,91 +178,179 @@ static int place_among(const Class *classes, int count, double cell)
     return first + (count > 0 && classes[first].cell < cell);
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(((const Class *)a)->text, ((const Class *)b)->text);
-}
-
-/* The different cells of a column, in the order of their values. Returns how many. */
-static int find_classes(const Table *table, int column, Class *classes)
+/* The different cells of these first rows, in order. Returns how many, or -1 past the limit. */
+static int find_classes(const Table *table, int rows, int column, Class *classes)
 {
     int count = 0;
-    for (int r = 0; r < table->rows; r++) {
+    for (int r = 0; r < rows; r++) {
         double cell = table_row(table, r)[column];
         int at = place_among(classes, count, cell);
-        if (isnan(cell) || (at < count && classes[at].cell == cell))
-            continue;
-        if (count == CLASS_LIMIT)
-            fail("%s: the target %s is past the limit of %d classes: choose another with -C, or "
-                 "learn a quantity with tabback -R",
-                 table->name, table->names.texts[column], CLASS_LIMIT);
-        memmove(classes + at + 1, classes + at, (size_t)(count++ - at) * sizeof *classes);
-        classes[at] = (Class){.cell = cell, .row = r};
+        if (at == count || classes[at].cell != cell) {
+            if (count == CLASS_LIMIT)
+                return -1;
+            memmove(classes + at + 1, classes + at, (size_t)(count++ - at) * sizeof *classes);
+            classes[at] = (Class){.cell = cell, .row = r};
+        }
+        classes[at].count++;
     }
     return count;
 }
 
-/* Name the classes in order: numbers by value, as the file first spells them; text by its bytes. */
-static void name_classes(LabelledTable *labelled, Sheet *sheet, int column, const Class *found,
-                         int count, int32_t *label_of_row)
+/*
+ * Whole numbers are classes if they are few and repeat, or if they look like codes: nearly
+ * consecutive, each with many rows, and with no tail of rare ones.
+ */
+static bool look_like_classes(const Class *classes, int count, int rows)
 {
-    const Words *categories = &sheet->table.categories[column];
+    double span = classes[count - 1].cell - classes[0].cell + 1;
+    if (count <= 10)
+        return count <= 3 || 2 * count <= rows || span <= count + 1;
+    int rare = 0;
+    for (int k = 0; k < count; k++)
+        rare += 5.0 * classes[k].count * count < rows;
+    /* So long a run that starts anywhere else is an age, a year or a score. */
+    bool numbered = count <= 30 || classes[0].cell == 0 || classes[0].cell == 1;
+    return numbered && span <= 1.5 * count && rows >= 3 * count && 10 * rare <= count;
+}
+
+static bool column_classifies(const Draft *draft, int column, Class *classes)
+{
+    const Table *table = &draft->sheet.table;
+    int rows = draft->labelled.rows;
+    if (table->categories[column].count > 0)
+        return true;
+    if (draft->asked[column] || draft->sheet.reader->declared[column] == DECLARED_NUMERIC)
+        return false;
+    Table training = *table;
+    training.rows = rows;
+    int count = table_is_whole(&training, column) ? find_classes(table, rows, column, classes) : -1;
+    return count > 0 && look_like_classes(classes, count, rows);
+}
+
+/* Numbers by value and then text by its bytes; those of test rows alone come last. */
+static int by_name(const void *first, const void *second)
+{
+    const Class *a = first, *b = second;
+    if (a->tested != b->tested)
+        return a->tested - b->tested;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+/* Name the classes, a number as the file first spells it, and label the first row of each. */
+static void name_classes(Draft *draft, int column, const Class *found, int count)
+{
+    LabelledTable *labelled = &draft->labelled;
+    const Words *categories = &draft->sheet.table.categories[column];
     Class *classes = NEW(Class, count);
-    COPY(classes, found, count);
-    for (int k = 0; categories->count && k < count; k++)
-        classes[k].text = categories->texts[(int)classes[k].cell];
-    if (categories->count)
-        qsort(classes, (size_t)count, sizeof *classes, by_text);
+    for (int k = 0; k < count; k++) {
+        Class *class = &classes[k];
+        *class = found[k];
+        class->tested = class->row >= labelled->rows;
+        class->number = class->cell;
+        class->text = categories->count ? categories->texts[(int)class->cell] : "";
+        if (categories->count && !text_number(class->text, &class->number))
+            class->number = HUGE_VAL;
+    }
+    qsort(classes, (size_t)count, sizeof *classes, by_name);
     for (int k = 0; k < count; k++) {
         char number[NUMBER_SIZE];
         double_format(number, classes[k].cell);
         const char *text = classes[k].text;
-        if (!text)
-            text = classes[k].row < labelled->own_rows
-                       ? sheet_spelling(sheet, classes[k].row, column)
+        int row = classes[k].row;
+        if (!*text)
+            text = row < labelled->own_rows
+                       ? sheet_spelling(&draft->sheet, labelled->row_numbers[row] - 1, column)
                        : number;
-        label_of_row[classes[k].row] = words_add(&labelled->classes, text, strlen(text));
+        labelled->labels[row] = words_add(&labelled->classes, text, strlen(text));
     }
     free(classes);
 }
 
-static void label_by_column(LabelledTable *labelled, Sheet *sheet, int column)
+static void label_by_column(Draft *draft, int column)
 {
-    const Table *table = &sheet->table;
+    const Table *table = &draft->sheet.table;
+    LabelledTable *labelled = &draft->labelled;
     Class *classes = NEW(Class, MIN(table->rows, CLASS_LIMIT));
-    int count = find_classes(table, column, classes);
-    name_classes(labelled, sheet, column, classes, count, labelled->labels);
-    for (int r = 0; r < table->rows; r++) {
-        double cell = table_row(table, r)[column];
-        labelled->labels[r] =
-            isnan(cell) ? -1 : labelled->labels[classes[place_among(classes, count, cell)].row];
+    if (column_classifies(draft, column, classes)) {
+        int count = find_classes(table, table->rows, column, classes);
+        if (count < 0)
+            fail("%s: the target %s is past the limit of %d classes: choose another with -C",
+                 table->name, table->names.texts[column], CLASS_LIMIT);
+        if (count == table->rows && count > 20)
+            refuse(draft, column,
+                   "differs in every row, like an identifier: choose another with -C");
+        labelled->labels = NEW(int32_t, table->rows);
+        name_classes(draft, column, classes, count);
+        for (int r = 0; r < table->rows; r++)
+            labelled->labels[r] =
+                labelled
+                    ->labels[classes[place_among(classes, count, table_row(table, r)[column])].row];
     }
     free(classes);
 }
 
-static void label_by_block(LabelledTable *labelled, const Table *table, const int32_t *columns,
-                           int count)
+static void label_by_block(Draft *draft)
 {
-    for (int k = 0; k < count; k++) {
-        const char *name = table->names.texts[columns[k]];
+    const Table *table = &draft->sheet.table;
+    LabelledTable *labelled = &draft->labelled;
+    int32_t *labels = NEW(int32_t, table->rows);
+    for (int r = 0; r < table->rows; r++) {
+        labels[r] = marked_class(table_row(table, r), draft->targets, draft->target_count);
+        if (labels[r] != MARKED_BADLY)
+            continue;
+        if (r >= labelled->own_rows)
+            fail("%s: row %d does not have one 1 among 0s in the target's columns",
+                 input_name(r < labelled->rows ? draft->options->added : draft->options->tested),
+                 labelled->row_numbers[r]);
+        free(labels);
+        return;
+    }
+    labelled->labels = labels;
+    for (int k = 0; k < draft->target_count; k++) {
+        const char *name = table->names.texts[draft->targets[k]];
         words_add(&labelled->classes, name, strlen(name));
     }
-    for (int r = 0; r < table->rows; r++) {
-        labelled->labels[r] = marked_class(table_row(table, r), columns, count);
-        if (labelled->labels[r] == MARKED_BADLY)
-            fail("-A: row %d does not have one 1 among 0s in the target's columns",
-                 r - labelled->own_rows + 1);
-    }
 }
 
-void target_label(LabelledTable *labelled, Sheet *sheet)
+/* Test rows of classes that no training row has can only be answered wrongly. */
+static void check_tested_classes(Draft *draft)
 {
-    int count;
-    int32_t *columns = role_columns(labelled->roles, sheet->table.columns, ROLE_TARGET, &count);
-    labelled->labels = NEW(int32_t, sheet->table.rows);
-    if (count > 1)
-        label_by_block(labelled, &sheet->table, columns, count);
+    const LabelledTable *labelled = &draft->labelled;
+    int known = 0, unknown = 0, example = 0;
+    for (int r = 0; r < labelled->rows; r++)
+        known = MAX(known, labelled->labels[r] + 1);
+    for (int r = labelled->rows; r < labelled->rows + labelled->test_rows; r++) {
+        unknown += labelled->labels[r] >= known;
+        example = MAX(example, labelled->labels[r]);
+    }
+    if (unknown == 0)
+        return;
+    char *const *names = labelled->classes.texts;
+    if (unknown == labelled->test_rows)
+        fail("%s: no label is a class of %s: this file has \"%.60s\", and that one \"%.60s\"",
+             input_name(draft->options->tested), draft->sheet.table.name, names[known], names[0]);
+    note(&draft->remarks,
+         "warning: %d of the %d test rows have a class that no training row has, such as "
+         "\"%.60s\", and count as wrong",
+         unknown, labelled->test_rows, names[example]);
+}
+
+void target_label(Draft *draft)
+{
+    if (draft->options->regression)
+        return;
+    if (draft->target_count > 1)
+        label_by_block(draft);
     else
-        label_by_column(labelled, sheet, columns[0]);
-    free(columns);
+        label_by_column(draft, draft->targets[0]);
+    if (draft->labelled.labels)
+        check_tested_classes(draft);
+}
+
+double target_value(const Draft *draft, int row)
+{
+    const int32_t *labels = draft->labelled.labels;
+    return labels ? labels[row] : table_row(&draft->sheet.table, row)[draft->targets[0]];
 }

@@ -2,10 +2,12 @@
 #ifndef BROOD_TABLE_WARNINGS_H
 #define BROOD_TABLE_WARNINGS_H
 
-#include "table/describe.h"
+#include "base/bytes.h"
 
-/* Add them to the sample's comments, given a reason for each column. */
-void advise(LabelledTable *labelled, const Reason *reasons);
+struct Draft;
+
+/* Add them to the table's comments. */
+void warnings_find(struct Draft *draft);
 /* Repeat the "# warning:" lines of comments on standard error, unless the report is on a terminal.
  */
 void warnings_echo(const Bytes *comments);
