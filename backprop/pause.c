@@ -32,6 +32,11 @@ bool pause_abandons(Pause *pause, int64_t work)
     return pause->leaving;
 }
 
+bool pause_in_pass(void *pause, int64_t work)
+{
+    return pause_abandons(pause, work);
+}
+
 static void merge_bits(void *lower, const void *higher, size_t size)
 {
     for (size_t i = 0; i < size; i++)

@@ -44,6 +44,7 @@ Validator validator_new(const Task *task, const Shape *shape, int sample_size)
     Validator validator = {.task = task,
                            .shape = *shape,
                            .sample_size = sampled,
+                           .quota = DIVIDE_UP(sampled, 8),
                            .candidate = champion_new(plain),
                            .pass = pass_new(plain, 1),
                            .sweep = batch_new(&problem->patterns, plain, tile),
@@ -95,7 +96,7 @@ typedef struct {
     Validator *validator;
     Pause *pause;
     int limit; /* on the patterns to reach */
-    int reached, wrong, found;
+    int reached, wrong;
     double error;
 } Sweep;
 
@@ -178,19 +179,19 @@ static void sweep_at_random(Sweep *sweep, Rng *rng)
 {
     Validator *validator = sweep->validator;
     Walk walk = {trainable_patterns(validator->task->problem), rng_next(rng), 0};
-    int quota = DIVIDE_UP(validator->sample_size, 8);
+    int quota = validator->quota, found = 0;
     /* Finding more is not worth much longer than training on the sample takes. */
     int64_t enough = (int64_t)validator->sample_size * 32;
-    while (sweep->found < quota && (sweep->found == 0 || sweep->reached < enough) &&
-           sweep_goes_on(sweep)) {
+    while (found < quota && (found == 0 || sweep->reached < enough) && sweep_goes_on(sweep)) {
         if (sweep->pause->replicated && sweep->reached >= enough)
             split_round(sweep, &walk);
         Batch *batch = pick_tile(validator, &walk);
         Tally tally = sweep_batch(sweep, batch, validator->misses);
-        for (int i = 0; tally.wrong > 0 && i < batch->count && sweep->found < quota; i++)
+        for (int i = 0; tally.wrong > 0 && i < batch->count && found < quota; i++)
             if (!(validator->misses[i] < validator->pass.tolerance))
-                validator->found[sweep->found++] = validator->numbers[i];
+                validator->found[found++] = validator->numbers[i];
     }
+    validator->found_count = found;
 }
 
 static void restock(Sweep *sweep, Workset *sample)
@@ -204,7 +205,7 @@ static void restock(Sweep *sweep, Workset *sample)
         present(validator, &validator->sweep, validator->misses + first);
     }
     validator->presentations += sample->batch.count;
-    workset_admit(sample, validator->found, sweep->found, validator->misses);
+    workset_admit(sample, validator->found, validator->found_count, validator->misses);
 }
 
 static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
@@ -212,6 +213,7 @@ static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
     Validator *validator = sweep.validator;
     const Problem *problem = validator->task->problem;
     Champion *candidate = &validator->candidate;
+    validator->found_count = 0;
     if (!net_is_finite(&candidate->net)) {
         candidate->merit = MERIT_WORST;
         return true;
@@ -227,7 +229,7 @@ static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
         sweep_in_order(&sweep, true);
     }
     validator->presentations += (int64_t)sweep.reached + held_back.reached;
-    if (sweep.found > 0 && sample)
+    if (validator->found_count > 0 && sample)
         restock(&sweep, sample);
     if (sweep.pause->leaving)
         return false;

@@ -26,9 +26,12 @@ typedef struct {
     int64_t presentations; /* since the caller last took them */
     int sample_size;       /* 0 if training is on all patterns */
     Champion candidate;    /* the one being validated */
+    int quota;             /* wrong patterns that are enough: at most sample_size */
+    int32_t *found;        /* those of the last sweep */
+    int found_count;
     Pass pass;
     Batch sweep, held_back;
-    int32_t *numbers, *found;
+    int32_t *numbers;
     float *misses;
 } Validator;
 
@@ -40,8 +43,8 @@ double validator_bytes(const Problem *problem);
 void validator_receive(Validator *validator, const float *weights, int stride, Origin origin);
 /*
  * Find the candidate's merit, and let it challenge the champion. Where training is on a sample, the
- * sweep stops once it has found enough wrong patterns, which join it. Returns false, with the
- * champion and the sample as they were, if the sweep was abandoned.
+ * sweep stops once it has found enough wrong patterns, which join it unless it is NULL. Returns
+ * false, with the champion and the sample as they were, if the sweep was abandoned.
  */
 bool validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng);
 /* The same for Trainer.best: it sweeps for milliseconds at most, and leaves no mark on the run. */

@@ -16,14 +16,14 @@ INLINE float add_product(float a, float b, float c)
 }
 
 /* The sums of `count` units, side by side, since each must wait for its own last term. */
-INLINE Vec sum_units(const float *rows, int count, const float *x, int fan_in)
+INLINE Vec sum_units(const float *rows, int count, const float *x, int fan_in, bool first_layer)
 {
     ptrdiff_t length = fan_in + 1;
     float sums[VEC_WIDTH] = {0};
     UNROLLED (j, count)
         sums[j] = rows[j * length];
     for (int i = 0; i < fan_in; i++) {
-        float input = isnan(x[i]) ? 0 : x[i];
+        float input = first_layer && isnan(x[i]) ? 0 : x[i];
         UNROLLED (j, count)
             sums[j] = add_product(rows[j * length + 1 + i], input, sums[j]);
     }
@@ -34,15 +34,15 @@ INLINE Vec sum_units(const float *rows, int count, const float *x, int fan_in)
 enum { GROUP = MIN(VEC_WIDTH, 8), NO_ACTIVATION = HIDDEN_CENTRED };
 
 /* The values have room for a vector more. */
-static void layer(const float *rows, int units, const float *x, int fan_in, int activation,
-                  float *values)
+INLINE void layer(const float *rows, int units, const float *x, int fan_in, bool first_layer,
+                  int activation, float *values)
 {
     for (int first = 0; first < units; first += GROUP, rows += GROUP * (fan_in + 1)) {
         Vec sums = vec_all(0);
         float slopes[VEC_WIDTH];
         UNROLLED (count, GROUP + 1)
             if (count == MIN(GROUP, units - first))
-                sums = sum_units(rows, count, x, fan_in);
+                sums = sum_units(rows, count, x, fan_in, first_layer);
         vec_store(values + first, activation == NO_ACTIVATION
                                       ? sums
                                       : activate((Activation)activation, sums, slopes));
@@ -67,8 +67,8 @@ void SIMD_NAME(answer_row)(const Net *net, const float *inputs, float *outputs)
 {
     const Shape *shape = &net->shape;
     float hidden[ANSWER_UNIT_LIMIT + VEC_WIDTH], y[ANSWER_UNIT_LIMIT + VEC_WIDTH];
-    layer(net->weights, shape->hidden, inputs, shape->inputs, (int)shape->activation, hidden);
-    layer(net->weights + shape_second_layer(shape), shape->outputs, hidden, shape->hidden,
+    layer(net->weights, shape->hidden, inputs, shape->inputs, true, (int)shape->activation, hidden);
+    layer(net->weights + shape_second_layer(shape), shape->outputs, hidden, shape->hidden, false,
           shape->head == HEAD_SIGMOID ? HIDDEN_SIGMOID : NO_ACTIVATION, y);
     if (shape->head == HEAD_SOFTMAX)
         softmax(y, shape->outputs);

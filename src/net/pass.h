@@ -39,6 +39,10 @@ typedef struct {
     /* Optional, for one network and no gradient: filled in with a row for each pattern. */
     float *outputs;
 
+    /* If set, told of each tile's weights times patterns; a yes ends the pass, with no result. */
+    bool (*abandons)(void *context, int64_t work);
+    void *context;
+
     int columns, chunk; /* packs in a tile, and second-layer units taken at a time */
     float *hidden, *slopes, *blame, *second, *likelihoods, *pulls;
 } Pass;
