@@ -47,6 +47,6 @@ void dense_write_c(Dense m, const char *name, const char *suffix, const CSource 
     float *values = NEW(float, count);
     for (ptrdiff_t r = 0; r < m.rows; r++)
         COPY(values + r * m.columns, dense_row(m, (int)r), m.columns);
-    source_floats(source->stream, name, suffix, values, count);
+    source_float_array(source, name, suffix, values, count);
     free(values);
 }

@@ -25,7 +25,7 @@ void dense_to_columns(Dense m, float *values);
 
 /* A line for each row. A reader refuses what is not finite. */
 void dense_archive(Archive *archive, const char *tag, Dense m);
-/* Define its rows, without padding, as source_floats does. */
+/* Define its rows, without padding, as source_float_array does. */
 void dense_write_c(Dense m, const char *name, const char *suffix, const CSource *source);
 
 static inline float *dense_row(Dense m, int row)

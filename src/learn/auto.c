@@ -1,223 +1,170 @@
 #include "learn/auto.h"
 
 #include "base/memory.h"
-#include "encode/crossval.h"
-#include "learn/mixture.h"
-#include "model/source.h"
-#include "model/spec.h"
-#include "neural/mlp.h"
-#include "neural/replicant.h"
-#include "trees/boost.h"
-#include "trees/forest.h"
+#include "learn/blend.h"
+#include "learn/folds.h"
+#include "learn/stacking.h"
 
 #include <math.h>
 
-enum { AMPLE_ROWS = 100, BLOCK_ROWS = 256 };
+typedef struct {
+    const char *spec;
+    double prior;
+} Recipe;
 
-/* A member with less weight than this is not worth its time and space. */
-#define LEAST_WEIGHT 0.03
+/* The slowest come first, so that ranks finish together. */
+static const Recipe recipes[] = {
+    {"boost:eta=0.08:depth=5:rounds=400", 1},
+    {"mlp", 1},
+    {"forest:split=random:trees=20", 0.5},
+    {"linear", 0.5},
+};
 
-static const char *const recipes[] = {"forest:split=random:trees=200", "boost:eta=0.15:depth=4",
-                                      "mlp", "replicant:dim=8"};
-static const Kind *const member_kinds[] = {&forest_kind, &boost_kind, &mlp_kind, &replicant_kind,
-                                           NULL};
+/* A rule such as parity looks like noise to all the others. */
+static const Recipe rule_finder = {"replicant", 1};
+
+/* The others have missed something if they leave this share of the loss of a guess. */
+#define UNEXPLAINED 0.8
 
 typedef struct {
-    const Kind *kind;
-    void *body;
-    float weight;
-} Member;
+    Folds folds;
+    Dataset truths; /* of the held rows */
+    int count;
+    Candidate candidates[STACK_LIMIT];
+    Stack stack;
+    double weights[STACK_LIMIT];
+    float *outputs; /* of the blend, for the held rows */
+} Selection;
 
-typedef struct {
-    int inputs, outputs, count;
-    Member members[MIXTURE_LIMIT];
-} Blend;
-
-static void release(void *body)
+static Candidate *enlist(Selection *s, const Recipe *recipe)
 {
-    Blend *blend = body;
-    for (int m = 0; m < blend->count; m++)
-        blend->members[m].kind->release(blend->members[m].body);
-    free(blend);
+    s->stack.priors[s->count] = recipe->prior;
+    s->candidates[s->count].spec = spec_among(member_kinds, recipe->spec);
+    return &s->candidates[s->count++];
 }
 
-static Blend *blend_new(int inputs, int outputs)
+/* Take the candidates that have all their folds into the stack. Returns the blend's loss. */
+static double weigh(Selection *s)
 {
+    for (int *m = &s->stack.models; *m < s->count && s->candidates[*m].fitted == s->folds.count;
+         ++*m) {
+        s->stack.scores[*m] = s->candidates[*m].answers;
+        if (s->truths.labels)
+            blend_scores(s->candidates[*m].answers, s->truths.rows, s->truths.outputs);
+    }
+    stack_weigh(&s->stack, s->weights);
+    return stack_answer(&s->stack, s->weights, s->outputs);
+}
+
+/* The log loss of answering with the classes' shares. */
+static double entropy_of(const Dataset *data)
+{
+    double *shares = NEW(double, data->outputs), entropy = 0;
+    for (int r = 0; r < data->rows; r++)
+        shares[data->labels[r]] += 1.0 / data->rows;
+    for (int k = 0; k < data->outputs; k++)
+        entropy -= shares[k] > 0 ? shares[k] * log(shares[k]) : 0;
+    free(shares);
+    return entropy;
+}
+
+static int first_fold_errors(const Selection *s, const float *outputs)
+{
+    int errors = 0, classes = s->truths.outputs;
+    for (ptrdiff_t r = 0; r < s->folds.starts[1]; r++)
+        errors += likeliest_class(outputs + r * classes, classes) != s->truths.labels[r];
+    return errors;
+}
+
+static bool all_agree(Team *team, bool on_first_rank)
+{
+    team_share(team, &on_first_rank, sizeof on_first_rank);
+    return on_first_rank;
+}
+
+/* The rule finder gets one fold, and the rest if it halves the errors there. */
+static void look_for_rule(Selection *s, Team *team)
+{
+    Candidate *finder = enlist(s, &rule_finder);
+    folds_fit(&s->folds, finder, 1, 1, team);
+    if (!all_agree(team, team->rank == 0 && 2 * first_fold_errors(s, finder->answers) <
+                                                first_fold_errors(s, s->outputs)))
+        return;
+    folds_fit(&s->folds, finder, 1, s->folds.count, team);
+    if (team->rank == 0)
+        weigh(s);
+}
+
+/* Candidates with no weight are released. */
+static Blend *gather(Selection *s)
+{
+    const Dataset *data = s->folds.data;
     Blend *blend = NEW(Blend, 1);
-    blend->inputs = inputs;
-    blend->outputs = outputs;
+    *blend = (Blend){.outputs = data->outputs, .geometric = data->labels};
+    int columns = data->encoding ? data->encoding->columns : 0;
+    blend->importances = columns ? NEW(float, columns) : NULL;
+    for (int m = 0; m < s->count; m++) {
+        Candidate *candidate = &s->candidates[m];
+        float weight = (float)(s->weights[m] / s->folds.count);
+        for (int fold = 0; fold < candidate->fitted; fold++)
+            if (weight > 0)
+                blend->members[blend->count++] =
+                    (Member){candidate->spec.kind, candidate->bodies[fold], weight};
+            else
+                candidate->spec.kind->release(candidate->bodies[fold]);
+        for (int c = 0; c < columns; c++)
+            blend->importances[c] += weight * (float)candidate->importances[c];
+        free(candidate->answers);
+        free(candidate->importances);
+    }
+    for (int c = 0; c < columns; c++)
+        blend->importances[c] = fmaxf(blend->importances[c], 0);
     return blend;
 }
 
-/* Fit each recipe that has some weight. */
-static Blend *fit_members(const Dataset *data, const double *weights, Rng rng)
+static void *fit_shared(const Dataset *data, Rng rng, Team *team, HeldOut *held_out)
 {
-    Blend *blend = blend_new(data->inputs, data->outputs);
-    for (int r = 0; r < LENGTH(recipes); r++) {
-        if (weights && weights[r] == 0)
-            continue;
-        Spec spec = spec_among(member_kinds, recipes[r]);
-        blend->members[blend->count++] =
-            (Member){spec.kind, spec_fit(&spec, data, rng_branch(rng, (uint64_t)r)),
-                     weights ? (float)weights[r] : 1};
+    Selection s = {.folds = folds_new(data, rng)};
+    Dataset targets = {.outputs = data->outputs, .labels = data->labels, .values = data->values};
+    s.truths = dataset_subset(&targets, s.folds.held, s.folds.starts[s.folds.count]);
+    s.stack.truths = &s.truths;
+    s.outputs = NEW(float, (ptrdiff_t)s.truths.rows * data->outputs);
+    for (int r = 0; r < LENGTH(recipes); r++)
+        enlist(&s, &recipes[r]);
+    folds_fit(&s.folds, s.candidates, s.count, s.folds.count, team);
+    double loss = team->rank == 0 ? weigh(&s) : 0;
+    if (all_agree(team, data->labels && loss > UNEXPLAINED * entropy_of(data)))
+        look_for_rule(&s, team);
+
+    Blend *blend = team->rank == 0 ? gather(&s) : NULL;
+    if (held_out && !s.folds.too_few) {
+        *held_out = (HeldOut){s.truths.rows, s.folds.held, s.outputs};
+        s.folds.held = NULL;
+    } else {
+        free(s.outputs);
     }
+    dataset_free(&s.truths);
+    folds_free(&s.folds);
     return blend;
-}
-
-static void observe(Mixture *mixture, const Blend *trial, const Dataset *held)
-{
-    ptrdiff_t block = (ptrdiff_t)BLOCK_ROWS * held->outputs;
-    float *answers = NEW(float, block * trial->count);
-    for (ptrdiff_t first = 0; first < held->rows; first += BLOCK_ROWS) {
-        int rows = (int)MIN(BLOCK_ROWS, held->rows - first);
-        Dataset range = dataset_range(held, (int)first, rows);
-        for (int m = 0; m < trial->count; m++)
-            trial->members[m].kind->predict(trial->members[m].body, &range, answers + m * block);
-        for (ptrdiff_t row = 0; row < rows; row++)
-            mixture_observe(mixture, answers + row * held->outputs, block, held->outputs,
-                            held->labels[first + row]);
-    }
-    free(answers);
-}
-
-/* Cross-validate the recipes, until enough rows have been answered. */
-static Mixture try_recipes(const Dataset *data, Rng rng)
-{
-    Mixture mixture = {.members = LENGTH(recipes)};
-    CrossValidation rounds = crossval_open(data, rng);
-    while (rounds.answered < AMPLE_ROWS && crossval_next(&rounds)) {
-        Blend *trial = fit_members(&rounds.kept, NULL, rounds.rng);
-        observe(&mixture, trial, &rounds.held);
-        release(trial);
-    }
-    crossval_close(&rounds);
-    return mixture;
 }
 
 static void *fit(const Dataset *data, const double *settings, Rng rng)
 {
     (void)settings;
-    double weights[MIXTURE_LIMIT];
-    Mixture mixture = try_recipes(data, rng_branch(rng, 0));
-    mixture_weigh(&mixture, LEAST_WEIGHT, weights);
-    return fit_members(data, weights, rng_branch(rng, 1));
-}
-
-static void predict(const void *body, const Dataset *rows, float *outputs)
-{
-    const Blend *blend = body;
-    ptrdiff_t count = (ptrdiff_t)rows->rows * blend->outputs;
-    float *answers = NEW(float, count);
-    CLEAR(outputs, count);
-    for (const Member *m = blend->members; m < blend->members + blend->count; m++) {
-        m->kind->predict(m->body, rows, answers);
-        for (ptrdiff_t i = 0; i < count; i++)
-            outputs[i] += m->weight * answers[i];
-    }
-    free(answers);
-}
-
-static int64_t parameters(const void *body)
-{
-    const Blend *blend = body;
-    int64_t total = blend->count;
-    for (const Member *m = blend->members; m < blend->members + blend->count; m++)
-        total += m->kind->parameters(m->body);
-    return total;
-}
-
-static void member_archive(Archive *archive, const Encoding *encoding, Member *member)
-{
-    const char *names[LENGTH(member_kinds)] = {0};
-    int kind = 0;
-    for (int k = 0; member_kinds[k]; k++) {
-        names[k] = member_kinds[k]->name;
-        kind = member_kinds[k] == member->kind ? k : kind;
-    }
-    archive_tag(archive, "member");
-    archive_choice(archive, &kind, names);
-    archive_floats(archive, &member->weight, 1);
-    if (!(member->weight > 0 && member->weight <= 1))
-        archive_fail(archive, "a member's weight must be above 0 and at most 1");
-    member->kind = member_kinds[kind];
-    member->body = member->kind->archive(archive, member->body, encoding);
-}
-
-static void *blend_archive(Archive *archive, void *body, const Encoding *encoding)
-{
-    Blend *blend = archive->reading ? blend_new(encoding->inputs, encoding->outputs) : body;
-    float total = 0;
-    archive_tag(archive, "blend");
-    archive_int(archive, &blend->count, 1, MIXTURE_LIMIT);
-    for (int m = 0; m < blend->count; m++) {
-        member_archive(archive, encoding, &blend->members[m]);
-        total += blend->members[m].weight;
-    }
-    if (fabsf(total - 1) > 1e-4F)
-        archive_fail(archive, "the members' weights do not add up to 1");
-    return blend;
-}
-
-static void write_c(const void *body, const char *name, const CSource *source)
-{
-    FILE *stream = source->stream;
-    const Blend *blend = body;
-    for (int m = 0; m < blend->count; m++) {
-        Bytes part = {0};
-        bytes_printf(&part, "%s_%d", name, m + 1);
-        blend->members[m].kind->write_c(blend->members[m].body, part.data, source);
-        fputc('\n', stream);
-        bytes_free(&part);
-    }
-    source_function(source, name);
-    fprintf(stream,
-            "    enum { outputs = %d };\n"
-            "    float answers[outputs];\n"
-            "    for (int k = 0; k < outputs; k++)\n"
-            "        y[k] = 0;\n",
-            blend->outputs);
-    for (int m = 0; m < blend->count; m++) {
-        fprintf(stream,
-                "    %s_%d(x, features, answers);\n"
-                "    for (int k = 0; k < outputs; k++)\n"
-                "        y[k] += answers[k] * ",
-                name, m + 1);
-        source_float(stream, blend->members[m].weight);
-        fputs(";\n", stream);
-    }
-    fputs("}\n\n", stream);
-}
-
-static void make_shares(double *values, int count)
-{
-    double total = 0;
-    for (int i = 0; i < count; i++)
-        total += values[i];
-    for (int i = 0; i < count; i++)
-        values[i] = total > 0 && isfinite(total) ? values[i] / total : 1.0 / count;
-}
-
-static void importance(const void *body, const Encoding *encoding, double *of_column)
-{
-    const Blend *blend = body;
-    for (const Member *m = blend->members; m < blend->members + blend->count; m++) {
-        double *own = NEW(double, encoding->columns);
-        m->kind->importance(m->body, encoding, own);
-        make_shares(own, encoding->columns);
-        for (int c = 0; c < encoding->columns; c++)
-            of_column[c] += m->weight * own[c];
-        free(own);
-    }
+    return fit_shared(data, rng, team_solo(), NULL);
 }
 
 const Kind auto_kind = {
     .name = "auto",
     .views = VIEW_BOTH,
     .fit = fit,
-    .predict = predict,
-    .parameters = parameters,
+    .fit_shared = fit_shared,
+    .predict = blend_predict,
+    .parameters = blend_parameters,
     .archive = blend_archive,
-    .write_c = write_c,
-    .importance = importance,
-    .release = release,
+    .write_c = blend_write_c,
+    .importance = blend_importance,
+    .importance_meaning = "Shares of the loss that shuffling a column adds on rows that the "
+                          "members did not train on.",
+    .release = blend_release,
 };

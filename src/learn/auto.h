@@ -1,4 +1,4 @@
-/* The kind named auto: a weighted mean of the probabilities of several other kinds. */
+/* The kind named auto: the fits of one cross-validation of several kinds, blended by weight. */
 #ifndef BROOD_LEARN_AUTO_H
 #define BROOD_LEARN_AUTO_H
 

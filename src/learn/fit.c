@@ -6,16 +6,42 @@
 /* The most inputs and outputs that are held at once while rows are answered. */
 enum { BLOCK_VALUES = 1 << 20 };
 
+Fit fit_rows(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
+             bool balanced, Rng rng, Team *team)
+{
+    Dataset train;
+    const Kind *kind = spec->kind;
+    Fit fit = {.model = {.kind = kind,
+                         .encoding = encoding_fit(labelled, rows, count, kind->views, &train)}};
+    double start = clock_seconds();
+    if (kind->fit_shared)
+        fit.model.body = kind->fit_shared(&train, rng, team, &fit.held_out);
+    else if (team->rank == 0)
+        fit.model.body = spec_fit(spec, &train, rng);
+    fit.seconds = clock_seconds() - start;
+    if (balanced) {
+        model_balance(&fit.model, &train);
+        model_rebalance(&fit.model, fit.held_out.count, fit.held_out.outputs);
+    }
+    dataset_free(&train);
+    return fit;
+}
+
+void fit_free(Fit *fit)
+{
+    model_free(&fit->model);
+    free(fit->held_out.rows);
+    free(fit->held_out.outputs);
+}
+
 Model fit_model(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
                 Rng rng, double *seconds)
 {
-    Model model = {.kind = spec->kind, .encoding = encoding_learn(labelled, rows, count)};
-    Dataset train = encoding_apply(model.encoding, labelled, rows, count);
-    double start = clock_seconds();
-    model.body = spec_fit(spec, &train, rng);
-    *seconds = clock_seconds() - start;
-    dataset_free(&train);
-    return model;
+    Fit fit = fit_rows(spec, labelled, rows, count, false, rng, team_solo());
+    free(fit.held_out.rows);
+    free(fit.held_out.outputs);
+    *seconds = fit.seconds;
+    return fit.model;
 }
 
 void fit_answer(const Model *model, const LabelledTable *labelled, const int32_t *rows, int count,

@@ -1,11 +1,22 @@
-/* One model, fitted to some of a sample's rows. */
+/* One model, with its encoding, fitted to some of a table's rows. */
 #ifndef BROOD_LEARN_FIT_H
 #define BROOD_LEARN_FIT_H
 
 #include "learn/kinds.h"
 #include "model/model.h"
 
-/* Learn an encoding and a body from these rows alone, and time the body's fit. */
+typedef struct {
+    Model model;      /* with no body but on the team's rank 0 */
+    double seconds;   /* of the body's fit */
+    HeldOut held_out; /* its rows count among those that were given */
+} Fit;
+
+/* Learn from these rows alone. Every member of the team calls this. */
+Fit fit_rows(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
+             bool balanced, Rng rng, Team *team);
+void fit_free(Fit *fit);
+
+/* The same by one process, for the model alone. */
 Model fit_model(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
                 Rng rng, double *seconds);
 /* Set answers[row] to the model's class for each of these rows. */

@@ -41,6 +41,14 @@ static Fold fold_new(const Dataset *train, const Dataset *validation)
     return (Fold){ridge_new(train, NULL), design_new(validation, train->outputs, train->labels)};
 }
 
+static void note_answers(Stopping *stopping, Dense answers)
+{
+    float *outputs = NEW(float, (ptrdiff_t)answers.rows *answers.columns);
+    dense_to_columns(answers, outputs);
+    stopping_note(stopping, outputs);
+    free(outputs);
+}
+
 static double first_penalty(const Design *design)
 {
     return SIMD_CHOOSE(algebra)->dot(design->x, design->x) / design->x.rows;
@@ -48,7 +56,7 @@ static double first_penalty(const Design *design)
 
 /* The penalty with the least loss on validation rows, for which `best` gets the first fold's fit.
  */
-static double choose_penalty(Fold *folds, int count, Linear *best)
+static double choose_penalty(Fold *folds, int count, Linear *best, Stopping *stopping)
 {
     double least = INFINITY, chosen = 1, penalty = first_penalty(&folds->ridge.design);
     for (int worse = 0; worse < PATIENCE && penalty >= LEAST_PENALTY; penalty /= PENALTY_STEP) {
@@ -57,6 +65,8 @@ static double choose_penalty(Fold *folds, int count, Linear *best)
             ridge_solve(&fold->ridge, penalty);
             loss += design_answer(&fold->validation, fold->ridge.weights);
         }
+        if (stopping)
+            note_answers(stopping, folds->validation.answers);
         worse = loss < 0.9995 * least ? 0 : worse + 1;
         if (loss < least) {
             least = loss;
@@ -79,7 +89,7 @@ static double cross_validate(const Dataset *data, Rng rng, Linear *linear)
     while (count < FOLD_LIMIT && cross.answered < AMPLE_ROWS && crossval_next(&cross))
         folds[count++] = fold_new(&cross.kept, &cross.held);
     crossval_close(&cross);
-    return count > 0 ? choose_penalty(folds, count, linear) : 1;
+    return count > 0 ? choose_penalty(folds, count, linear, NULL) : 1;
 }
 
 static void *fit(const Dataset *data, const double *settings, Rng rng)
@@ -94,14 +104,13 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
     return linear;
 }
 
-static void *fit_validated(const Dataset *train, const Dataset *validation, const double *settings,
-                           Rng rng)
+static void *fit_stopping(const Dataset *train, Stopping *stopping, const double *settings, Rng rng)
 {
     if (settings[PENALTY] != AUTOMATIC)
         return fit(train, settings, rng);
     Linear *linear = linear_new(train->inputs, train->outputs, train->labels);
-    Fold fold = fold_new(train, validation);
-    choose_penalty(&fold, 1, linear);
+    Fold fold = fold_new(train, stopping->rows);
+    choose_penalty(&fold, 1, linear, stopping);
     return linear;
 }
 
@@ -132,19 +141,6 @@ static void *linear_archive(Archive *archive, void *body, const Encoding *encodi
     return linear;
 }
 
-static void write_softmax(int outputs, FILE *stream)
-{
-    fprintf(stream,
-            "    float top = y[0], total = 0;\n"
-            "    for (int k = 1; k < %d; k++)\n"
-            "        top = y[k] > top ? y[k] : top;\n"
-            "    for (int k = 0; k < %d; k++)\n"
-            "        total += y[k] = expf(y[k] - top);\n"
-            "    for (int k = 0; k < %d; k++)\n"
-            "        y[k] /= total;\n",
-            outputs, outputs, outputs);
-}
-
 static void write_c(const void *body, const char *name, const CSource *source)
 {
     const Linear *linear = body;
@@ -160,8 +156,16 @@ static void write_c(const void *body, const char *name, const CSource *source)
             "    }\n",
             name, outputs, linear->weights.columns - 1);
     if (linear->classifies)
-        write_softmax(outputs, source->stream);
+        source_softmax(source, outputs);
     fputs("}\n\n", source->stream);
+}
+
+static void importance(const void *body, const Encoding *encoding, double *of_column)
+{
+    const Linear *linear = body;
+    for (int k = 0; k < linear->weights.rows; k++)
+        for (int i = 0; i < encoding->inputs; i++)
+            of_column[input_column(encoding, i)] += pow(linear_coefficient(linear, k, i), 2);
 }
 
 const Kind linear_kind = {
@@ -171,10 +175,11 @@ const Kind linear_kind = {
     .views = VIEW_INPUTS,
     .picture = PICTURE_LINEAR,
     .fit = fit,
-    .fit_validated = fit_validated,
+    .fit_stopping = fit_stopping,
     .predict = predict,
     .parameters = parameters,
     .archive = linear_archive,
     .write_c = write_c,
+    .importance = importance,
     .release = release,
 };

@@ -1,5 +1,6 @@
 #include "learn/permutation.h"
 
+#include "base/doubles.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -37,12 +38,31 @@ static double loss_of(const Model *model, const Dataset *data, float *outputs)
     return sqrt(sum / (double)count);
 }
 
-void permutation_importance(const Model *model, const Dataset *rows, Rng rng, double *of_column)
+/* Above 0 for each column that is to be shuffled. The caller frees them. */
+static double *screen(const Model *model, int most)
+{
+    int columns = model->encoding->columns;
+    double *uses = NEW(double, columns), *sorted = NEW(double, columns);
+    if (most < columns) {
+        model->kind->importance(model->body, model->encoding, uses);
+        COPY(sorted, uses, columns);
+        doubles_sort(sorted, columns);
+    }
+    for (int c = 0; c < columns; c++)
+        uses[c] = most < columns ? uses[c] - sorted[columns - most - 1]
+                                 : model->encoding->sources[c].role == ROLE_INPUT;
+    free(sorted);
+    return uses;
+}
+
+void permutation_importance_within(const Model *model, const Dataset *rows, int most_rows,
+                                   int most_columns, Rng rng, double *of_column)
 {
     if (rows->rows < 2)
         return;
-    int sampled = MIN(rows->rows, SAMPLE_LIMIT);
-    int count = sampled * CLAMP(ROWS_WANTED / sampled, 1, MIN(SHUFFLE_LIMIT, sampled - 1));
+    int sampled = MIN(rows->rows, most_rows);
+    int count =
+        sampled * CLAMP(MIN(ROWS_WANTED, most_rows) / sampled, 1, MIN(SHUFFLE_LIMIT, sampled - 1));
     int32_t *order = NEW(int32_t, rows->rows), *own = NEW(int32_t, count);
     int32_t *donors = NEW(int32_t, count);
     for (int r = 0; r < rows->rows; r++)
@@ -56,9 +76,9 @@ void permutation_importance(const Model *model, const Dataset *rows, Rng rng, do
     Dataset data = dataset_subset(rows, own, count);
     data.encoding = model->encoding;
     float *outputs = NEW(float, (ptrdiff_t)count *data.outputs);
-    double loss = loss_of(model, &data, outputs);
+    double loss = loss_of(model, &data, outputs), *chosen = screen(model, most_columns);
     for (int column = 0; column < model->encoding->columns; column++) {
-        if (model->encoding->sources[column].role != ROLE_INPUT)
+        if (!(chosen[column] > 0))
             continue;
         column_transplant(&data, rows, donors, column);
         of_column[column] += loss_of(model, &data, outputs) - loss;
@@ -69,4 +89,11 @@ void permutation_importance(const Model *model, const Dataset *rows, Rng rng, do
     free(order);
     free(own);
     free(donors);
+    free(chosen);
+}
+
+void permutation_importance(const Model *model, const Dataset *rows, Rng rng, double *of_column)
+{
+    permutation_importance_within(model, rows, SAMPLE_LIMIT, model->encoding->columns, rng,
+                                  of_column);
 }

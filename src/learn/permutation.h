@@ -16,4 +16,9 @@ void column_transplant(Dataset *to, const Dataset *from, const int32_t *donors, 
  */
 void permutation_importance(const Model *model, const Dataset *rows, Rng rng, double *of_column);
 
+/* The same from at most so many rows, for at most so many columns: those that the model uses most.
+ */
+void permutation_importance_within(const Model *model, const Dataset *rows, int most_rows,
+                                   int most_columns, Rng rng, double *of_column);
+
 #endif

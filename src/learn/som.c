@@ -223,8 +223,8 @@ static void write_c(const void *body, const char *name, const CSource *source)
     float *weights = NEW(float, cells *inputs);
     for (size_t i = 0; i < cells * inputs; i++)
         weights[i] = som_weight(som, (int)(i / inputs), (int)(i % inputs));
-    source_floats(stream, name, "weights", weights, cells * inputs);
-    source_floats(stream, name, "shares", som->shares, cells * (size_t)som->classes);
+    source_float_array(source, name, "weights", weights, cells * inputs);
+    source_float_array(source, name, "shares", som->shares, cells * (size_t)som->classes);
     free(weights);
     source_function(source, name);
     fprintf(stream,

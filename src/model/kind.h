@@ -4,6 +4,7 @@
 
 #include "base/setting.h"
 #include "encode/encoding.h"
+#include "encode/stopping.h"
 #include "model/source.h"
 
 /* The format that is written. An archive of no version, as between ranks, has it too. */
@@ -14,6 +15,14 @@ enum { KIND_LIMIT = 16 };
 
 /* Which picture shows a kind, and so what its body is: a Net, a Som, a Linear or any. */
 typedef enum { PICTURE_IMPORTANCE, PICTURE_NETWORK, PICTURE_SOM, PICTURE_LINEAR } Picture;
+
+/* A model's answers for some of its training rows, each by parts of it that did not learn the row.
+ */
+typedef struct {
+    int count;
+    int32_t *rows;
+    float *outputs;
+} HeldOut;
 
 typedef struct {
     const char *name;
@@ -27,6 +36,14 @@ typedef struct {
     /* The same, where validation rows tell when to stop and are not learned. It may be NULL. */
     void *(*fit_validated)(const Dataset *train, const Dataset *validation, const double *settings,
                            Rng rng);
+
+    /* The same, where validation rows tell when to stop and are not learned. It may be NULL. */
+    void *(*fit_stopping)(const Dataset *train, Stopping *stopping, const double *settings,
+                          Rng rng);
+
+    /* The same as fit, by all members of a team, for rank 0. It may be NULL, and so may held_out.
+     */
+    void *(*fit_shared)(const Dataset *train, Rng rng, Team *team, HeldOut *held_out);
 
     /* A row of outputs for each row: probabilities, or numeric targets as they are coded. */
     void (*predict)(const void *body, const Dataset *rows, float *outputs);
