@@ -1,36 +1,116 @@
 #!/bin/sh
-# Saved models: broodrun, brood2c, and the files of version 1, which must open in every release.
+# Saved models: broodrun, brood2c, and the files of every format, which must open in every release.
 # shellcheck source=tests/check.sh
 . tests/check.sh
 
 KEPT=$ROOT/tests/models
 ROWS=$KEPT/rows.csv
 
-# agree FILE FILE: the same text, and numbers that differ by no more than rounding.
+# agree FILE FILE [SHARE]: the same text, and numbers that differ by no more than rounding.
 agree() {
     same "$(grep -c '' "$1")" "$(grep -c '' "$2")"
-    awk -F , 'NR == FNR { line[NR] = $0; next }
+    awk -F , -v share="${3:-3e-5}" 'NR == FNR { line[NR] = $0; next }
         split(line[FNR], other, ",") != NF { exit 1 }
         { for (i = 1; i <= NF; i++)
             if ($i != other[i] && ($i !~ /^-?[0-9][-+.0-9e]*$/ ||
-                ($i - other[i]) ^ 2 > 1e-9 * (1 + $i ^ 2))) exit 1 }' "$1" "$2" ||
+                ($i - other[i]) ^ 2 > share ^ 2 * (1 + $i ^ 2))) exit 1 }' "$1" "$2" ||
         die "$1 and $2 differ: $(diff "$1" "$2" | head -n 6)"
 }
 
 # compiles ARGUMENT...
 compiles() {
     ${CC:-cc} -std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes -Werror \
-        "$@" -lm
+        -Wdouble-promotion "$@" -lm
 }
 
-version_1_files_give_their_answers() {
-    for model in "$KEPT"/*.model; do
-        broodrun -p "$model" "$ROWS" >answers 2>/dev/null
+stored_files_give_their_answers() {
+    find "$KEPT" -name '*.model' >models
+    while read -r model; do
+        broodrun -p "$model" "${model%/*}/rows.csv" >answers 2>/dev/null
         agree "${model%.model}.answers" answers
+    done <models
+}
+
+# c_agrees MODEL ROWS [OPTION]: leaves model.c and program.
+c_agrees() {
+    brood2c -m ${3:+"$3"} "$1" >model.c 2>/dev/null
+    compiles -o program model.c
+    broodrun -p "$1" "$2" >expected 2>/dev/null
+    ./program -p "$2" >answers 2>/dev/null
+    agree expected answers ${3:+2e-4}
+}
+
+c_follows_every_kind_and_type_of_column() {
+    "$KEPT/make.sh" new
+    cat >>new/rows.csv <<'END'
+a,1e30,NA,DORÉ,elsewhere,1,X,2024-07-04T12:30:00+02:00,3.5,pear,1
+b,-5,inf,blue,,FALSE,no,"Aug 9, 2024 1:15 PM",-R$ 2,pear,1
+c,null,-inf,NA,SHOPB,maybe,0,20240229,#DIV/0!,pear,1
+END
+    for model in new/*.model; do
+        c_agrees "$model" new/rows.csv
+        c_agrees "$model" new/rows.csv -f
+        if grep double model.c; then die "$model: -f wrote a double"; fi
+    done
+    echo 'd,1,1,green,shopA,no,,31/02/2024,1,pear,1' >>new/rows.csv
+    exits 2 broodrun "$model" new/rows.csv
+    contains err '(picked): "31/02/2024"'
+    exits 2 ./program new/rows.csv
+    contains err "in the column picked"
+}
+
+floats_are_written_without_a_double() {
+    awk 'BEGIN { print "x,y"; for (i = -20; i <= 20; i++) print i "," i + 0.5 }' >t.csv
+    for unit in 1e-9 1e-3 1 1e7 1e20; do
+        awk -F , -v unit=$unit 'NR == 1 { print; next } { print $1 "," $2 * unit }' t.csv >u.csv
+        exits 0 broodfit -a forest -R -o model u.csv
+        c_agrees model u.csv -f
+        paste -d , expected answers | awk -F , 'NR > 1 && ($1 - $2) ^ 2 > 1e-9 * $1 ^ 2 { exit 1 }'
+    done
+    awk -F , 'NR == 1 { print; next } { printf "%d,%s\n", 1e9 + $1 % 7, $2 }' t.csv >u.csv
+    exits 0 broodfit -a forest -o model u.csv
+    refuses "a float cannot tell the values of x apart" brood2c -f model
+}
+
+the_size_is_that_of_the_compiled_constants() {
+    exits 0 broodfit -a forest:trees=20 -o model "$ROOT/problems/data/digits.csv"
+    exits 0 brood2c model
+    mv out model.c
+    compiles -O2 -c model.c
+    said=$(sed -n 's/.*about \([0-9.]*\) kB.*/\1/p' err)
+    holds "$(wc -c <model.o) > 1000 * $said && $(wc -c <model.o) < 1000 * $said + 20000"
+}
+
+# A program that waits for each answer before it asks again would otherwise wait for ever.
+each_line_is_answered_as_it_comes() {
+    brood2c -m "$KEPT/relu.model" >model.c 2>/dev/null
+    compiles -o program model.c
+    mkfifo questions replies
+    for command in "broodrun -u $KEPT/relu.model" "./program -u"; do
+        # shellcheck disable=SC2086 # the command is several words
+        timeout 20 $command <questions >replies &
+        exec 3>questions 4<replies
+        echo mass,width,colour >&3
+        read -r header <&4
+        echo 190,8.5,green >&3
+        read -r first <&4
+        echo 60,4.5,red >&3
+        read -r second <&4
+        exec 3>&- 4<&-
+        wait $!
+        same "$header $first $second" "predicted apple plum"
     done
 }
 
-c_gives_the_answers_of_broodrun() {
+letter_case_is_folded_alike() {
+    awk 'BEGIN { print "État,y"; for (i = 0; i < 10; i++) print "été,a\nΣΟΦΙΑ,b\nмир,c\nÅ b,d" }' >t.csv
+    printf 'état\nÉTÉ\nσοφια\nМИР\nå\302\240B\n' >rows
+    exits 0 broodfit -a forest -o model t.csv
+    c_agrees model rows
+    same "$(cut -d , -f 1 answers | tr -d '\n')" predictedabcd
+}
+
+c_follows_format_1() {
     for model in "$KEPT"/*.model; do
         brood2c -m "$model" >model.c
         compiles -o program model.c
@@ -75,7 +155,7 @@ inputs_are_matched_by_name_or_position() {
     refuses 'rows:2: column 1 (mass): "heavy"' broodrun "$model" rows
 }
 
-unseen_categories_are_gaps_with_one_notice() {
+unseen_categories_get_one_notice() {
     printf 'mass,width,colour\n120,4.5,blue\n120,4.5,pink\n120,4.5,\n' >rows
     exits 0 broodrun -p "$KEPT/relu.model" rows
     same "$(sort -u out | grep -c '')" 2
@@ -124,7 +204,8 @@ rows_stream_without_end() {
     same "$(yes 120,4.5,red | broodrun "$KEPT/relu.model" | head -n 500000 | grep -c '')" 500000
 }
 
-run version_1_files_give_their_answers c_gives_the_answers_of_broodrun c_links_into_a_program \
-    inputs_are_matched_by_name_or_position unseen_categories_are_gaps_with_one_notice \
-    users_text_stays_text damaged_files_are_refused a_failed_write_is_an_error \
-    rows_stream_without_end
+run stored_files_give_their_answers c_follows_every_kind_and_type_of_column c_follows_format_1 \
+    floats_are_written_without_a_double the_size_is_that_of_the_compiled_constants \
+    each_line_is_answered_as_it_comes letter_case_is_folded_alike c_links_into_a_program \
+    inputs_are_matched_by_name_or_position unseen_categories_get_one_notice users_text_stays_text \
+    damaged_files_are_refused a_failed_write_is_an_error rows_stream_without_end

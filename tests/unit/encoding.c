@@ -55,7 +55,8 @@ static void two_values_are_symmetric_and_trees_see_the_cells(void)
     CHECK(!input_is_numeric(fitted.encoding, 0) && feature_column(fitted.encoding, 1) == 2);
     CHECK(data.x[0] == -1 && data.x[1] == 1 && data.x[2] == 1 && data.x[3] == -1);
     CHECK(isnan(data.x[8]) && isnan(data.x[9]) && data.x[10] == 3 && data.x[12] == INPUT_BOUND);
-    CHECK(data.cells[2] == 4 && data.cells[3] == 0 && isnan(data.cells[8]) && data.cells[12] == 1e9);
+    CHECK(data.cells[2] == 4 && data.cells[3] == 0 && isnan(data.cells[8]) &&
+          data.cells[12] == 1e9);
     CHECK(data.labels[0] == 0 && data.labels[1] == 1 && data.labels[5] == 2);
     dataset_free(&data);
     fitted_free(&fitted);
@@ -63,7 +64,8 @@ static void two_values_are_symmetric_and_trees_see_the_cells(void)
 
 static void a_missing_value_is_flagged_and_an_unseen_category_is_not(void)
 {
-    Fitted fitted = fit_text("x,c,y\n1.5,a,p\n,b,q\n2.5,,p\n4.5,c,q\n3.5,z,p\n", 4, (TableOptions){0});
+    Fitted fitted = fit_text("x,c,y\n1.5,a,p\n,b,q\n2.5,,p\n4.5,c,q\n3.5,z,p\n", 4,
+                             (TableOptions){.categorical = "c"});
     const Encoding *encoding = fitted.encoding;
     Dataset data = encoding_apply(encoding, &fitted.labelled, NULL, 5);
     CHECK(data.inputs == 6 && data.features == 5 && input_is_numeric(encoding, 0));
@@ -109,7 +111,16 @@ static void other_rows_do_not_change_an_encoding(void)
     bytes_free(&all);
 }
 
-typedef enum { PLAIN, WILD_CELL, SENTINELS, LONG_TAIL, MOSTLY_ZERO, VAST, TINY, SHAPES } ColumnShape;
+typedef enum {
+    PLAIN,
+    WILD_CELL,
+    SENTINELS,
+    LONG_TAIL,
+    MOSTLY_ZERO,
+    VAST,
+    TINY,
+    SHAPES
+} ColumnShape;
 
 static double shaped(ColumnShape shape, double z, int row)
 {

@@ -5,7 +5,8 @@
 
 enum { TRAIN = 200, TEST = 400, ROWS = TRAIN + TEST, COLUMNS = 3 };
 
-static const char *const kinds[] = {"linear", "forest", "boost", "mlp", "replicant", "evolved", "som", "auto"};
+static const char *const kinds[] = {"linear",    "forest",  "boost", "mlp",
+                                    "replicant", "evolved", "som",   "auto"};
 
 /* The target follows the sum of the first two columns, with some noise. */
 static LabelledTable made_up(uint64_t seed, bool regression)
@@ -30,7 +31,8 @@ static float *answers(const char *kind, const LabelledTable *labelled, Dataset *
 {
     Spec spec = spec_parse(kind);
     Dataset train;
-    Model model = {spec.kind, .encoding = encoding_fit(labelled, NULL, TRAIN, spec.kind->views, &train)};
+    Model model = {spec.kind,
+                   .encoding = encoding_fit(labelled, NULL, TRAIN, spec.kind->views, &train)};
     model.body = spec_fit(&spec, &train, rng_seeded(1));
     *data = encoding_apply(model.encoding, labelled, NULL, ROWS);
     float *outputs = NEW(float, ROWS * data->outputs);
@@ -56,8 +58,12 @@ static double test_score(const char *kind, const LabelledTable *labelled)
 
 static double increasing(int transform, double value)
 {
-    const double values[] = {exp(8 * value), value * value * value, 1e12 + value, 1e-200 * value,
-                             value > 2 ? 1e10 * value : value, atan(value)};
+    const double values[] = {exp(8 * value),
+                             value * value * value,
+                             1e12 + value,
+                             1e-200 * value,
+                             value > 2 ? 1e10 * value : value,
+                             atan(value)};
     return values[transform];
 }
 
