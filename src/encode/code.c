@@ -7,12 +7,23 @@
 #include <math.h>
 #include <string.h>
 
-Coder coder_new(const Encoding *encoding, Heading table)
+static Heading heading_of(const Encoding *encoding)
 {
-    Heading known = {"the model", &encoding->names, encoding->headed};
+    return (Heading){"the model", &encoding->names, encoding->headed};
+}
+
+static Role *roles_of(const Encoding *encoding)
+{
     Role *roles = NEW(Role, encoding->columns);
     for (int c = 0; c < encoding->columns; c++)
         roles[c] = encoding->sources[c].role;
+    return roles;
+}
+
+Coder coder_new(const Encoding *encoding, Heading table)
+{
+    Heading known = heading_of(encoding);
+    Role *roles = roles_of(encoding);
     Coder coder = {.encoding = encoding,
                    .places = columns_match(known, roles, table),
                    .needed = NEW(int32_t, encoding->columns),
@@ -106,6 +117,30 @@ double lookup_cell(const Lookup *lookup, double cell)
     if (!*found)
         *found = words_match(lookup->to, text, strlen(text)) + 2;
     return *found - 2;
+}
+
+LabelledTable encoding_load_table(const Encoding *encoding, const char *path, TableOptions options,
+                                  Team *team)
+{
+    static const ColumnFormat class_format = {.type = CELLS_CATEGORIES};
+    const ColumnFormat **formats = NEW(const ColumnFormat *, encoding->columns);
+    Role *roles = roles_of(encoding);
+    int targets;
+    free(role_columns(roles, encoding->columns, ROLE_TARGET, &targets));
+    for (int c = 0; c < encoding->columns; c++) {
+        const Source *source = &encoding->sources[c];
+        if (source->needed || source->role == ROLE_TARGET)
+            formats[c] = &source->format;
+        if (source->role == ROLE_TARGET && encoding->classifies && targets == 1 &&
+            !format_has_categories(formats[c]))
+            formats[c] = &class_format;
+    }
+    options.known = &(KnownColumns){heading_of(encoding), roles, formats};
+    options.regression |= !encoding->classifies;
+    LabelledTable labelled = labelled_load(path, &options, team);
+    free(formats);
+    free(roles);
+    return labelled;
 }
 
 /* Refuse a table that a model of another table cannot have meant. */

@@ -99,6 +99,10 @@ Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int
 Dataset encoding_apply(const Encoding *encoding, const LabelledTable *labelled, const int32_t *rows,
                        int count);
 
+/* Load a table as labelled_load does, but read the encoding's columns as it reads them. */
+LabelledTable encoding_load_table(const Encoding *encoding, const char *path, TableOptions options,
+                                  Team *team);
+
 /* One of these sizes, yet to be filled in. */
 Encoding *encoding_new(int columns, int inputs, int features, int outputs);
 /* Columns i1 .. in and o1 .. oo, whose values pass unchanged in both views. */

@@ -140,7 +140,6 @@ void stream_close(RowStream *stream)
 typedef struct {
     RowStream stream;
     Dataset data;
-    int32_t *numbers;
     int capacity, strangers; /* rows of classes that the encoding lacks */
     char *stranger;          /* the first of their labels */
 } Loader;
@@ -150,7 +149,6 @@ static void make_room(Loader *loader)
     Dataset *data = &loader->data;
     table_check_size(loader->stream.reader->name, data->rows, MAX(data->inputs, data->features));
     ptrdiff_t rows = loader->capacity += loader->capacity / 2 + 16;
-    RESIZE(loader->numbers, rows);
     if (data->x)
         RESIZE(data->x, rows * data->inputs);
     if (data->cells)
@@ -198,59 +196,39 @@ static bool read_numbers(Loader *loader)
     return whole;
 }
 
-/* The label that starts most like a text, and so shows best how the two files differ. */
-static const char *nearest_label(const Words *labels, const char *text)
-{
-    int nearest = 0, longest = 0;
-    for (int k = 0; k < labels->count; k++) {
-        int same = 0;
-        while (text[same] && text[same] == labels->texts[k][same])
-            same++;
-        nearest = same > longest ? k : nearest;
-        longest = MAX(longest, same);
-    }
-    return labels->texts[nearest];
-}
-
 static void check_test(const Loader *loader, const char *name)
 {
     const Dataset *data = &loader->data;
     if (data->rows == 0)
         fail("%s: there is no row with a target to test on", name);
-    if (2 * loader->strangers > data->rows)
-        fail("%s: %d of the %d rows have a class that no training row has, such as \"%.60s\" where "
-             "training has \"%.60s\": spell the labels alike",
-             name, loader->strangers, data->rows, loader->stranger,
-             nearest_label(&data->encoding->labels, loader->stranger));
+    if (loader->strangers == data->rows)
+        fail(
+            "%s: no label is a class of the model: this file has \"%.60s\", and training \"%.60s\"",
+            name, loader->stranger, data->encoding->labels.texts[0]);
     if (loader->strangers > 0)
         notice("%s: %d of the %d rows have a class that no training row has, such as \"%.60s\", "
                "and count as wrong",
                name, loader->strangers, data->rows, loader->stranger);
 }
 
-/* Rows to test on are asked for by their numbers. */
-static Dataset load(const Encoding *encoding, Bytes text, const char *name, int32_t **numbers)
+static Dataset load(const Encoding *encoding, const char *path, Team *team, bool testing)
 {
-    Loader loader = {.stream = stream_open(encoding, reader_of_text(text, name, &encoding->names)),
-                     .data = code_blank(encoding, 0)};
+    const char *name = input_name(path);
+    Reader *reader = reader_of_text(reader_fetch(path, team), name, &encoding->names);
+    Loader loader = {.stream = stream_open(encoding, reader), .data = code_blank(encoding, 0)};
     Dataset *data = &loader.data;
     int targets = loader.stream.coder.target_count;
-    if (numbers && targets == 0)
+    if (testing && targets == 0)
         fail("%s: rows to test on need the target's column", name);
     for (make_room(&loader); stream_next(&loader.stream, data, data->rows);) {
         bool has_target =
             data->labels && targets == 1 ? read_label(&loader) : read_numbers(&loader);
-        loader.numbers[data->rows] = (int32_t)loader.stream.rows;
-        data->rows += has_target || !numbers;
+        data->rows += has_target || !testing;
         if (data->rows == loader.capacity)
             make_room(&loader);
     }
-    if (numbers) {
+    if (testing)
         check_test(&loader, name);
-        *numbers = loader.numbers;
-    } else {
-        free(loader.numbers);
-    }
     stream_close(&loader.stream);
     free(loader.stranger);
     return loader.data;
@@ -258,27 +236,10 @@ static Dataset load(const Encoding *encoding, Bytes text, const char *name, int3
 
 Dataset stream_load(const Encoding *encoding, const char *path, Team *team)
 {
-    return load(encoding, reader_fetch(path, team), input_name(path), NULL);
-}
-
-Dataset stream_parse_test(const Encoding *encoding, const Bytes *text, const char *name,
-                          int32_t **row_numbers)
-{
-    Bytes copy = {0};
-    int32_t *numbers;
-    bytes_append(&copy, text->data, text->size);
-    Dataset data = load(encoding, copy, name, &numbers);
-    if (row_numbers)
-        *row_numbers = numbers;
-    else
-        free(numbers);
-    return data;
+    return load(encoding, path, team, false);
 }
 
 Dataset stream_load_test(const Encoding *encoding, const char *path, Team *team)
 {
-    Bytes text = reader_fetch(path, team);
-    Dataset data = stream_parse_test(encoding, &text, input_name(path), NULL);
-    bytes_free(&text);
-    return data;
+    return load(encoding, path, team, true);
 }

@@ -33,11 +33,5 @@ void stream_close(RowStream *stream);
 Dataset stream_load(const Encoding *encoding, const char *path, Team *team);
 /* The same for a file that must have the target. Rows where it is missing are left out. */
 Dataset stream_load_test(const Encoding *encoding, const char *path, Team *team);
-/*
- * The same from a file's text, which stays the caller's. Unless it is NULL, row_numbers gets each
- * row's place among the file's data rows, from 1; the caller frees them.
- */
-Dataset stream_parse_test(const Encoding *encoding, const Bytes *text, const char *name,
-                          int32_t **row_numbers);
 
 #endif

@@ -80,7 +80,7 @@ repeated_names_are_matched_in_turn() {
 labels_that_do_not_match_are_refused() {
     table 1 40 a,y 'print a, (a > 0 ? "high" : "low")' >t.csv
     printf 'a,y\n-1,low.\n1,high.\n' >test.csv
-    refuses '"low." where training has "low"' tabback -T test.csv t.csv
+    refuses 'this file has "low.", and training "high"' tabback -T test.csv t.csv
     printf 'a,y\n-1,low\n1,high\n0,middling\n' >test.csv
     exits 0 tabback -T test.csv t.csv
     contains err '1 of the 3 rows have a class that no training row has, such as "middling"'

@@ -18,12 +18,12 @@ static const TableOptions choices[] = {
 
 static void stream_rows(const Encoding *encoding, Bytes text)
 {
-    float *x = NEW(float, encoding->inputs);
+    Dataset data = code_blank(encoding, 1);
     RowStream row_stream = stream_open(encoding, reader_of_text(text, "rows", &encoding->names));
-    while (stream_next(&row_stream, x))
+    while (stream_next(&row_stream, &data, 0))
         continue;
     stream_close(&row_stream);
-    free(x);
+    dataset_free(&data);
 }
 
 static void save_and_load(Encoding *encoding)
@@ -42,7 +42,10 @@ void fuzz_one(Bytes input)
     bytes_append(&copy, input.data, input.size);
     LabelledTable labelled = labelled_parse(input, "table", &choices[copy.size % LENGTH(choices)]);
     Holdout holdout = holdout_choose(&labelled);
-    Encoding *encoding = encoding_learn(&labelled, holdout.order, (labelled.rows + 1) / 2);
+    Dataset train;
+    Encoding *encoding =
+        encoding_fit(&labelled, holdout.order, (labelled.rows + 1) / 2, VIEW_BOTH, &train);
+    dataset_free(&train);
     bool feeds = copy.size % 2;
     if (feeds)
         stream_rows(encoding, copy);

@@ -103,7 +103,7 @@ static Bytes learned_text(const char *table, int rows)
 static void other_rows_do_not_change_an_encoding(void)
 {
     Bytes one = learned_text(TRAINING "9,9,c,p\n", 4),
-          other = learned_text(TRAINING "-5,?,a,q\n", 4);
+          other = learned_text(TRAINING "-5,9,a,q\n", 4);
     Bytes all = learned_text(TRAINING "9,9,c,p\n", 5);
     CHECK(strcmp(one.data, other.data) == 0 && strcmp(one.data, all.data) != 0);
     bytes_free(&one);
