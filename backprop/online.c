@@ -11,11 +11,12 @@ Online online_new(const Shape *shape)
 {
     Online online = {.shape = *shape, .row = DIVIDE_UP(shape->hidden + 1, LANES) * LANES};
     ptrdiff_t row = online.row, size = row * (1 + shape->inputs + shape->outputs);
-    online.weights = NEW_ALIGNED(float, 2 * size + 2 * row + shape->outputs + LANES);
+    online.weights = NEW_ALIGNED(float, 2 * size + 2 * (row + shape->outputs + LANES));
     online.velocities = online.weights + size;
     online.hidden = online.velocities + size;
     online.slopes = online.hidden + row;
     online.outputs = online.slopes + row;
+    online.blames = online.outputs + shape->outputs + LANES;
     return online;
 }
 

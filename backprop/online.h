@@ -14,7 +14,8 @@ typedef struct {
     int row;                     /* floats */
     float *weights, *velocities; /* a row for the biases and each input, then one for each output */
     float *hidden, *slopes;      /* a row each */
-    float *outputs;
+    float *outputs, *blames;
+    bool squared; /* sigmoid outputs take the squared error, not the cross-entropy */
 } Online;
 
 /* Whether this kernel can take these steps; a pass can take any. */

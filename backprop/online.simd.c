@@ -80,7 +80,7 @@ INLINE Vec targets(const Batch *batch, Pattern pattern, int first)
     return values;
 }
 
-/* Leave each output's distance from its target, which is also its blame. */
+/* Leave each output's distance from its target, and its blame. */
 INLINE void forwards(const Online *net, const Batch *batch, Pattern pattern, Activation kind)
 {
     for (int at = 0; at < net->row; at += VEC_WIDTH) {
@@ -92,7 +92,10 @@ INLINE void forwards(const Online *net, const Batch *batch, Pattern pattern, Act
     for (int first = 0; first < net->shape.outputs; first += VEC_WIDTH) {
         Vec sums = output_sums(net, first);
         Vec outputs = net->shape.head == HEAD_SIGMOID ? vec_sigmoid(sums) : sums;
-        vec_store(net->outputs + first, outputs - targets(batch, pattern, first));
+        Vec miss = outputs - targets(batch, pattern, first);
+        vec_store(net->outputs + first, miss);
+        vec_store(net->blames + first,
+                  net->squared ? miss * vec_fma(-outputs, outputs, outputs) : miss);
     }
 }
 
@@ -103,8 +106,8 @@ INLINE void backwards(const Online *net, Pattern pattern, Activation kind, Vec r
         Vec hidden = vec_load(net->hidden + at), push = -rate * hidden, blame = vec_all(0);
         float *weight = row_of(net, net->weights, 1 + net->shape.inputs) + at;
         for (int k = 0; k < net->shape.outputs; k++, weight += row) {
-            blame = vec_fma(vec_all(net->outputs[k]), vec_load(weight), blame);
-            descend(weight, weight + apart, momentum, push, vec_all(net->outputs[k]));
+            blame = vec_fma(vec_all(net->blames[k]), vec_load(weight), blame);
+            descend(weight, weight + apart, momentum, push, vec_all(net->blames[k]));
         }
         push = blame * only_units(net, at, blame_sum(kind, -rate, hidden, net->slopes + at), 0);
         weight = net->weights + at;

@@ -14,6 +14,9 @@ typedef struct {
     float scale;    /* of the gradient, such as 1 / patterns */
     float decay;    /* adam shrinks each weight by rate * decay of itself */
     int64_t taken;  /* earlier steps since the memory was cleared */
+    /* Unless this is 0, adam takes another rate for the floats from this one on. */
+    ptrdiff_t later;
+    float later_rate;
 } Step;
 
 /* Weights with a rule's memory of each, which starts as zeros. */

@@ -50,8 +50,10 @@ static float built_up(double base, int64_t exponent)
 /* first and second: the running means of the slope and of its square. */
 static void step_adam(Learner l, const float *gradient, Step step)
 {
-    Vec stride = vec_all(-step.rate * sqrtf(built_up(ADAM_SMOOTHING, step.taken + 1)) /
-                         built_up(step.momentum, step.taken + 1));
+    float unbiased = sqrtf(built_up(ADAM_SMOOTHING, step.taken + 1));
+    float mean_built = built_up(step.momentum, step.taken + 1);
+    Vec early = vec_all(-step.rate * unbiased / mean_built);
+    Vec late = step.later ? vec_all(-step.later_rate * unbiased / mean_built) : early;
     Vec kept = vec_all(1 - step.rate * step.decay);
     for (ptrdiff_t i = 0; i < l.size; i += VEC_WIDTH) {
         Vec slope = vec_fma(vec_load(gradient + i), vec_all(step.scale), vec_all(TINY));
@@ -59,6 +61,7 @@ static void step_adam(Learner l, const float *gradient, Step step)
         Vec square = vec_max(vec_abs(slope), vec_all(1e-12F));
         square *= square;
         square = vec_fma(vec_load(l.second + i) - square, vec_all(ADAM_SMOOTHING), square);
+        Vec stride = vec_select(ints_from((int32_t)i) < (int32_t)step.later, early, late);
         vec_store(l.first + i, mean);
         vec_store(l.second + i, square);
         vec_store(l.weights + i,

@@ -27,11 +27,11 @@ static void rules_follow_their_formulas(void)
 {
     const float slopes[] = {4, 2, -6, -1};
     /* Velocities -0.2, then 0.5 (-0.2) - 0.1. */
-    CHECK_NEAR(after_steps((Step){RULE_SGD, 0.1F, 0.5F, 0.5F, 0, 0}, slopes, 2), 0.6, 1e-6);
+    CHECK_NEAR(after_steps((Step){RULE_SGD, 0.1F, 0.5F, 0.5F, .taken = 0}, slopes, 2), 0.6, 1e-6);
     /* Down 0.1 and 0.12, no move when the sign turns, then up 0.06. */
-    CHECK_NEAR(after_steps((Step){RULE_RPROP, 0.1F, 0, 1, 0, 0}, slopes, 4), 0.84, 1e-6);
+    CHECK_NEAR(after_steps((Step){RULE_RPROP, 0.1F, 0, 1, .taken = 0}, slopes, 4), 0.84, 1e-6);
     double mean = (0.09 * 4 + 0.1 * 2) / 0.19, square = (0.0099 * 16 + 0.01 * 4) / 0.0199;
-    CHECK_NEAR(after_steps((Step){RULE_ADAM, 0.1F, 0.9F, 1, 0, 0}, slopes, 2),
+    CHECK_NEAR(after_steps((Step){RULE_ADAM, 0.1F, 0.9F, 1, .taken = 0}, slopes, 2),
                0.9 - 0.1 * mean / sqrt(square), 1e-5);
 }
 
@@ -121,7 +121,7 @@ static void compare_online(const Shape *shape, const Patterns *patterns)
 {
     Learner fused = learner_new(shape_weights(shape)), plain = learner_new(shape_weights(shape));
     Learner slopes = learner_new(shape_weights(shape));
-    Step step = {RULE_SGD, 0.01F, 0.9F, 1, 0, 0};
+    Step step = {RULE_SGD, 0.01F, 0.9F, 1, .taken = 0};
     Rng rng = rng_seeded(1);
     Online online = online_new(shape);
     Pass pass = pass_new(shape, 1);
