@@ -45,8 +45,9 @@ bool field_is_among(Field field, const char *const *words)
 
 bool field_stand_in(Field field, double *value)
 {
-    /* Every word of a table comes here, so most are turned away by their first byte. */
-    if (field.size == 0 || field.size > 9 || !strchr("nNmMuUiI-+.\\#\xe2", *field.text))
+    /* Most cells are turned away by their first or last byte. */
+    if (field.size == 0 || field.size > 9 || is_digit(field.text[field.size - 1]) ||
+        !strchr("nNmMuUiI-+.\\#\xe2", *field.text))
         return false;
     uint32_t sign = *field.text == '-' || *field.text == '+';
     if (field_is_among((Field){field.text + sign, field.size - sign, 0}, infinities))

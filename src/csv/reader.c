@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/hugepages.h"
 #include "base/memory.h"
 #include "base/note.h"
 #include "csv/foreign.h"
@@ -18,7 +19,9 @@ enum { CHUNK = 1 << 18, ROW_BYTE_LIMIT = 1 << 26, QUOTED_LIMIT = 60, FEW_OTHERS 
 /* Append about this much more of the stream. Returns false at its end. */
 static bool read_more(Bytes *text, size_t size, FILE *stream, const char *name)
 {
-    size_t got = fread(bytes_room(text, size), 1, size, stream);
+    char *room = bytes_room(text, size);
+    prefer_huge_pages(text->data, text->capacity);
+    size_t got = fread(room, 1, size, stream);
     bytes_resize(text, text->size + got);
     if (ferror(stream))
         fail_errno("%s", name);
@@ -190,7 +193,8 @@ static void survey_dates(Reader *reader, const Preview *preview, int first)
     for (int c = 0; c < reader->columns; c++) {
         DateSurvey survey = {0};
         int others = 0;
-        for (int r = first; r < preview->count && others < FEW_OTHERS; r++) {
+        for (int r = first; r < preview->count && others < FEW_OTHERS && !reader->row.marks[c];
+             r++) {
             Field field = preview_field(preview, r, c);
             others += !date_survey(&survey, field) && !field_is_missing(field);
         }

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_ROWS = 2000, LOOKAHEAD = 16 };
+enum { SAMPLE_ROWS = 2000, LOOKAHEAD = 16, BLOCK_ROWS = 8 };
 
 Grouping grouping_parse(const Reader *reader, const char *option)
 {
@@ -39,8 +39,8 @@ static int32_t *first_with_key(const uint64_t *keys, int rows)
     size_t mask = ((size_t)1 << bits) - 1;
     int32_t *slots = NEW(int32_t, mask + 1), *first = NEW(int32_t, rows);
     for (int r = 0; r < rows; r++) {
-        __builtin_prefetch(&slots[keys[MIN(r + LOOKAHEAD, rows - 1)] & mask]);
-        size_t at = keys[r] & mask;
+        __builtin_prefetch(&slots[keys[MIN(r + LOOKAHEAD, rows - 1)] >> (64 - bits)]);
+        size_t at = keys[r] >> (64 - bits);
         while (slots[at] && keys[slots[at] - 1] != keys[r])
             at = (at + 1) & mask;
         slots[at] = slots[at] ? slots[at] : r + 1;
@@ -57,12 +57,12 @@ static int32_t *first_of_subject(const Table *table, Grouping grouping)
     for (int r = 0; r < table->rows; r++) {
         double cell = table_row(table, r)[grouping.column];
         if (isnan(cell)) {
-            keys[r] = hash_cell(1, r + 0.5);
+            keys[r] = hash_cell(HASH_START, r);
         } else if (grouping.separator && table->categories[grouping.column].count > 0) {
             const char *text = table->categories[grouping.column].texts[(int)cell];
-            keys[r] = hash_bytes(HASH_START, text, grouping_key_size(grouping, text));
+            keys[r] = hash_cell(hash_bytes(HASH_START, text, grouping_key_size(grouping, text)), 0);
         } else {
-            keys[r] = hash_cell(1, cell);
+            keys[r] = hash_cell(0, cell);
         }
     }
     int32_t *first = first_with_key(keys, table->rows);
@@ -73,10 +73,12 @@ static int32_t *first_of_subject(const Table *table, Grouping grouping)
 static int32_t *first_equal_row(const Table *table, const int32_t *inputs, int count)
 {
     uint64_t *keys = NEW(uint64_t, table->rows);
-    for (int r = 0; r < table->rows; r++) {
-        const double *cells = table_row(table, r);
+    /* A block of rows at a time, so that no hash waits for its last step. */
+    for (int start = 0; start < table->rows; start += BLOCK_ROWS) {
+        int end = MIN(start + BLOCK_ROWS, table->rows);
         for (int i = 0; i < count; i++)
-            keys[r] += hash_cell((uint64_t)i, cells[inputs[i]]);
+            for (int r = start; r < end; r++)
+                keys[r] = hash_cell(keys[r], table_row(table, r)[inputs[i]]);
     }
     int32_t *first = first_with_key(keys, table->rows);
     free(keys);

@@ -1,6 +1,7 @@
 #include "table/sheet.h"
 
 #include "base/fail.h"
+#include "base/hugepages.h"
 #include "base/memory.h"
 #include "base/note.h"
 
@@ -30,20 +31,28 @@ static int make_room(Sheet *sheet)
     memory_require((double)reader->text.size + 8.0 * capacity * (table->columns + 2), table->name);
     RESIZE(table->cells, (size_t)capacity * (size_t)table->columns);
     RESIZE(sheet->places, capacity);
+    prefer_huge_pages(table->cells, (size_t)capacity * (size_t)table->columns * sizeof(double));
+    prefer_huge_pages(sheet->places, (size_t)capacity * sizeof(Place));
     return capacity;
 }
 
 static void add_other(Sheet *sheet, int column, double *cell)
 {
     Counts *counts = &sheet->counts[column];
+    Field field = sheet->reader->row.fields[column];
     if (isnan(*cell)) {
         counts->missing++;
-    } else if (field_stand_in(sheet->reader->row.fields[column], cell)) {
+        return;
+    }
+    /* Most words have been seen before, and need no copy and no second look. */
+    int known =
+        field.escape ? -1 : words_find(&sheet->table.categories[column], field.text, field.size);
+    if (known < 0 && field_stand_in(field, cell)) {
         counts->fillers += isnan(*cell) != 0;
         counts->infinities += !isnan(*cell);
     } else {
         counts->words++;
-        *cell = category_of(sheet, column);
+        *cell = known >= 0 ? known : category_of(sheet, column);
     }
 }
 

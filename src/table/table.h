@@ -31,16 +31,15 @@ static inline int sample_row(int i, int rows)
     return (int)((uint64_t)i * 1327217909 % (uint64_t)rows);
 }
 
-/* The hash of a cell in one place. The hashes of a row's cells may be added. */
-static inline uint64_t hash_cell(uint64_t place, double cell)
+/* Extend a hash by a cell. Its high bits are the well mixed ones. */
+static inline uint64_t hash_cell(uint64_t hash, double cell)
 {
     union {
         double value;
         uint64_t bits;
     } same = {cell + 0.0}; /* -0 becomes 0 */
-    uint64_t hash = (same.bits ^ same.bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) + place;
-    hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
-    return hash ^ hash >> 32;
+    hash ^= same.bits;
+    return (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
 /* Refuse a table, or its coded inputs, past the limits. */

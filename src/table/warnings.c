@@ -42,9 +42,8 @@ static bool spell_target(Search *search, int count)
         int r = sample_row(i, rows);
         uint64_t key = 0;
         for (int k = 0; k < count; k++)
-            key += hash_cell((uint64_t)k,
-                             table_row(&search->draft->sheet.table, r)[search->chosen[k]]);
-        size_t at = key % SLOTS;
+            key = hash_cell(key, table_row(&search->draft->sheet.table, r)[search->chosen[k]]);
+        size_t at = (key >> 32) % SLOTS;
         while (search->slots[at].attempt == search->attempt && search->slots[at].key != key)
             at = (at + 1) % SLOTS;
         bool known = search->slots[at].attempt == search->attempt;
