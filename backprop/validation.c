@@ -45,6 +45,8 @@ Validator validator_new(const Task *task, const Shape *shape, int sample_size)
                            .shape = *shape,
                            .sample_size = sampled,
                            .quota = DIVIDE_UP(sampled, 8),
+                           /* Finding more is not worth much longer than training on them takes. */
+                           .enough = (int64_t)sampled * 32,
                            .candidate = champion_new(plain),
                            .pass = pass_new(plain, 1),
                            .sweep = batch_new(&problem->patterns, plain, tile),
@@ -180,8 +182,7 @@ static void sweep_at_random(Sweep *sweep, Rng *rng)
     Validator *validator = sweep->validator;
     Walk walk = {trainable_patterns(validator->task->problem), rng_next(rng), 0};
     int quota = validator->quota, found = 0;
-    /* Finding more is not worth much longer than training on the sample takes. */
-    int64_t enough = (int64_t)validator->sample_size * 32;
+    int64_t enough = validator->enough;
     while (found < quota && (found == 0 || sweep->reached < enough) && sweep_goes_on(sweep)) {
         if (sweep->pause->replicated && sweep->reached >= enough)
             split_round(sweep, &walk);
@@ -223,7 +224,7 @@ static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
         if (sweep_batch(&held_back, &validator->held_back, NULL).wrong == 0 &&
             solving_ends(problem))
             sweep_in_order(&sweep, false);
-    } else if (validator->sample_size > 0) {
+    } else if (validator->quota > 0) {
         sweep_at_random(&sweep, rng);
     } else {
         sweep_in_order(&sweep, true);

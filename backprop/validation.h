@@ -27,6 +27,7 @@ typedef struct {
     int sample_size;       /* 0 if training is on all patterns */
     Champion candidate;    /* the one being validated */
     int quota;             /* wrong patterns that are enough: at most sample_size */
+    int64_t enough;        /* after so many patterns, one is; a quota of 0 sweeps them all */
     int32_t *found;        /* those of the last sweep */
     int found_count;
     Pass pass;
