@@ -1,188 +1,177 @@
 #include "backprop/batches.h"
 
+#include "backprop/workset.h"
 #include "base/memory.h"
-#include "run/rows.h"
 
 #include <math.h>
 
 enum { MARGIN_PROBES = 32 };
 
-struct Batches {
-    const Dataset *data;
-    InputNoise noise;
-    Rng rng;
-    int size, dealt;
-    int32_t *order;
-    float *deviations; /* of each input's own noise */
-    Patterns rows, offsets;
-    Batch batch, mates;
-    int32_t *by_class, *class_starts;
-    float *offset_rows; /* each row less the mean of its class, in the order of by_class */
-};
-
-static const float *row_of(const Dataset *data, int row)
+/* A row's inputs, with 0 for a missing value, and then its targets. */
+static void write_row(const Problem *problem, int row, float *values)
 {
-    return data->x + (ptrdiff_t)row * data->inputs;
+    const Shape *shape = &problem->shape;
+    pattern_input(&problem->patterns, row, shape->inputs, values);
+    pattern_target(&problem->patterns, row, shape->outputs, values + shape->inputs);
+    for (int i = 0; i < shape->inputs; i++)
+        values[i] = isnan(values[i]) ? 0 : values[i];
 }
 
-static float filled(float value)
+/* The squared distance, or any number from `limit` on if it is past that. */
+static float distance_within(const float *a, const float *b, int count, float limit)
 {
-    return isnan(value) ? 0 : value;
+    float sum = 0;
+    for (int i = 0; i < count && sum < limit; i++)
+        sum += (a[i] - b[i]) * (a[i] - b[i]);
+    return sum;
 }
 
-/* Numeric targets count as one class while they are within a standard deviation. */
-static bool answers_agree(const Dataset *data, ptrdiff_t a, ptrdiff_t b)
+/* The mean distance from some rows to the nearest whose targets are 1 or more away from theirs. */
+static float mean_margin(const Problem *problem)
 {
-    if (data->labels)
-        return data->labels[a] == data->labels[b];
-    return fabsf(data->values[a * data->outputs] - data->values[b * data->outputs]) < 1;
-}
-
-/* The distance from a row to the nearest of another class, or 0 if there is none. */
-static float margin_of(const Dataset *data, int probe)
-{
-    const float *from = row_of(data, probe);
-    float least = INFINITY;
-    for (int row = 0; row < data->rows; row++) {
-        const float *to = row_of(data, row);
-        float sum = answers_agree(data, row, probe) ? least : 0;
-        for (int i = 0; i < data->inputs && sum < least; i++) {
-            float difference = filled(from[i]) - filled(to[i]);
-            sum += difference * difference;
-        }
-        least = MIN(least, sum);
+    int rows = trainable_patterns(problem), probes = MIN(rows, MARGIN_PROBES);
+    int inputs = problem->shape.inputs, outputs = problem->shape.outputs;
+    ptrdiff_t width = inputs + outputs;
+    float *row = NEW(float, (probes + 1) * width), least[MARGIN_PROBES], mean = 0;
+    Rng rng = rng_seeded(0);
+    for (int p = 0; p < probes; p++) {
+        write_row(problem, rng_below(&rng, rows), row + (p + 1) * width);
+        least[p] = INFINITY;
     }
-    return isinf(least) ? 0 : sqrtf(least);
+    for (int r = 0; r < rows; r++) {
+        write_row(problem, r, row);
+        for (int p = 0; p < probes; p++) {
+            const float *probe = row + (p + 1) * width;
+            float distance = distance_within(row, probe, inputs, least[p]);
+            if (distance < least[p] &&
+                distance_within(row + inputs, probe + inputs, outputs, 1) >= 1)
+                least[p] = distance;
+        }
+    }
+    for (int p = 0; p < probes; p++)
+        mean += isinf(least[p]) ? 0 : sqrtf(least[p]) / (float)probes;
+    free(row);
+    return mean;
 }
 
 /*
  * Only the part of the noise that points at another class can do harm, so the deviation follows the
  * whole distance. Among very many inputs it must not drown each one, though.
  */
-float noise_for_margin(const Dataset *data)
+float noise_for_margin(const Problem *problem)
 {
-    int probes = MIN(data->rows, MARGIN_PROBES);
-    float mean = 0;
-    Rng rng = rng_seeded(0);
-    for (int probe = 0; probe < probes; probe++)
-        mean += margin_of(data, rng_below(&rng, data->rows)) / (float)probes;
-    float root = sqrtf((float)data->inputs);
-    return mean * MIN(0.042F * sqrtf(root), 1.15F / root);
+    if (problem->patterns.input != INPUT_ROWS)
+        return 0;
+    float root = sqrtf((float)problem->shape.inputs);
+    return mean_margin(problem) * MIN(0.042F * sqrtf(root), 1.15F / root);
 }
 
-static void sort_by_class(Batches *lessons)
+static void sort_by_class(Batches *batches, const Patterns *patterns, int classes)
 {
-    const Dataset *data = lessons->data;
-    int32_t *starts = lessons->class_starts = NEW(int32_t, data->outputs + 1);
-    lessons->by_class = NEW(int32_t, data->rows);
-    for (int row = 0; row < data->rows; row++)
-        starts[data->labels[row]]++;
-    for (int c = 0; c < data->outputs; c++)
+    int32_t *starts = batches->class_starts = NEW(int32_t, classes + 1);
+    batches->by_class = NEW(int32_t, batches->walk.count);
+    for (int row = 0; row < batches->walk.count; row++)
+        starts[pattern_code(patterns, row)]++;
+    for (int c = 0; c < classes; c++)
         starts[c + 1] += starts[c];
-    for (int row = data->rows - 1; row >= 0; row--)
-        lessons->by_class[--starts[data->labels[row]]] = row;
+    for (int row = batches->walk.count - 1; row >= 0; row--)
+        batches->by_class[--starts[pattern_code(patterns, row)]] = row;
 }
 
-static void find_offsets(const Dataset *data, const int32_t *rows, int count, float *offsets)
+Batches batches_new(const Problem *problem, const Shape *shape, int size)
 {
-    float *mean = NEW(float, data->inputs);
-    for (int r = 0; r < count; r++)
-        for (int i = 0; i < data->inputs; i++)
-            mean[i] += filled(row_of(data, rows[r])[i]) / (float)count;
-    for (int r = 0; r < count; r++)
-        for (int i = 0; i < data->inputs; i++)
-            *offsets++ = filled(row_of(data, rows[r])[i]) - mean[i];
-    free(mean);
+    const Patterns *patterns = &problem->patterns;
+    int rows = trainable_patterns(problem);
+    Batches batches = {.size = MIN(size, rows), .walk = {.count = rows}};
+    batches.picks = NEW(int32_t, 2 * (ptrdiff_t)batches.size);
+    batches.batch = batch_new(patterns, shape, batches.size);
+    if (patterns->input == INPUT_ROWS && patterns->target == TARGET_CLASS &&
+        batches.size <= TILE_PATTERNS) {
+        sort_by_class(&batches, patterns, shape->outputs);
+        batches.mates = batch_new(patterns, shape, batches.size);
+    }
+    return batches;
 }
 
-static void prepare_mates(Batches *lessons, const Shape *shape)
+void batches_free(Batches *batches)
 {
-    const Dataset *data = lessons->data;
-    sort_by_class(lessons);
-    const int32_t *starts = lessons->class_starts;
-    lessons->offset_rows = NEW(float, (ptrdiff_t)data->rows * data->inputs);
-    for (int c = 0; c < data->outputs; c++)
-        find_offsets(data, lessons->by_class + starts[c], starts[c + 1] - starts[c],
-                     lessons->offset_rows + (ptrdiff_t)starts[c] * data->inputs);
-    lessons->offsets = lessons->rows;
-    lessons->offsets.rows = lessons->offset_rows;
-    lessons->offsets.codes = NULL;
-    lessons->mates = batch_new(&lessons->offsets, shape, lessons->size);
+    batch_free(&batches->batch);
+    batch_free(&batches->mates);
+    free(batches->picks);
+    free(batches->by_class);
+    free(batches->class_starts);
 }
 
-Batches *batches_open(const Dataset *data, const Shape *shape, int size, InputNoise noise, Rng rng)
+void batches_archive(Archive *archive, Batches *batches)
 {
-    Batches *lessons = NEW(Batches, 1);
-    noise.along = data->labels ? noise.along : 0;
-    *lessons = (Batches){.data = data,
-                         .noise = noise,
-                         .rng = rng,
-                         .size = size,
-                         .dealt = data->rows,
-                         .order = NEW(int32_t, data->rows),
-                         .deviations = NEW(float, data->inputs),
-                         .rows = dataset_patterns(data)};
-    lessons->batch = batch_new(&lessons->rows, shape, size);
-    for (int row = 0; row < data->rows; row++)
-        lessons->order[row] = row;
-    for (int i = 0; i < data->inputs; i++)
-        lessons->deviations[i] = noise.around;
-    if (noise.along > 0)
-        prepare_mates(lessons, shape);
-    return lessons;
+    walk_archive(archive, &batches->walk);
+    archive_int(archive, &batches->left, 0, batches->walk.count);
+    archive_bits(archive, &batches->rng.state);
 }
 
-static void add_multiples(float *restrict x, const float *restrict offsets,
+void batches_restart(Batches *batches, Rng rng)
+{
+    batches->walk = (Walk){.count = batches->walk.count, .key = rng_next(&rng)};
+    batches->left = batches->walk.count;
+    batches->rng = rng;
+}
+
+static void add_multiples(float *restrict x, const float *restrict mates,
                           const float *restrict factors, int packs)
 {
-    for (int i = 0; i < packs; i++, x += LANES, offsets += LANES)
+    for (int i = 0; i < packs; i++, x += LANES, mates += LANES)
         for (int l = 0; l < LANES; l++)
-            x[l] += factors[l] * offsets[l];
+            x[l] += factors[l] * mates[l];
 }
 
-static void noise_along_classes(Batches *lessons)
+/* Add to each row its factor times a random row of its class, and negate the factor. */
+static void add_mates(Batches *batches, float *factors)
 {
-    Batch *batch = &lessons->batch;
-    int32_t picks[TILE_PATTERNS];
-    float factors[TILE_PATTERNS] = {0};
-    batch_reach(batch, 0);
-    for (int at = 0; at < lessons->size; at++) {
-        const int32_t *start = lessons->class_starts + batch->codes[at];
-        picks[at] = start[0] + rng_below(&lessons->rng, start[1] - start[0]);
-        factors[at] = lessons->noise.along * rng_normal(&lessons->rng);
+    Batch *batch = &batches->batch;
+    int32_t *picks = batches->picks + batches->size;
+    for (int at = 0; at < batch->count; at++) {
+        const int32_t *start = batches->class_starts + batch->codes[at];
+        picks[at] = batches->by_class[start[0] + rng_below(&batches->rng, start[1] - start[0])];
+        factors[at] = -factors[at];
     }
-    batch_pick(&lessons->mates, picks, lessons->size);
-    batch_reach(&lessons->mates, 0);
-    for (ptrdiff_t at = 0; at < lessons->size; at += LANES) {
+    batch_pick(&batches->mates, picks, batch->count);
+    batch_reach(&batches->mates, 0);
+    for (ptrdiff_t at = 0; at < batch->count; at += LANES) {
         ptrdiff_t first_input = at * batch->stride + LANES;
-        add_multiples(batch->x + first_input, lessons->mates.x + first_input, factors + at,
+        add_multiples(batch->x + first_input, batches->mates.x + first_input, factors + at,
                       batch->inputs);
     }
 }
 
-Batch *batches_next(Batches *lessons)
+static void add_noise_along_classes(Batches *batches, float size)
 {
-    if (lessons->dealt + lessons->size > lessons->data->rows) {
-        rng_shuffle(&lessons->rng, lessons->order, lessons->data->rows);
-        lessons->dealt = 0;
-    }
-    batch_pick(&lessons->batch, lessons->order + lessons->dealt, lessons->size);
-    lessons->dealt += lessons->size;
-    if (lessons->noise.along > 0)
-        noise_along_classes(lessons);
-    if (lessons->noise.around > 0)
-        batch_jitter(&lessons->batch, lessons->deviations, (uint32_t)rng_next(&lessons->rng));
-    return &lessons->batch;
+    float factors[TILE_PATTERNS] = {0};
+    batch_reach(&batches->batch, 0);
+    for (int at = 0; at < batches->batch.count; at++)
+        factors[at] = 0.70710678F * size * rng_normal(&batches->rng);
+    add_mates(batches, factors);
+    add_mates(batches, factors);
 }
 
-void batches_close(Batches *lessons)
+Batch *batches_next(Batches *batches, InputNoise noise)
 {
-    batch_free(&lessons->batch);
-    batch_free(&lessons->mates);
-    free(lessons->order);
-    free(lessons->deviations);
-    free(lessons->by_class);
-    free(lessons->class_starts);
-    free(lessons->offset_rows);
-    free(lessons);
+    Batch *batch = &batches->batch;
+    if (batches->size == batches->walk.count && noise.along == 0 && noise.around == 0) {
+        /* The order within a batch is of no account, so a whole set can stay packed. */
+        if (batch->picks || batch->count == 0)
+            batch_range(batch, 0, batches->size);
+        batches->left = 0;
+        return batch;
+    }
+    if (batches->left == 0)
+        batches_restart(batches, batches->rng);
+    int count = MIN(batches->size, batches->left);
+    walk_take(&batches->walk, batches->picks, count);
+    batches->left -= count;
+    batch_pick(batch, batches->picks, count);
+    if (noise.along > 0 && batches->by_class)
+        add_noise_along_classes(batches, noise.along);
+    if (noise.around > 0)
+        batch_add_noise(batch, noise.around, (uint32_t)rng_next(&batches->rng));
+    return batch;
 }

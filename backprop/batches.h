@@ -1,26 +1,42 @@
-/* Training rows dealt out in small batches, each blurred afresh so that no net can learn its noise.
- */
+/* Training rows in small batches, with fresh input noise each time, so that none is learned by
+ * heart. */
 #ifndef BROOD_BACKPROP_BATCHES_H
 #define BROOD_BACKPROP_BATCHES_H
 
-#include "encode/dataset.h"
+#include "backprop/walk.h"
+#include "base/rng.h"
 #include "net/batch.h"
+#include "run/problem.h"
 
-/* A row x becomes x + along * g * (a random row of its class - that class's mean) + around * e,
- * where g and each element of e are standard normal. */
+/*
+ * A row x becomes x + along g (y - z) / sqrt(2) + around e, where y and z are random rows of its
+ * class, and g and each element of e are standard normal.
+ */
 typedef struct {
     float along, around;
 } InputNoise;
 
-typedef struct Batches Batches;
+/* A value of InputNoise.around that suits the distance between rows with different answers. */
+float noise_for_margin(const Problem *problem);
 
-/* A value of Blur.around that suits the distance from a row to the nearest of another class. */
-float noise_for_margin(const Dataset *data);
+typedef struct {
+    int size;
+    Rng rng;
+    Walk walk; /* through this epoch */
+    int left;  /* rows in it */
+    int32_t *picks;
+    Batch batch, mates;
+    int32_t *by_class, *class_starts; /* the rows in order of class, if they have classes */
+} Batches;
 
-/* Batches of `size` rows, which is at most the number of rows and at most TILE_PATTERNS. */
-Batches *batches_open(const Dataset *data, const Shape *shape, int size, InputNoise noise, Rng rng);
-/* The batch is valid until the next call. */
-Batch *batches_next(Batches *lessons);
-void batches_close(Batches *lessons);
+/* Batches of up to `size` of the problem's patterns, and never of those that it holds back. */
+Batches batches_new(const Problem *problem, const Shape *shape, int size);
+void batches_free(Batches *batches);
+void batches_archive(Archive *archive, Batches *batches);
+
+/* Begin an epoch. This and all later ones depend on the random numbers alone. */
+void batches_restart(Batches *batches, Rng rng);
+/* The next batch, valid until the next call. The last of an epoch may be short. */
+Batch *batches_next(Batches *batches, InputNoise noise);
 
 #endif

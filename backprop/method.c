@@ -62,7 +62,9 @@ void method_settle(Method *method, const char *const *names, const Problem *prob
     if (!loss_fits(loss, problem))
         fail("-a %s: this loss is not for %s outputs%s", text, head_names[problem->shape.head],
              problem->shape.head == HEAD_SIGMOID ? " with numeric targets" : "");
-    if (!staircase_fits(&method->shape, &problem->patterns)) {
+    /* The trainer for noisy rows can align units of any kind. */
+    bool aligns = problem->noisy && problem->patterns.input == INPUT_ROWS;
+    if (!aligns && !staircase_fits(&method->shape, &problem->patterns)) {
         if (method->starts == STARTS_STAIRCASE)
             fail("-a %s: a staircase needs sigmoid hidden units, and inputs that are not one-hot",
                  text);

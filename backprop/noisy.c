@@ -1,207 +1,311 @@
 #include "backprop/noisy.h"
 
-#include "backprop/init.h"
-#include "backprop/rule.h"
+#include "backprop/workset.h"
 #include "base/memory.h"
-#include "net/apply.h"
-#include "net/pass.h"
+#include "base/progress.h"
+#include "model/kind.h"
+#include "net/coding.h"
 #include "run/rows.h"
 
 #include <math.h>
 
-#define MOMENTUM 0.9F
-
-/* Batches double from the least size to the greatest while a course has more steps than this. */
-enum { LEAST_BATCH = 32, GREATEST_BATCH = TILE_PATTERNS, AMPLE_STEPS = 2000 };
-
-/* One network or LANES of them in training. The hidden layer ends on the edge of a pack, so that
- * the rule can take it apart from the rest. */
-typedef struct {
-    Pass pass;
-    Learner learner;
-    ptrdiff_t padding, edge;
-    float *weights, *gradient;
-    const Dataset *validation; /* or NULL */
-    Net best;                  /* on those rows */
-    double best_error;
-} Pupils;
-
-static Pupils pupils_new(const Shape *shape, int nets)
-{
-    shape_check(shape);
-    ptrdiff_t hidden = (ptrdiff_t)shape_second_layer(shape) * nets;
-    ptrdiff_t count = (ptrdiff_t)shape_weights(shape) * nets;
-    memory_require(pass_bytes(shape, nets) + (LEARNER_ARRAYS + 1.0) * (double)count * sizeof(float),
-                   "training the network");
-    Pupils pupils = {.pass = pass_new(shape, nets), .edge = DIVIDE_UP(hidden, LANES) * LANES};
-    pupils.padding = pupils.edge - hidden;
-    pupils.learner = learner_new(pupils.padding + count);
-    pupils.weights = pupils.learner.weights + pupils.padding;
-    pupils.gradient = NEW_ALIGNED(float, pupils.learner.size);
-    return pupils;
-}
-
-static void pupils_free(Pupils *pupils)
-{
-    pass_free(&pupils->pass);
-    learner_free(&pupils->learner);
-    free(pupils->gradient);
-}
-
-static void step_part(Pupils *pupils, ptrdiff_t from, ptrdiff_t to, const Step *step)
-{
-    const Learner *all = &pupils->learner;
-    Learner part = {to - from, all->weights + from, all->first + from, all->second + from};
-    learner_step(&part, pupils->gradient + from, step);
-}
+/* Batches double from the least size up to a tile while a configuration has more steps than this.
+ */
+enum { AMPLE_STEPS = 2000 };
 
 static int batch_size(const Configuration *configuration, int rows)
 {
     int size = LEAST_BATCH;
-    while (size < GREATEST_BATCH && configuration->length > (double)size * AMPLE_STEPS)
+    while (size < TILE_PATTERNS && configuration->length > (double)size * AMPLE_STEPS)
         size *= 2;
-    return MIN(size, rows);
+    return MIN(configuration->batch ? configuration->batch : size, rows);
 }
 
-static void validate(Pupils *pupils)
+static int nets_of(const Configuration *configuration)
 {
-    Patterns patterns = dataset_patterns(pupils->validation);
-    Net net = {pupils->pass.shape, pupils->weights};
-    double error = net_score(&net, &patterns, 0).error;
-    if (error >= pupils->best_error)
-        return;
-    pupils->best_error = error;
-    COPY(pupils->best.weights, net.weights, shape_weights(&net.shape));
+    return configuration->restarts ? LANES : 1;
 }
 
-static void train(Pupils *pupils, const Configuration *configuration, const Dataset *data, Rng rng)
-{
-    int size = batch_size(configuration, data->rows);
-    int64_t steps = (int64_t)ceil(configuration->length / MAX(size, LEAST_BATCH));
-    Batches *lessons = batches_open(data, &configuration->shape, size, configuration->noise, rng);
-    Step step = {RULE_ADAM, .momentum = MOMENTUM, .scale = 1 / (float)size,
-                 .decay = configuration->decay};
-    for (; step.taken < steps; step.taken++) {
-        Tally tallies[LANES];
-        float left = (float)(steps - step.taken) / (float)steps;
-        pass_run(&pupils->pass, pupils->weights, batches_next(lessons),
-                 pupils->gradient + pupils->padding, tallies);
-        step.rate = configuration->hidden_rate * left;
-        step_part(pupils, 0, pupils->edge, &step);
-        step.rate = configuration->rate * left;
-        step_part(pupils, pupils->edge, pupils->learner.size, &step);
-        if (pupils->validation && (steps - 1 - step.taken) % DIVIDE_UP(steps, 20) == 0)
-            validate(pupils);
-    }
-    batches_close(lessons);
-}
-
-/* The frequency at which a cosine makes half a turn over each input's range. */
-static float *half_turn_frequencies(const Dataset *data)
-{
-    float *frequencies = NEW(float, data->inputs);
-    for (int i = 0; i < data->inputs; i++) {
-        float low = 0, high = 0;
-        for (ptrdiff_t row = 0; row < data->rows; row++) {
-            float value = data->x[row * data->inputs + i];
-            low = value < low ? value : low;
-            high = value > high ? value : high;
-        }
-        frequencies[i] = HALF_TURN / MAX(high - low, 1);
-    }
-    return frequencies;
-}
-
-/*
- * From small weights, a target that turns on many inputs at once shows no slope at all. So every
- * other restart begins at a pitch of its own, from 1/8 of a half turn for each input up to a whole.
- * Signs are random in all units but the first.
- */
-static void init_frequencies(Pupils *pupils, const Dataset *data, Rng *rng)
-{
-    float *frequencies = half_turn_frequencies(data);
-    for (int lane = 1; lane < LANES; lane += 2)
-        for (ptrdiff_t j = 0; j < pupils->pass.shape.hidden; j++)
-            for (int i = 0; i < data->inputs; i++) {
-                float pitch = frequencies[i] * (float)(lane + 1) / LANES;
-                pupils->weights[(j * (data->inputs + 1) + 1 + i) * LANES + lane] =
-                    j > 0 && rng_below(rng, 2) ? -pitch : pitch;
-            }
-    free(frequencies);
-}
-
-static void seed(Pupils *pupils, const Configuration *configuration, const Dataset *data, Rng rng)
+double training_bytes(const Configuration *configuration, const Problem *problem)
 {
     const Shape *shape = &configuration->shape;
-    Patterns patterns = dataset_patterns(data);
-    int nets = pupils->pass.nets;
-    for (int net = 0; net < nets; net++)
-        init_scattered(shape, &patterns, &rng, pupils->weights + net, nets);
-    for (ptrdiff_t j = 0; j < shape->hidden; j++)
-        for (ptrdiff_t i = nets; i < (shape->inputs + 1) * nets; i++)
-            pupils->weights[j * (shape->inputs + 1) * nets + i] *= configuration->reach;
-    if (configuration->restarts && shape->activation == HIDDEN_COSINE)
-        init_frequencies(pupils, data, &rng);
+    int nets = nets_of(configuration),
+        size = batch_size(configuration, trainable_patterns(problem));
+    int arrays = LEARNER_ARRAYS + 2 + (configuration->lbfgs ? LBFGS_ARRAYS : 0);
+    return configuration_weights(configuration) * arrays * sizeof(float) + pass_bytes(shape, nets) +
+           batch_bytes(&problem->patterns, shape, size);
 }
 
-static int lowest_loss(Pupils *pupils, const Dataset *data)
+static void add_part(Training *training, ptrdiff_t first, float rate)
 {
-    Patterns patterns = dataset_patterns(data);
-    Batch batch = batch_new(&patterns, &pupils->pass.shape, TILE_PATTERNS);
-    Tally tallies[LANES];
-    pupils->pass.weighs_loss = true;
-    batch_range(&batch, 0, data->rows);
-    pass_run(&pupils->pass, pupils->weights, &batch, NULL, tallies);
-    batch_free(&batch);
+    training->parts[training->part_count++] = (Part){first, rate};
+}
+
+/* Padding in front of the weights puts the end of the hidden layer on the edge of a pack. */
+static void lay_out_two_layers(Training *training)
+{
+    const Configuration *configuration = &training->configuration;
+    ptrdiff_t hidden = (ptrdiff_t)shape_second_layer(&training->shape) * training->nets;
+    ptrdiff_t edge = DIVIDE_UP(hidden, LANES) * LANES, padding = edge - hidden;
+    training->pass = pass_new(&training->shape, training->nets);
+    training->pass.loss = configuration->loss;
+    training->pass.weighs_loss = configuration->lbfgs;
+    training->learner = learner_new(padding + (ptrdiff_t)configuration_weights(configuration));
+    training->weights = training->learner.weights + padding;
+    add_part(training, 0, configuration->hidden_rate);
+    add_part(training, edge, configuration->step.rate);
+}
+
+/* A sum moves by the steps of all its weights, so wide layers take smaller ones. */
+static void lay_out_deep(Training *training)
+{
+    const Configuration *configuration = &training->configuration;
+    const DeepShape *deep = configuration->deep;
+    training->deep = deep_pass_new(deep);
+    training->deep.dropout = configuration->dropout;
+    training->learner = learner_new(deep_weights(deep));
+    training->weights = training->learner.weights;
+    add_part(training, 0, configuration->hidden_rate);
+    for (int l = 0; l <= deep->layers; l++) {
+        const DeepLayer *layer = &training->deep.layers[l];
+        add_part(training, layer->first,
+                 configuration->step.rate / sqrtf((float)layer->fan_in) *
+                     (float)(l == 0              ? knob("r0", 1)
+                             : l == deep->layers ? knob("r2", 1)
+                                                 : 1));
+    }
+}
+
+Training training_new(const Configuration *configuration, const Problem *problem)
+{
+    const Shape *shape = &configuration->shape;
+    int size = batch_size(configuration, trainable_patterns(problem));
+    shape_check(shape);
+    memory_require(training_bytes(configuration, problem), "training the network");
+    Training training = {
+        .configuration = *configuration, .shape = *shape, .nets = nets_of(configuration)};
+    /* The kernel for online sgd takes a tile of rows at a time, and makes an update for each. */
+    if (size == 1 && training.nets == 1 &&
+        (configuration->loss == LOSS_ENTROPY || shape->head == HEAD_LINEAR) &&
+        online_fits(shape, &configuration->step)) {
+        training.online = online_new(shape);
+        size = TILE_PATTERNS;
+    }
+    int rows = trainable_patterns(problem);
+    double epochs =
+        MAX(round(configuration->length / MAX(rows, configuration->batch ? 1 : LEAST_BATCH)), 1);
+    int64_t steps_an_epoch = DIVIDE_UP(rows, size);
+    training.steps = (int64_t)MIN(epochs * (double)steps_an_epoch, 0x1p60);
+    training.batches = batches_new(problem, shape, size);
+    if (configuration->deep)
+        lay_out_deep(&training);
+    else
+        lay_out_two_layers(&training);
+    training.parts[training.part_count].first = training.learner.size;
+    training.gradient = NEW_ALIGNED(float, training.learner.size);
+    if (configuration->lbfgs)
+        training.lbfgs = lbfgs_new(training.learner.size, training.nets);
+    return training;
+}
+
+void training_free(Training *training)
+{
+    batches_free(&training->batches);
+    pass_free(&training->pass);
+    deep_pass_free(&training->deep);
+    learner_free(&training->learner);
+    lbfgs_free(&training->lbfgs);
+    online_free(&training->online);
+    free(training->gradient);
+}
+
+void training_archive(Archive *archive, Training *training)
+{
+    archive_tag(archive, "training");
+    archive_large(archive, &training->taken, 0, training->steps);
+    archive_words(archive, training->learner.weights,
+                  (size_t)(LEARNER_ARRAYS * training->learner.size));
+    batches_archive(archive, &training->batches);
+    if (training->configuration.lbfgs)
+        lbfgs_archive(archive, &training->lbfgs);
+}
+
+void training_restart(Training *training, Rng rng)
+{
+    training->taken = 0;
+    training->deep.key = (uint32_t)rng_next(&rng);
+    batches_restart(&training->batches, rng);
+    learner_forget(&training->learner);
+    lbfgs_forget(&training->lbfgs);
+}
+
+static void present(Training *training, const float *weights, Batch *batch, float *gradient)
+{
+    if (training->configuration.deep)
+        training->tallies[0] = deep_pass_run(&training->deep, weights, batch, gradient);
+    else
+        pass_run(&training->pass, weights, batch, gradient, training->tallies);
+}
+
+/* The share of its full rate that the next update has. */
+static float schedule(const Training *training)
+{
+    float left = (float)(training->steps - training->taken) / (float)training->steps;
+    float warming = training->configuration.warm_up * (float)training->steps;
+    return left * MIN(1, (float)(training->taken + 1) / MAX(warming, 1));
+}
+
+static void update(Training *training, int rows)
+{
+    const Learner *all = &training->learner;
+    Step step = training->configuration.step;
+    /* Adam would take a short batch's mean for a sudden steep slope. */
+    step.scale = 1 / (float)(step.rule == RULE_ADAM ? training->batches.size : rows);
+    step.taken = training->taken;
+    for (const Part *part = training->parts; part < training->parts + training->part_count;
+         part++) {
+        ptrdiff_t at = part->first;
+        Learner some = {part[1].first - at, all->weights + at, all->first + at, all->second + at};
+        step.rate = part->rate * schedule(training);
+        if (training->configuration.deep)
+            step.decay = at ? training->configuration.step.decay : training->configuration.edecay;
+        learner_step(&some, training->gradient + at, &step);
+    }
+}
+
+int training_step(Training *training)
+{
+    Batch *batch = batches_next(&training->batches, training->configuration.noise);
+    float *weights = training->learner.weights;
+    if (training->online.weights) {
+        Learner learner = training->learner;
+        learner.weights = training->weights;
+        training->tallies[0] =
+            online_learn(&training->online, &learner, batch, &training->configuration.step,
+                         training->pass.tolerance);
+        training->taken++;
+        return batch->count;
+    }
+    present(training, training->weights, batch, training->gradient + (training->weights - weights));
+    if (training->configuration.lbfgs)
+        lbfgs_step(&training->lbfgs, weights, training->gradient, training->tallies);
+    else
+        update(training, batch->count);
+    /* The last move of L-BFGS is untried, and may have overshot. */
+    if (++training->taken == training->steps && training->configuration.lbfgs)
+        COPY(weights, training->lbfgs.lowest, training->learner.size);
+    return batch->count;
+}
+
+int training_lowest_loss(Training *training, const float *weights, Batch *batch)
+{
     int best = 0;
-    for (int net = 1; net < pupils->pass.nets; net++)
-        if (tallies[net].loss < tallies[best].loss)
+    training->pass.weighs_loss = training->deep.head.weighs_loss = true;
+    present(training, weights, batch, NULL);
+    training->pass.weighs_loss = training->deep.head.weighs_loss = training->configuration.lbfgs;
+    for (int net = 1; net < training->nets; net++)
+        if (training->tallies[net].loss < training->tallies[best].loss)
             best = net;
     return best;
 }
 
-Configuration configuration_within(Configuration configuration, const Dataset *data, double work,
-                                   double epochs)
+Net noisy_fit(const Configuration *configuration, const Problem *problem, const Net *start, Rng rng)
 {
-    shape_check(&configuration.shape);
-    double weights =
-        (double)shape_weights(&configuration.shape) * (configuration.restarts ? LANES : 1);
-    configuration.length = MIN(configuration.length, MAX(work / weights, epochs * data->rows));
-    return configuration;
-}
-
-Net noisy_fit(const Configuration *configuration, const Dataset *data, Rng rng)
-{
-    int nets = configuration->restarts ? LANES : 1;
-    Pupils pupils = pupils_new(&configuration->shape, nets);
-    seed(&pupils, configuration, data, rng_branch(rng, 0));
-    train(&pupils, configuration, data, rng_branch(rng, 1));
-    int best = configuration->restarts ? lowest_loss(&pupils, data) : 0;
-    Net net = net_new(&configuration->shape);
-    for (ptrdiff_t i = 0; i < shape_weights(&net.shape); i++)
-        net.weights[i] = pupils.weights[i * nets + best];
-    pupils_free(&pupils);
+    InputKind input = problem->patterns.input;
+    Training training = training_new(configuration, problem);
+    if (start)
+        net_to_weights(start, &training.shape, input, training.weights, 1);
+    else
+        configuration_init(configuration, problem, &rng, training.weights, training.nets);
+    training_restart(&training, rng);
+    while (training.taken < training.steps)
+        training_step(&training);
+    Batch rows = batch_new(&problem->patterns, &training.shape, TILE_PATTERNS);
+    batch_range(&rows, 0, trainable_patterns(problem));
+    int best = training.nets > 1 ? training_lowest_loss(&training, training.weights, &rows) : 0;
+    Shape plain = problem->shape;
+    plain.hidden = training.shape.hidden;
+    Net net = net_new(&plain);
+    net_from_weights(&net, &training.shape, input, training.weights + best, training.nets);
+    batch_free(&rows);
+    training_free(&training);
     return net;
 }
 
-Net noisy_fit_validated(const Configuration *configuration, const Dataset *data,
-                        const Dataset *validation, Rng rng)
+static void move_towards(float *restrict mean, const float *restrict weights, ptrdiff_t count,
+                         float share)
 {
-    Pupils pupils = pupils_new(&configuration->shape, 1);
-    pupils.validation = validation;
-    pupils.best = net_new(&configuration->shape);
-    pupils.best_error = INFINITY;
-    seed(&pupils, configuration, data, rng_branch(rng, 0));
-    train(&pupils, configuration, data, rng_branch(rng, 1));
-    pupils_free(&pupils);
-    return pupils.best;
+    for (ptrdiff_t i = 0; i < count; i += LANES)
+        for (int l = 0; l < LANES; l++)
+            mean[i + l] += share * (weights[i + l] - mean[i + l]);
 }
 
-void noisy_continue(const Configuration *configuration, Net *net, const Dataset *data, Rng rng)
+/* The loss, as stopping_note measures it, of answering every row with the mean target. */
+static double loss_of_a_guess(const Dataset *rows)
 {
-    Pupils pupils = pupils_new(&net->shape, 1);
-    COPY(pupils.weights, net->weights, shape_weights(&net->shape));
-    train(&pupils, configuration, data, rng);
-    COPY(net->weights, pupils.weights, shape_weights(&net->shape));
-    pupils_free(&pupils);
+    double *means = NEW(double, rows->outputs), loss = 0;
+    for (int r = 0; r < rows->rows; r++)
+        for (int k = 0; k < rows->outputs; k++)
+            means[k] += (double)target_of(rows, r, k) / rows->rows;
+    for (int k = 0; k < rows->outputs; k++)
+        loss += !rows->labels ? 1 : means[k] > 0 ? -means[k] * log(means[k]) : 0;
+    free(means);
+    return MAX(loss, 1e-9);
+}
+
+/* A target that the inputs explain well has little noise to guard against. */
+static void regularise(Training *training, const Configuration *full, float unexplained)
+{
+    float u = powf(MIN(unexplained, 1),
+                   (float)knob("adapt", full->shape.head == HEAD_LINEAR ? 1.2 : 0.6));
+    training->deep.dropout = full->dropout * u;
+    training->configuration.noise = (InputNoise){full->noise.along * u, full->noise.around * u};
+    training->configuration.step.decay = full->step.decay * u;
+    training->configuration.edecay = full->edecay * u;
+}
+
+float *noisy_fit_stopping(const Configuration *configuration, const Problem *problem,
+                          Stopping *stopping, Rng rng)
+{
+    Training training = training_new(configuration, problem);
+    ptrdiff_t count = (ptrdiff_t)configuration_weights(configuration), size = training.learner.size;
+    float *best = NEW(float, count), *mean = NEW_ALIGNED(float, size);
+    float *judged = mean + (training.weights - training.learner.weights);
+    configuration_init(configuration, problem, &rng, training.weights, 1);
+    training_restart(&training, rng);
+    Patterns validation = dataset_patterns(stopping->rows);
+    Batch rows = batch_new(&validation, &training.shape, validation.count);
+    batch_range(&rows, 0, validation.count);
+    float *outputs = NEW(float, (ptrdiff_t)validation.count *training.shape.outputs);
+    double lowest = INFINITY, patience = knob("patience", 0.35),
+           guess = loss_of_a_guess(stopping->rows);
+    float ema = (float)knob("ema", 0.2);
+    int64_t interval = DIVIDE_UP(training.steps, (int)knob("checks", 25)), best_at = 0, n = 0;
+    while (training.taken < training.steps) {
+        training_step(&training);
+        if ((training.steps - training.taken) % 4 == 0)
+            n++, move_towards(mean, training.learner.weights, size,
+                              MIN(1, 1 / MAX(ema * (float)n, 1e-9F)));
+        if ((training.steps - training.taken) % interval != 0)
+            continue;
+        progress_note((double)training.taken, (double)training.steps);
+        training.pass.outputs = training.deep.head.outputs = outputs;
+        present(&training, judged, &rows, NULL);
+        training.pass.outputs = training.deep.head.outputs = NULL;
+        double loss = stopping_note(stopping, outputs);
+        if (loss < lowest) {
+            lowest = loss;
+            best_at = training.taken;
+            COPY(best, judged, count);
+        } else if ((double)(training.taken - best_at) > patience * (double)training.steps) {
+            break;
+        }
+        if (configuration->deep)
+            regularise(&training, configuration, (float)(lowest / guess));
+    }
+    free(mean);
+    free(outputs);
+    batch_free(&rows);
+    training_free(&training);
+    return best;
 }

@@ -1,30 +1,60 @@
-/* A course of Adam on small batches: the one loop that fits both mlp and replicant. */
+/*
+ * The one trainer of networks on noisy rows: updates on small batches with input noise, at a rate
+ * that falls to 0. tabback, the children of tabseq, mlp, replicant and deep are all settings of it.
+ */
 #ifndef BROOD_BACKPROP_NOISY_H
 #define BROOD_BACKPROP_NOISY_H
 
-#include "backprop/batches.h"
+#include "backprop/configuration.h"
+#include "backprop/lbfgs.h"
+#include "backprop/online.h"
+#include "encode/stopping.h"
 
+/* Weights that share a rate. They begin on the edge of a pack, so a rule can take them apart. */
 typedef struct {
-    Shape shape;
-    bool restarts; /* train LANES networks side by side, and keep the one with the lowest loss */
-    float reach;   /* the size of a hidden unit's first weights, as a multiple of the usual */
-    InputNoise noise;
-    double length;           /* rows presented in all, if the work allows */
-    float hidden_rate, rate; /* of the hidden layer and the rest; both fall in a line to 0 */
-    float decay;             /* each step shrinks every weight by its rate * decay of itself */
-} Configuration;
+    ptrdiff_t first;
+    float rate;
+} Part;
 
-/* The course, cut short where weights times rows presented would pass `work`, but not to fewer
- * than `epochs` rounds of the rows. */
-Configuration configuration_within(Configuration configuration, const Dataset *data, double work,
-                                   double epochs);
+/* One network in training, or LANES of them side by side. */
+typedef struct {
+    Configuration configuration;
+    Shape shape; /* the configuration's */
+    int nets;
+    float *weights;       /* weight i of network n is weights[i * nets + n] */
+    int64_t taken, steps; /* updates so far, and in all */
+    Tally tallies[LANES]; /* of the last batch */
+    Batches batches;
+    Pass pass;
+    DeepPass deep;
+    Learner learner;
+    Lbfgs lbfgs;
+    Online online;
+    float *gradient;
+    int part_count;
+    Part parts[DEEP_LAYER_LIMIT + 3]; /* and where the last one ends */
+} Training;
 
-/* Train a network from a random start. */
-Net noisy_fit(const Configuration *configuration, const Dataset *data, Rng rng);
-/* The same, keeping the weights that did best on the validation rows. */
-Net noisy_fit_validated(const Configuration *configuration, const Dataset *data,
-                        const Dataset *validation, Rng rng);
-/* Train a network further. */
-void noisy_continue(const Configuration *configuration, Net *net, const Dataset *data, Rng rng);
+/* Its weights are the caller's to fill in. The problem must outlast it. */
+Training training_new(const Configuration *configuration, const Problem *problem);
+void training_free(Training *training);
+double training_bytes(const Configuration *configuration, const Problem *problem);
+void training_archive(Archive *archive, Training *training);
+
+/* Go back to the first update, from the weights as they are. */
+void training_restart(Training *training, Rng rng);
+/* Make the next update, and return how many rows it took. */
+int training_step(Training *training);
+/* Which network has the lowest loss on these rows. The tallies then hold each one's loss. */
+int training_lowest_loss(Training *training, const float *weights, Batch *rows);
+
+/* Train a network from a random start or else from this one, which has the configuration's shape.
+ */
+Net noisy_fit(const Configuration *configuration, const Problem *problem, const Net *start,
+              Rng rng);
+/* Train one network, and return the weights that did best on validation rows. The caller frees
+ * them. */
+float *noisy_fit_stopping(const Configuration *configuration, const Problem *problem,
+                          Stopping *stopping, Rng rng);
 
 #endif

@@ -2,12 +2,15 @@
 #include "backprop/trainer.h"
 
 #include "backprop/descent.h"
+#include "backprop/noisy_run.h"
 #include "backprop/workset.h"
 #include "base/memory.h"
 
 typedef struct {
     Trainer trainer;
     Choices choices;
+    Method method;
+    NoisyPlan noisy;
 } Backprop;
 
 static const char *const method_names[] = {"sgd", "rprop", "adam", "auto", NULL};
@@ -62,6 +65,18 @@ static void settle(Trainer *trainer, Task *task)
 {
     Choices *choices = &((Backprop *)trainer)->choices;
     const Problem *problem = task->problem;
+    if (problem_is_noisy(problem)) {
+        Backprop *backprop = (Backprop *)trainer;
+        trainer->algorithm = backprop->method.text = method_names[choices->method];
+        method_settle(&backprop->method, method_names, problem);
+        backprop->noisy = (NoisyPlan){.method = &backprop->method,
+                                      .rule = (Rule)MIN(choices->method, RULE_ADAM),
+                                      .batch = &choices->batch,
+                                      .rate = &choices->rate,
+                                      .momentum = &choices->momentum};
+        noisy_settle(&backprop->noisy, trainer, task);
+        return;
+    }
     choices_settle(choices, problem);
     if (task->patience < 0)
         task->patience = choices->method == METHOD_AUTO ? usual_patience(choices, problem) : 0;
@@ -73,20 +88,21 @@ static void settle(Trainer *trainer, Task *task)
 
 static void *open_run(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved)
 {
-    (void)ranks;
+    if (problem_is_noisy(task->problem))
+        return noisy_open(&((const Backprop *)trainer)->noisy, task, ranks, saved);
     return descent_open(&((const Backprop *)trainer)->choices, task, saved);
 }
 
 Trainer *backprop_trainer(void)
 {
     Backprop *backprop = NEW(Backprop, 1);
-    *backprop = (Backprop){{.declare = declare,
-                            .settle = settle,
-                            .open = open_run,
-                            .train = descent_train,
-                            .save = descent_save,
-                            .best = descent_best,
-                            .close = descent_close},
-                           {METHOD_AUTO, -1, -1, -1}};
+    *backprop = (Backprop){.trainer = {.declare = declare,
+                                       .settle = settle,
+                                       .open = open_run,
+                                       .train = descent_train,
+                                       .save = descent_save,
+                                       .best = descent_best,
+                                       .close = descent_close},
+                           .choices = {METHOD_AUTO, -1, -1, -1}};
     return &backprop->trainer;
 }

@@ -1,16 +1,23 @@
-/* The rows of a sample that a trainer holds back, to tell when to stop. */
+/* The one rule for the rows that a trainer holds back, to choose a network and tell when to stop.
+ */
 #ifndef BROOD_ENCODE_HOLDOUT_H
 #define BROOD_ENCODE_HOLDOUT_H
 
+#include "encode/dataset.h"
 #include "table/labelled.h"
 
 typedef struct {
-    int32_t *order; /* all rows, with those that are held back last; the caller frees it */
-    int count;      /* of those: none if the table is too small to spare them, or complete */
-    bool complete;  /* it is a truth table: every combination of a few values, once each */
+    int32_t
+        *order; /* the training rows, the held-back ones and the test rows; the caller frees it */
+    int training, held, tested;
 } Holdout;
 
-/* The choice depends on the sample alone. Groups stay whole, and no row of -A is held back. */
-Holdout holdout_choose(const LabelledTable *labelled);
+/*
+ * Set apart a share of the rows for a test and then, if that is wanted and the rest can spare them,
+ * hold some back. The choice depends on the table alone. Groups stay whole, and rows of -A train.
+ */
+Holdout holdout_choose(const LabelledTable *labelled, double test_share, bool holds_back);
+/* A copy of coded rows, with those that the same rule holds back last. */
+Dataset holdout_apart(const Dataset *data, int *held);
 
 #endif

@@ -4,15 +4,16 @@
 #include "learn/auto.h"
 #include "learn/linear.h"
 #include "learn/som.h"
+#include "neural/deep.h"
 #include "neural/evolved.h"
 #include "neural/mlp.h"
 #include "neural/replicant.h"
 #include "trees/boost.h"
 #include "trees/forest.h"
 
-static const Kind *const kinds[] = {&replicant_kind, &forest_kind, &mlp_kind,
-                                    &boost_kind,     &som_kind,    &evolved_kind,
-                                    &linear_kind,    &auto_kind,   NULL};
+static const Kind *const kinds[] = {&replicant_kind, &forest_kind,  &mlp_kind,  &boost_kind,
+                                    &som_kind,       &evolved_kind, &deep_kind, &linear_kind,
+                                    &auto_kind,      NULL};
 
 Model model_parse(Bytes *text, const char *name)
 {

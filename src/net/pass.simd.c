@@ -137,7 +137,7 @@ static void second_layer(Tile *tile, const Layers *weights, const Layers *gradie
     }
 }
 
-static void load_tile(Tile *tile, Batch *batch, int place)
+void SIMD_NAME(load_tile)(Tile *tile, Batch *batch, int place)
 {
     bool shared = tile->pass->nets > 1;
     int width = shared ? 1 : LANES;
@@ -158,7 +158,7 @@ static void load_tile(Tile *tile, Batch *batch, int place)
         tile->loss[part] = tile->error[part] = vec_all(0);
 }
 
-static void tally_tile(const Tile *tile, Tally *tallies)
+void SIMD_NAME(tally_tile)(const Tile *tile, Tally *tallies)
 {
     const Pass *pass = tile->pass;
     Vec right[PACK_VECS] = {0};
@@ -203,12 +203,12 @@ void SIMD_NAME(run_pass)(Pass *pass, const float *weights, Batch *batch, float *
         CLEAR(gradient, shape_second_layer(shape) * pass->nets);
 
     for (int place = 0; place < batch->count; place += tile.count) {
-        load_tile(&tile, batch, place);
+        SIMD_NAME(load_tile)(&tile, batch, place);
         first_layer_forwards(&tile, &layers, one_hot);
         second_layer(&tile, &layers, &slopes);
         if (gradient)
             first_layer_backwards(&tile, &slopes, one_hot);
-        tally_tile(&tile, tallies);
+        SIMD_NAME(tally_tile)(&tile, tallies);
         int64_t work = (int64_t)tile.columns * LANES * (shape_weights(shape) + 16);
         if (pass->abandons && pass->abandons(pass->context, work))
             return;

@@ -23,7 +23,11 @@ typedef struct {
     Vec loss[PACK_VECS], error[PACK_VECS];
 } Tile;
 
-/* Judge the second layer's units from `first` on, which are the rows of tile->second. */
+/* Take in hand the batch's patterns from this place on, as many as the pass has room for. */
+void SIMD_NAME(load_tile)(Tile *tile, Batch *batch, int place);
+/* Add the head's findings to the tally of each network. */
+void SIMD_NAME(tally_tile)(const Tile *tile, Tally *tallies);
+/* Score the second layer's units from `first` on, which are the rows of tile->second. */
 void SIMD_NAME(score_chunk)(Tile *tile, int first, int count);
 
 #endif

@@ -1,8 +1,7 @@
 #include "neural/evolved.h"
 
-#include "backprop/batches.h"
 #include "base/memory.h"
-#include "encode/crossval.h"
+#include "encode/holdout.h"
 #include "ga/trainer.h"
 #include "model/network.h"
 #include "net/apply.h"
@@ -11,30 +10,10 @@
 enum { HIDDEN, GENERATIONS };
 enum { AUTO = -1 };
 
-/* A smaller table cannot spare rows to tell when to stop. */
-enum { FEWEST_ROWS = 60 };
-
 /* An exact fit is tried for so long, if there are enough errors that it could mend. */
 enum { TRIAL_GENERATIONS = 4, TELLING_ERRORS = 5 };
 
 #define TOLERANCE 0.4
-
-/* A copy of the rows, with those that are held back last. */
-static Dataset hold_back(const Dataset *data, Rng rng, int *held_back)
-{
-    CrossValidation rounds = crossval_open(data, rng);
-    bool spares = data->rows >= FEWEST_ROWS && crossval_next(&rounds) &&
-                  2 * rounds.held.rows <= rounds.kept.rows;
-    *held_back = spares ? rounds.held.rows : 0;
-    int32_t *order = NEW(int32_t, data->rows);
-    int next[] = {0, data->rows - *held_back};
-    for (int row = 0; row < data->rows; row++)
-        order[next[spares && rounds.fold_of_row[row] == rounds.fold - 1]++] = row;
-    Dataset ordered = dataset_subset(data, order, data->rows);
-    free(order);
-    crossval_close(&rounds);
-    return ordered;
-}
 
 static bool never_pauses(Watch *watch)
 {
@@ -99,7 +78,7 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
                   data->labels ? HEAD_SIGMOID : HEAD_LINEAR, 0},
         .noisy = true,
     };
-    Dataset ordered = hold_back(data, rng_branch(rng, 0), &problem.held_back);
+    Dataset ordered = holdout_apart(data, &problem.held_back);
     problem.patterns = dataset_patterns(&ordered);
     Net net = evolve(&problem, (int64_t)settings[GENERATIONS], rng_next(&rng));
     if (data->labels && problem.held_back > 0 && exact_fit_beats(&net, &problem, rng_next(&rng))) {

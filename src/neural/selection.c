@@ -1,20 +1,20 @@
 #include "neural/selection.h"
 
+#include "backprop/noisy.h"
 #include "base/doubles.h"
 #include "base/memory.h"
 #include "encode/crossval.h"
 #include "net/apply.h"
+#include "run/rows.h"
 
 #include <math.h>
 
 /* A close contest ends after so many rounds or held rows. No lead is decisive on very few. */
 enum { MOST_ROUNDS = 3, AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 
-/* Limits on a course, as course_within takes them. */
+/* Limits on a trial: see configuration_within. */
 #define TRIAL_WORK 4e8
-#define TRIAL_EPOCHS 10
-#define FINAL_WORK 6e9
-#define FINAL_EPOCHS 40
+#define TRIAL_EPOCHS 10.0
 
 /* A lead counts from this gain in the Brier score on, and is measured in standard errors. */
 #define LEAST_GAIN 0.005
@@ -55,12 +55,19 @@ static double *brier_scores(const Net *net, const Dataset *data)
     return scores;
 }
 
+/* Train a network on these rows, from a random start or else from this one. */
+static Net train(Configuration configuration, const Dataset *data, const Net *start, Rng rng)
+{
+    Problem problem = {.shape = configuration.shape, .patterns = dataset_patterns(data)};
+    return noisy_fit(&configuration, &problem, start, rng);
+}
+
 /* Returns the held rows' scores. */
 static double *try_entry(Entry *entry, const Dataset *kept, const Dataset *held, Rng rng)
 {
-    Configuration trial =
-        configuration_within(*entry->configuration, kept, TRIAL_WORK, TRIAL_EPOCHS);
-    Net net = noisy_fit(&trial, kept, rng);
+    Net net =
+        train(configuration_within(*entry->configuration, TRIAL_WORK, TRIAL_EPOCHS * kept->rows),
+              kept, NULL, rng);
     double *scores = brier_scores(&net, held), mean = mean_of(scores, held->rows);
     if (entry->net.weights && !(mean < entry->score)) {
         net_free(&net);
@@ -138,13 +145,11 @@ static void play(Entry *entries, int count, const Dataset *data, Rng rng)
 /* Go on from the entry's best trial, gently: a fresh start might not find what that one did. */
 static Net carry_on(const Entry *entry, const Dataset *data, Rng rng)
 {
-    Configuration configuration =
-        configuration_within(*entry->configuration, data, FINAL_WORK, FINAL_EPOCHS);
-    Net net = net_copy(&entry->net);
+    Configuration configuration = configuration_for_final_fit(*entry->configuration, data->rows);
+    configuration.restarts = false;
     configuration.hidden_rate /= 2;
-    configuration.rate /= 2;
-    noisy_continue(&configuration, &net, data, rng);
-    return net;
+    configuration.step.rate /= 2;
+    return train(configuration, data, &entry->net, rng);
 }
 
 /* The entry whose trial found a rule that this network has missed, or NULL. */
@@ -165,9 +170,8 @@ static Net finish(const Entry *entries, int count, const Dataset *data, Rng rng)
     const Entry *winner = &entries[leader(entries, count, WINNING_LEAD)];
     if (winner->configuration->restarts && winner->net.weights)
         return carry_on(winner, data, rng);
-    Configuration configuration =
-        configuration_within(*winner->configuration, data, FINAL_WORK, FINAL_EPOCHS);
-    Net net = noisy_fit(&configuration, data, rng);
+    Net net =
+        train(configuration_for_final_fit(*winner->configuration, data->rows), data, NULL, rng);
     const Entry *better = outdone_by(&net, entries, count, data);
     if (!better)
         return net;
@@ -175,8 +179,11 @@ static Net finish(const Entry *entries, int count, const Dataset *data, Rng rng)
     return carry_on(better, data, rng);
 }
 
-Net selection_fit(const Configuration *configurations, int count, const Dataset *data, Rng rng)
+Net selection_fit(const Problem *problem, Freedom freedom, const Dataset *data, Rng rng)
 {
+    Configurations list = configurations_for(problem, freedom);
+    const Configuration *configurations = list.each;
+    int count = list.count;
     Entry *entries = NEW(Entry, count);
     for (int e = 0; e < count; e++)
         entries[e].configuration = &configurations[e];

@@ -1,13 +1,16 @@
-/* The choice of a network's size and course, by trials on rows that are held back from them. */
+/* Model selection: the choice of a configuration, by trials on rows that are held back from them.
+ */
 #ifndef BROOD_NEURAL_SELECTION_H
 #define BROOD_NEURAL_SELECTION_H
 
-#include "backprop/noisy.h"
+#include "backprop/configuration.h"
+#include "encode/dataset.h"
 
 /*
- * The first course is the favourite, and wins unless another is better beyond doubt: on few rows,
- * a close choice is mostly noise. The winner then learns from all the rows.
+ * Fit the problem, which is the data's. The first of its configurations wins unless another is
+ * better beyond doubt: on few rows, a close choice is mostly noise. The winner learns from all
+ * rows.
  */
-Net selection_fit(const Configuration *configurations, int count, const Dataset *data, Rng rng);
+Net selection_fit(const Problem *problem, Freedom freedom, const Dataset *data, Rng rng);
 
 #endif

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The replicant on the paper's problems, and the networks and auto through the programs.
+# The replicant on the paper's problems, and the networks through the programs.
 . tests/check.sh
 
 DATA=$ROOT/problems/data
@@ -31,7 +31,7 @@ evolved_finds_parity() {
 }
 
 saved_models_repeat_and_compile() {
-    for model in mlp replicant:dim=3 evolved auto; do
+    for model in mlp replicant:dim=3 evolved deep; do
         set -- -a "$model" -C fruit -X id,price "$ROOT/tests/models/rows.csv"
         broodfit -o model "$@" >/dev/null
         broodfit -o - "$@" | cmp - model
@@ -43,9 +43,8 @@ saved_models_repeat_and_compile() {
 }
 
 bad_settings_are_refused() {
-    refuses "dim takes a whole number from 1 to 64" examseq -a replicant:dim=0 "$DATA/digits.csv"
+    refuses "dim takes auto or a whole number from 1 to 64" examseq -a replicant:dim=0 "$DATA/digits.csv"
     refuses "hidden takes auto, min or" examseq -a mlp:hidden=few "$DATA/digits.csv"
-    refuses "it has none" examseq -a auto:trees=5 "$DATA/digits.csv"
 }
 
 run replicant_learns_parity_with_few_parameters reactions_are_learned_from_other_reactions \

@@ -41,7 +41,7 @@ void fuzz_one(Bytes input)
     Bytes copy = {0};
     bytes_append(&copy, input.data, input.size);
     LabelledTable labelled = labelled_parse(input, "table", &choices[copy.size % LENGTH(choices)]);
-    Holdout holdout = holdout_choose(&labelled);
+    Holdout holdout = holdout_choose(&labelled, 0, true);
     Dataset train;
     Encoding *encoding =
         encoding_fit(&labelled, holdout.order, (labelled.rows + 1) / 2, VIEW_BOTH, &train);

@@ -269,10 +269,10 @@ static void held_back_rows_are_whole_groups_of_own_rows(void)
 {
     LabelledTable labelled = subjects((TableOptions){.group = "id:_"});
     labelled.own_rows = 505; /* as if the rest came from -A, with group 50 in both */
-    Holdout holdout = holdout_choose(&labelled);
-    CHECK(holdout.count >= 60 && holdout.count <= 80 && holdout.count % 10 == 0);
-    for (int i = 0; i < holdout.count; i++) {
-        int row = holdout.order[labelled.rows - holdout.count + i];
+    Holdout holdout = holdout_choose(&labelled, 0, true);
+    CHECK(holdout.held >= 60 && holdout.held <= 80 && holdout.held % 10 == 0);
+    for (int i = 0; i < holdout.held; i++) {
+        int row = holdout.order[labelled.rows - holdout.held + i];
         CHECK(row < 500 && row % 10 == i % 10);
     }
     free(holdout.order);
@@ -288,15 +288,15 @@ static int held_of_parity(int rows)
         bytes_printf(&text, "%d\n", __builtin_parity((unsigned)k));
     }
     LabelledTable labelled = labelled_parse(text, "table", &(TableOptions){0});
-    Holdout holdout = holdout_choose(&labelled);
+    Holdout holdout = holdout_choose(&labelled, 0, true);
     free(holdout.order);
     labelled_free(&labelled);
-    return holdout.count;
+    return holdout.held;
 }
 
-static void truth_tables_and_small_ones_spare_no_row(void)
+static void small_tables_spare_no_row(void)
 {
-    CHECK(held_of_parity(128) == 0 && held_of_parity(40) == 0 && held_of_parity(126) == 18);
+    CHECK(held_of_parity(128) == 19 && held_of_parity(40) == 0 && held_of_parity(126) == 18);
 }
 
 static bool is_written(const char *text, const char *field)
@@ -328,7 +328,7 @@ int main(void)
     RUN(no_row_or_group_adds_to_its_own_statistic);
     RUN(folds_keep_groups_whole_and_classes_even);
     RUN(held_back_rows_are_whole_groups_of_own_rows);
-    RUN(truth_tables_and_small_ones_spare_no_row);
+    RUN(small_tables_spare_no_row);
     RUN(fields_are_quoted_and_never_formulas);
     return 0;
 }

@@ -1,19 +1,19 @@
-/* The mlp, the replicant, the evolved network and auto, and the parts that they are made of. */
+/* The mlp, the replicant, the evolved and deep networks, and the trainer that they share. */
 #include "tests/check.h"
 #include "tests/unit/rows.h"
 
-#include "backprop/batches.h"
+#include "backprop/noisy.h"
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "encode/crossval.h"
 #include "learn/kinds.h"
-#include "learn/mixture.h"
 #include "model/model.h"
+#include "run/rows.h"
 
 #include <string.h>
 
 static const char *const specs[] = {"mlp:hidden=9", "mlp:hidden=min", "replicant",
-                                    "evolved:hidden=3:generations=2", "auto"};
+                                    "evolved:hidden=3:generations=2", "deep"};
 
 /* Only the first input tells the classes apart. */
 static Dataset clouds(int rows, int inputs, int classes, float apart, uint64_t seed)
@@ -81,9 +81,108 @@ static void replicant_finds_rules_with_few_units(void)
     }
 }
 
-static void auto_follows_the_replicant_on_parity(void)
+/* Each class is a cloud around a random point. */
+static void many_classes_get_more_dimensions(void)
 {
-    CHECK(examine("auto", counted_bits(600, 12, 12, 2, 3)).accuracy == 1);
+    enum { CLASSES = 40, INPUTS = 10 };
+    Dataset data = clouds(16 * CLASSES, INPUTS, CLASSES, 0, 3);
+    for (int cell = 0; cell < data.rows * INPUTS; cell++) {
+        Rng centre = rng_seeded((uint64_t)cell % (CLASSES * INPUTS));
+        data.x[cell] += rng_normal(&centre);
+    }
+    CHECK(examine("replicant:hidden=32", data).accuracy > 0.9);
+}
+
+/* y = x0 x1 + |x2|, of which a straight line explains nothing. */
+static Dataset curve(int rows, uint64_t seed)
+{
+    Dataset data = clouds(rows, 3, 1, 0, seed);
+    free(data.labels);
+    data.labels = NULL;
+    data.values = NEW(float, rows);
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        float *x = data.x + 3 * row;
+        for (int i = 0; i < 3; i++)
+            x[i] *= 2;
+        data.values[row] = x[0] * x[1] + fabsf(x[2]) - 0.8F;
+    }
+    return data;
+}
+
+/* It releases the body. */
+static double mean_squared_error(const Kind *kind, void *body, const Dataset *data)
+{
+    float *outputs = NEW(float, data->rows);
+    double sum = 0;
+    kind->predict(body, data, outputs);
+    for (int row = 0; row < data->rows; row++)
+        sum += (outputs[row] - data->values[row]) * (outputs[row] - data->values[row]);
+    free(outputs);
+    kind->release(body);
+    return sum / data->rows;
+}
+
+static void a_curve_is_learned(void)
+{
+    static const char *const texts[] = {"mlp", "replicant", "deep"};
+    Dataset train = curve(300, 1), test = curve(200, 2);
+    for (int k = 0; k < LENGTH(texts); k++) {
+        Spec spec = spec_parse(texts[k]);
+        CHECK_NEAR(mean_squared_error(spec.kind, spec_fit(&spec, &train, rng_seeded(1)), &test), 0,
+                   0.15);
+    }
+    dataset_free(&train);
+    dataset_free(&test);
+}
+
+/* Where the validation rows have the opposite targets, the best weights are the earliest. */
+static void validation_rows_stop_the_fit(void)
+{
+    Dataset train = curve(300, 1), opposed = curve(100, 2);
+    for (int row = 0; row < opposed.rows; row++)
+        opposed.values[row] *= -1;
+    for (int k = 0; k < 2; k++) {
+        Spec spec = spec_parse(k ? "mlp" : "deep");
+        Stopping early = {.rows = &opposed}, late = {.rows = &train};
+        void *stopped = spec.kind->fit_stopping(&train, &early, spec.settings, rng_seeded(1));
+        void *whole = spec.kind->fit_stopping(&train, &late, spec.settings, rng_seeded(1));
+        CHECK(mean_squared_error(spec.kind, stopped, &train) >
+              5 * mean_squared_error(spec.kind, whole, &train));
+        free(early.answers);
+        free(late.answers);
+    }
+    dataset_free(&train);
+    dataset_free(&opposed);
+}
+
+/* More rows than a tile holds, and a last pack that is not full. */
+static void deep_gradient_matches_differences(void)
+{
+    Dataset data = clouds(150, 2, 3, 1, 13);
+    Problem problem = dataset_problem(&data, 5, HIDDEN_RELU, HEAD_SOFTMAX);
+    DeepShape deep = {problem.shape, 2, 3, (Feature[]){{0, 2}, {0, 1}, {1, 0}}};
+    ptrdiff_t count = deep_weights(&deep);
+    float *weights = NEW(float, 2 * count), *gradient = weights + count;
+    Rng rng = rng_seeded(1);
+    for (int i = 0; i < count; i++)
+        weights[i] = 0.7F * rng_normal(&rng);
+    DeepPass pass = deep_pass_new(&deep);
+    Batch batch = batch_new(&problem.patterns, &problem.shape, data.rows);
+    batch_range(&batch, 0, data.rows);
+    pass.head.weighs_loss = true;
+    deep_pass_run(&pass, weights, &batch, gradient);
+    for (int i = 0; i < count; i++) {
+        weights[i] += 0.01F;
+        double above = deep_pass_run(&pass, weights, &batch, NULL).loss;
+        weights[i] -= 0.02F;
+        double below = deep_pass_run(&pass, weights, &batch, NULL).loss;
+        weights[i] += 0.01F;
+        CHECK_NEAR(gradient[i], (above - below) / 0.02, 0.02 + 0.005 * fabsf(gradient[i]));
+    }
+    deep_pass_free(&pass);
+    batch_free(&batch);
+    free(weights);
+    dataset_free(&data);
 }
 
 static void settings_fix_the_size(void)
@@ -104,7 +203,7 @@ static void fewest_units_are_found(void)
 /* The best possible is 84%, and a model that learns the noise by heart gets about 76%. */
 static void noise_is_not_learned(void)
 {
-    static const char *const defaults[] = {"mlp", "replicant", "evolved:generations=8", "auto"};
+    static const char *const defaults[] = {"mlp", "replicant", "evolved:generations=8", "deep"};
     for (int k = 0; k < LENGTH(defaults); k++)
         CHECK_NEAR(examine(defaults[k], clouds(1000, 4, 2, 1, 6)).accuracy, 0.84, 0.04);
 }
@@ -208,43 +307,6 @@ static void vector_paths_agree_to_the_byte(void)
     dataset_free(&data);
 }
 
-/* On parity the networks alone must say which inputs count. */
-static void importance_finds_the_counted_bits(void)
-{
-    Dataset data = counted_bits(300, 9, 7, 2, 11);
-    Spec spec = spec_parse("auto");
-    void *body = spec_fit(&spec, &data, rng_seeded(1));
-    double shares[11] = {0}, sum = 0;
-    Encoding *encoding = encoding_for(&data);
-    spec.kind->importance(body, encoding, shares);
-    encoding_free(encoding);
-    for (int i = 0; i < 9; i++) {
-        CHECK(i >= 7 || shares[i] > MAX(shares[7], shares[8]));
-        sum += shares[i];
-    }
-    CHECK_NEAR(sum, 1, 1e-5);
-    spec.kind->release(body);
-    dataset_free(&data);
-}
-
-/*
- * One member is right and the other always wrong, so n rows score 2 n w^2 for a weight w on the
- * second. With the pull of 8 (w^2 + (1 - w)^2), the best w is 8 / (16 + 2 n).
- */
-static void mixture_by_hand(void)
-{
-    const float answers[] = {1, 0, 0, 1};
-    Mixture mixture = {.members = 2};
-    double weights[2];
-    for (int rows = 0; rows < 60; rows++) {
-        double expected = 8.0 / (16 + 2 * rows);
-        mixture_weigh(&mixture, 0.07, weights);
-        CHECK_NEAR(weights[1], expected < 0.07 ? 0 : expected, 1e-9);
-        CHECK_NEAR(weights[0] + weights[1], 1, 1e-12);
-        mixture_observe(&mixture, answers, 2, 2, 0);
-    }
-}
-
 static void rounds_hold_each_group_back_once(void)
 {
     Dataset data = clouds(70, 1, 2, 1, 12);
@@ -272,11 +334,12 @@ static void noise_follows_each_class(void)
     float x[] = {-2, 5, 2, 5, 9, -1, 9, 1};
     int32_t labels[] = {0, 0, 1, 1};
     Dataset data = {.rows = 4, .inputs = 2, .outputs = 2, .x = x, .labels = labels};
-    Shape shape = {2, 1, 2, HIDDEN_RELU, HEAD_SOFTMAX, 0};
-    Batches *lessons = batches_open(&data, &shape, 4, (InputNoise){0.5F, 0.1F}, rng_seeded(1));
+    Problem problem = dataset_problem(&data, 1, HIDDEN_RELU, HEAD_SOFTMAX);
+    Batches batches = batches_new(&problem, &problem.shape, 4);
+    batches_restart(&batches, rng_seeded(1));
     double variances[2][2] = {{0}};
     for (int b = 0; b < BATCHES; b++) {
-        const Batch *batch = batches_next(lessons);
+        const Batch *batch = batches_next(&batches, (InputNoise){0.5F, 0.1F});
         for (int at = 0; at < 4; at++)
             for (int i = 0; i < 2; i++) {
                 double moved = batch->x[(1 + i) * LANES + at] - x[2 * batch->numbers[at] + i];
@@ -287,13 +350,16 @@ static void noise_follows_each_class(void)
     CHECK_NEAR(variances[1][1], 0.25 + 0.01, 0.015);
     CHECK_NEAR(variances[0][1], 0.01, 0.001);
     CHECK_NEAR(variances[1][0], 0.01, 0.001);
-    batches_close(lessons);
+    batches_free(&batches);
 }
 
 int main(void)
 {
     RUN(replicant_finds_rules_with_few_units);
-    RUN(auto_follows_the_replicant_on_parity);
+    RUN(many_classes_get_more_dimensions);
+    RUN(a_curve_is_learned);
+    RUN(deep_gradient_matches_differences);
+    RUN(validation_rows_stop_the_fit);
     RUN(settings_fix_the_size);
     RUN(fewest_units_are_found);
     RUN(noise_is_not_learned);
@@ -301,8 +367,6 @@ int main(void)
     RUN(tiny_tables_and_absent_classes);
     RUN(constant_columns_gaps_and_one_group);
     RUN(vector_paths_agree_to_the_byte);
-    RUN(importance_finds_the_counted_bits);
-    RUN(mixture_by_hand);
     RUN(rounds_hold_each_group_back_once);
     RUN(noise_follows_each_class);
     return 0;

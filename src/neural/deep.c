@@ -1,0 +1,226 @@
+#include "neural/deep.h"
+
+#include "backprop/noisy.h"
+#include "base/memory.h"
+#include "encode/holdout.h"
+#include "run/rows.h"
+
+#include <math.h>
+
+enum { UNIT_LIMIT = 4096, WAVE_LIMIT = 64 };
+
+typedef struct {
+    DeepShape deep;
+    float *weights;
+} Deep;
+
+#define K(name, v) knob(name, v)
+#define KR(name, c, r) knob(name, data->labels ? (c) : (r))
+
+static void *fit_stopping(const Dataset *data, Stopping *stopping, const double *settings, Rng rng)
+{
+    (void)settings;
+    Deep *body = NEW(Deep, 1);
+    DeepShape *deep = &body->deep;
+    Problem problem = dataset_problem(
+        data, 3 * (int)(KR("H", 42, 48) / 3 * pow(data->rows / 1000.0, K("Hp", 0.1)) + 0.5),
+        HIDDEN_RELU, HEAD_SOFTMAX);
+    *deep = (DeepShape){.shape = problem.shape, .layers = (int)K("L", 2)};
+    Range *ranges = input_ranges(&problem);
+    int numeric = 0;
+    for (int i = 0; i < data->inputs; i++)
+        numeric += ranges[i].numeric &= input_is_numeric(data->encoding, i);
+    int copies = CLAMP((int)K("F", 48) / MAX(numeric, 1), 1, (int)K("E", 3)),
+        waves = (int)K("W", 6);
+    if (numeric > K("wide", 1e9))
+        waves = 0;
+    deep->features = NEW(Feature, data->inputs + numeric * copies);
+    for (int i = 0; i < data->inputs; i++)
+        for (int e = 0; e < (ranges[i].numeric ? copies : 1); e++)
+            deep->features[deep->feature_count++] = (Feature){i, ranges[i].numeric ? waves : 0};
+    free(ranges);
+    double length = KR("len", 60000, 40000) * pow(data->rows / 1000.0, K("lenp", 0.6)) *
+                    pow((double)deep_weights(deep) / 5000, -0.3);
+    Configuration configuration = {
+        .shape = deep->shape,
+        .deep = deep,
+        .noise = {(float)(K("along", 0.1) * pow(data->rows / 1000.0, -K("np", 0))),
+                  (float)(K("around", 0.05) * pow(data->rows / 1000.0, -K("np", 0)))},
+        .dropout =
+            (float)MIN(0.7, KR("drop", 0.25, 0.15) * pow(data->rows / 1000.0, -K("dropp", 0))),
+        .length = length,
+        .batch =
+            16 * (int)CLAMP(K("B", 64) / 16 * pow(data->rows / 1000.0, K("Bp", 0.3)) + 0.5, 1, 16),
+        .step = adam_step((float)(K("lr", 0.24)),
+                          (float)(K("wd", 0.1) * pow(data->rows / 1000.0, -K("wdp", 0.8)))),
+        .hidden_rate = (float)K("elr", 0.08),
+        .edecay = (float)(K("ewd", 0.1) * pow(data->rows / 1000.0, -K("wdp", 0.8))),
+        .warm_up = (float)K("warm", 0.2)};
+    if (K("margin", 0) > 0)
+        configuration.noise.around = (float)K("margin", 0) * noise_for_margin(&problem);
+    configuration.step.momentum = 1 - (float)K("mom", 0.1);
+    body->weights = noisy_fit_stopping(&configuration, &problem, stopping, rng);
+    return body;
+}
+
+static void *fit(const Dataset *data, const double *settings, Rng rng)
+{
+    int held;
+    Dataset all = holdout_apart(data, &held);
+    Dataset train = dataset_range(&all, 0, all.rows - held);
+    Dataset validation = held ? dataset_range(&all, train.rows, held) : train;
+    Stopping stopping = {.rows = &validation};
+    void *body = fit_stopping(&train, &stopping, settings, rng);
+    free(stopping.answers);
+    dataset_free(&all);
+    return body;
+}
+
+static void predict(const void *body, const Dataset *rows, float *outputs)
+{
+    const Deep *network = body;
+    Patterns patterns = {
+        .count = rows->rows, .input = INPUT_ROWS, .rows = rows->x, .target = TARGET_CLASS};
+    Batch batch = batch_new(&patterns, &network->deep.shape, MIN(rows->rows, TILE_PATTERNS));
+    DeepPass pass = deep_pass_new(&network->deep);
+    pass.head.outputs = outputs;
+    batch_range(&batch, 0, rows->rows);
+    deep_pass_run(&pass, network->weights, &batch, NULL);
+    deep_pass_free(&pass);
+    batch_free(&batch);
+}
+
+static int64_t parameters(const void *body)
+{
+    const DeepShape *deep = body;
+    int64_t count = 0;
+    for (int f = 0; f < deep->feature_count; f++)
+        count += 1 + WAVE_WEIGHTS * deep->features[f].waves;
+    for (int l = 0; l <= deep->layers; l++) {
+        DeepLayer layer = deep_layer(deep, l);
+        count += (int64_t)layer.units * layer.fan_in;
+    }
+    return count;
+}
+
+static void shape_archive(Archive *archive, DeepShape *deep)
+{
+    archive_tag(archive, "deep");
+    archive_int(archive, &deep->layers, 1, DEEP_LAYER_LIMIT);
+    archive_int(archive, &deep->shape.hidden, 1, UNIT_LIMIT);
+    archive_int(archive, &deep->feature_count, 1, 2 * INPUT_LIMIT);
+    if (archive->reading) {
+        archive_expect(archive, deep->feature_count);
+        deep->features = NEW(Feature, deep->feature_count);
+    }
+    archive_tag(archive, "features");
+    for (Feature *each = deep->features; each < deep->features + deep->feature_count; each++) {
+        archive_int(archive, &each->input, 0, deep->shape.inputs - 1);
+        archive_int(archive, &each->waves, 0, WAVE_LIMIT);
+    }
+}
+
+static void *archive_body(Archive *archive, void *body, const Encoding *encoding)
+{
+    Deep *network = archive->reading ? NEW(Deep, 1) : body;
+    DeepShape *deep = &network->deep;
+    if (archive->reading)
+        deep->shape = (Shape){encoding->inputs,
+                              0,
+                              encoding->outputs,
+                              HIDDEN_RELU,
+                              encoding->classifies ? HEAD_SOFTMAX : HEAD_LINEAR,
+                              0};
+    shape_archive(archive, deep);
+    if (archive->reading) {
+        archive_expect(archive, (double)parameters(network));
+        network->weights = NEW(float, deep_weights(deep));
+    }
+    float *next = network->weights;
+    for (int f = 0; f < deep->feature_count; f++) {
+        size_t count = 1 + (size_t)WAVE_WEIGHTS * (size_t)deep->features[f].waves;
+        archive_tag(archive, "curve");
+        archive_floats(archive, next, count);
+        next += count;
+    }
+    for (int l = 0; l <= deep->layers; l++) {
+        DeepLayer layer = deep_layer(deep, l);
+        for (ptrdiff_t unit = 0; unit < layer.units; unit++) {
+            archive_tag(archive, l < deep->layers ? "hidden" : "output");
+            archive_floats(archive, network->weights + layer.first + unit * layer.fan_in,
+                           (size_t)layer.fan_in);
+        }
+    }
+    return network;
+}
+
+static void write_features(const DeepShape *deep, const char *name, const CSource *source)
+{
+    source_print(
+        source, name,
+        "    const float *w = @_weights;\n"
+        "    REAL values0[%d];\n"
+        "    for (int f = 0; f < %d; f++) {\n"
+        "        REAL input = isnan(x[@_features[2 * f]]) ? 0 : (REAL)x[@_features[2 * f]];\n"
+        "        values0[f] = (REAL)*w++ * input;\n"
+        "        for (int k = 0; k < @_features[2 * f + 1]; k++, w += 3)\n"
+        "            values0[f] += (REAL)w[2] * cos$((REAL)w[0] * input + (REAL)w[1]);\n"
+        "    }\n",
+        deep->feature_count, deep->feature_count);
+}
+
+static void write_layer(const DeepShape *deep, int l, const char *name, const CSource *source)
+{
+    DeepLayer layer = deep_layer(deep, l);
+    source_print(source, name,
+                 "    REAL values%d[%d];\n"
+                 "    w = @_weights + %td;\n"
+                 "    for (int j = 0; j < %d; j++) {\n"
+                 "        REAL sum = (REAL)*w++;\n"
+                 "        for (int i = 0; i < %d; i++)\n"
+                 "            sum += (REAL)*w++ * values%d[i];\n"
+                 "        values%d[j] = sum;\n",
+                 l + 1, layer.units, layer.first, layer.units, layer.fan_in - 1, l, l + 1);
+    if (l < deep->layers)
+        source_print(source, name, "        values%d[j] /= 1 + exp$(-sum);\n", l + 1);
+    source_code(source, name, "    }\n");
+}
+
+static void write_c(const void *body, const char *name, const CSource *source)
+{
+    const Deep *network = body;
+    const DeepShape *deep = &network->deep;
+    source_int_array(source, name, "features", &deep->features->input,
+                     2 * (size_t)deep->feature_count);
+    source_float_array(source, name, "weights", network->weights, (size_t)deep_weights(deep));
+    source_function(source, name);
+    write_features(deep, name, source);
+    for (int l = 0; l <= deep->layers; l++)
+        write_layer(deep, l, name, source);
+    source_print(source, name,
+                 "    for (int k = 0; k < %d; k++)\n        y[k] = (float)values%d[k];\n",
+                 deep->shape.outputs, deep->layers + 1);
+    if (deep->shape.head == HEAD_SOFTMAX)
+        source_softmax(source, deep->shape.outputs);
+    source_code(source, name, "}\n\n");
+}
+
+static void release(void *body)
+{
+    Deep *network = body;
+    free(network->deep.features);
+    free(network->weights);
+    free(network);
+}
+
+const Kind deep_kind = {
+    .name = "deep",
+    .views = VIEW_INPUTS,
+    .fit = fit,
+    .fit_stopping = fit_stopping,
+    .predict = predict,
+    .parameters = parameters,
+    .archive = archive_body,
+    .write_c = write_c,
+    .release = release,
+};
