@@ -49,7 +49,7 @@ void file_write(const char *path, const Bytes *contents);
 void output_probe(const char *path);
 /*
  * Lock a checkpoint until the program exits, through every file_write, and return what it holds:
- * nothing if it is new. Fails if another job has it. A program claims one file at most.
+ * nothing if it is new. Fails if another job has it. A later claim ends this one.
  */
 Bytes file_claim(const char *path);
 

@@ -18,13 +18,28 @@ static int find(const Command *command, char letter)
     return -1;
 }
 
+static const char **text_target(const Option *option)
+{
+    return option->text ? option->text : option->input ? option->input : option->output;
+}
+
 void command_add(Command *command, const Option *rows, int count)
 {
     for (int i = 0; i < count; i++) {
-        if (find(command, rows[i].letter) >= 0 || command->option_count == OPTION_LIMIT)
-            fail("the option -%c is declared twice", rows[i].letter);
+        const Option *row = &rows[i];
+        if (find(command, row->letter) >= 0 || command->option_count == OPTION_LIMIT)
+            fail("the option -%c is declared twice", row->letter);
+        if (!(row->flag || row->integer || row->large || row->real || text_target(row)) ||
+            (row->choices && !row->integer))
+            fail("the option -%c is declared without a variable to set", row->letter);
         command->options[command->option_count++] = rows[i];
     }
+}
+
+const Option *command_option(const Command *command, char letter)
+{
+    int at = find(command, letter);
+    return at < 0 ? NULL : &command->options[at];
 }
 
 bool command_has(const Command *command, char letter)
@@ -36,11 +51,6 @@ bool command_gave(const Command *command, char letter)
 {
     int at = find(command, letter);
     return at >= 0 && command->given[at];
-}
-
-static const char **text_target(const Option *option)
-{
-    return option->text ? option->text : option->input ? option->input : option->output;
 }
 
 static int parse_choice(const Option *option, const char *text)
@@ -83,7 +93,7 @@ static void parse_value(const Option *option, const char *text)
 static void print_help(const Command *command, FILE *stream)
 {
     fprintf(stream, "usage: %s [options]%s%s\n%s\n\n", program_name(), command->synopsis ? " " : "",
-            command->synopsis ? command->synopsis : "", command->summary);
+            command->synopsis ? command->synopsis : "", command->summary ? command->summary : "");
     for (int i = 0; i < command->option_count; i++) {
         const Option *option = &command->options[i];
         fprintf(stream, "  -%c %-10s %s\n", option->letter,

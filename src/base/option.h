@@ -40,6 +40,8 @@ void command_add(Command *command, const Option *rows, int count);
 
 /* Fill in the options' targets. Returns false when -h or --version has been answered instead. */
 bool command_parse(Command *command, int argc, char **argv);
+/* The row of a letter, or NULL. */
+const Option *command_option(const Command *command, char letter);
 bool command_has(const Command *command, char letter);
 bool command_gave(const Command *command, char letter);
 

@@ -337,6 +337,9 @@ static bool try_claim(const char *path)
 Bytes file_claim(const char *path)
 {
     prepare(path);
+    if (claim.stream)
+        fclose(claim.stream);
+    free(claim.target);
     if (path_is_stream(path))
         fail("-k %s: a checkpoint must be a regular file", path);
     for (int ticks = 0; !try_claim(path); ticks++) {

@@ -17,14 +17,15 @@ typedef struct {
     bool centred; /* bits go in as -1 and 1 */
 
     int count;
-    const int32_t *picks; /* the numbers of the patterns; if NULL they count up from first */
+    const int32_t *picks; /* which patterns; if NULL they count up from first */
     int first;
 
     int room;
     int window, packed; /* the arrays hold the patterns from this place on, so many */
     int stride;         /* packs of x for each LANES patterns */
     float *x;           /* 1 for a pattern or 0 for padding, then each input that is not one-hot */
-    int32_t *numbers, *codes;
+    int32_t *numbers;   /* by pattern_number */
+    int32_t *codes;
     float *values;
 } Batch;
 

@@ -6,14 +6,18 @@
 /* Padding repeats the last pattern, so that no lane needs a case of its own. */
 static void list_numbers(Batch *batch)
 {
-    int last = batch->packed - 1;
+    const Patterns patterns = *batch->patterns;
+    int last = batch->packed - 1, shift = batch->picks || patterns.shuffled ? 0 : patterns.first;
     if (batch->picks) {
         COPY(batch->numbers, batch->picks + batch->window, batch->packed);
     } else {
         for (int at = 0; at <= last; at += VEC_WIDTH)
             vec_store((float *)batch->numbers + at,
-                      (Vec)ints_from(batch->first + batch->window + at));
+                      (Vec)ints_from(shift + batch->first + batch->window + at));
     }
+    if (patterns.shuffled || shift != patterns.first)
+        for (int at = 0; at <= last; at++)
+            batch->numbers[at] = pattern_number(&patterns, batch->numbers[at]);
     for (int at = batch->packed; at % LANES != 0; at++)
         batch->numbers[at] = batch->numbers[last];
 }
@@ -79,9 +83,10 @@ void SIMD_NAME(pack_window)(Batch *batch)
         if (patterns->input == INPUT_BITS)
             spread_bits(ints_load(numbers), batch->inputs, batch->centred, x + LANES);
         if (patterns->input == INPUT_ROWS)
-            spread_rows(patterns->rows, patterns->count, batch->inputs, numbers, x + LANES);
+            spread_rows(patterns->rows, patterns_extent(patterns), batch->inputs, numbers,
+                        x + LANES);
         if (patterns->target == TARGET_VALUES)
-            spread_rows(patterns->values, patterns->count, batch->outputs, numbers,
+            spread_rows(patterns->values, patterns_extent(patterns), batch->outputs, numbers,
                         batch->values + before * batch->outputs + lane);
     }
 }

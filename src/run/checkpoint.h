@@ -1,4 +1,4 @@
-/* The ledger as a file, with a fingerprint of the job that it belongs to. */
+/* A job's results as a file, with what it takes to tell whether it is this job's. */
 #ifndef BROOD_CHECKPOINT_H
 #define BROOD_CHECKPOINT_H
 
@@ -6,18 +6,31 @@
 
 /* All that decides a job's results, but for its budget. */
 typedef struct {
-    Bytes options;
-    uint64_t data;
+    Bytes release;
+    Bytes given;              /* the program and the options that the user typed */
+    Bytes options;            /* the program and every option, defaults too */
+    uint64_t patterns, files; /* hashes; of the files, 0 unless all can be read twice */
 } Fingerprint;
 
-/* The caller frees the options. */
-Fingerprint fingerprint_of(const Job *job);
+typedef struct {
+    Bytes text;
+    Archive archive; /* over the text, past the fingerprint; of version 0 if the file is new */
+    Fingerprint filed, own;
+    Bytes table;         /* for a table: the text of a model with the job's shape and encoding */
+    bool inherits_table; /* another release learned that encoding, so it cannot be learned again */
+    Bytes comments;      /* for the report */
+} Checkpoint;
 
-/* Write a ledger, or read into a new one and refuse a checkpoint of another job. */
-void checkpoint_archive(Archive *archive, const Fingerprint *fingerprint, JobResults *job_results);
-/* Read the file of -k, if there is one yet. */
-void checkpoint_load(const Fingerprint *fingerprint, JobResults *job_results);
-/* Replace it, all at once. */
-void checkpoint_save(const Fingerprint *fingerprint, JobResults *job_results);
+/* Before the problem is defined: take over the file's text, and read how it begins. */
+Checkpoint *checkpoint_open(const Job *job, Bytes text);
+/* Once the job is settled: refuse a checkpoint of another job, and read the rest. */
+void checkpoint_load(Checkpoint *checkpoint, JobResults *results);
+/* What the file is to hold now. */
+Bytes checkpoint_text(Checkpoint *checkpoint, JobResults *results);
+/* It may be NULL. */
+void checkpoint_free(Checkpoint *checkpoint);
+
+/* Of all the problem's patterns, and of the network of -w if that is not NULL. */
+uint64_t problem_hash(const Problem *problem, const Net *start);
 
 #endif

@@ -1,4 +1,4 @@
-/* Rank 0's side of a job: it takes the crews' news, and writes every file. */
+/* Rank 0's side of a job: it takes the workers' updates, and writes every file. */
 #ifndef BROOD_RUN_COORDINATOR_H
 #define BROOD_RUN_COORDINATOR_H
 
@@ -7,19 +7,19 @@
 #include "run/trace.h"
 
 typedef struct {
-    JobResults job_results;
-    RunReport results;
+    JobResults results;
+    RunReport report;
     Trace *trace;
-    Fingerprint fingerprint;
+    Checkpoint *checkpoint;
     double born, checkpoint_due;
-    bool unsaved;   /* the ledger is ahead of the checkpoint */
+    bool unsaved;   /* the results are ahead of the checkpoint */
     bool signalled; /* some rank has been asked to stop */
 } Coordinator;
 
 /* Resume from the checkpoint, if there is one, and start the report and the trace. */
-Coordinator *coordinator_open(const Job *job);
-/* Enter a message of packed News. */
-void coordinator_enter(Coordinator *coordinator, const Bytes *message);
+Coordinator *coordinator_open(const Job *job, Checkpoint *checkpoint);
+/* Take a message of packed Updates. */
+void coordinator_take(Coordinator *coordinator, const Bytes *message);
 /* Finish the files, and return the exit status. */
 int coordinator_close(Coordinator *coordinator);
 

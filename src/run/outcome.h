@@ -2,7 +2,7 @@
 #ifndef BROOD_OUTCOME_H
 #define BROOD_OUTCOME_H
 
-#include "run/trainer.h"
+#include "run/job.h"
 
 typedef enum {
     PHASE_OPEN,   /* there is work to do on it */
@@ -13,18 +13,36 @@ typedef enum {
 
 typedef struct {
     Phase phase;
-    int64_t steps, restarts, presentations, evaluations;
-    double seconds;
-    bool scored; /* whether the rest is filled in */
-    double error, test, fitness;
     Origin origin;
+    int64_t steps, restarts, presentations, evaluations;
+    double seconds, fitness;
+    bool scored;    /* whether the rest is filled in */
+    bool estimated; /* time or a signal cut a sweep short */
     int wrong;
+    double error, test;
+    double validation, r2; /* of a regression */
     Merit merit;
 } Outcome;
 
-/* Score a network on all patterns, and on the problem's held-back and test rows. */
-void outcome_score(Outcome *outcome, const Net *net, const Problem *problem, double tolerance);
-/* Whether the run has ended with no pattern wrong. */
+extern const char *const origin_names[];
+
+/* How a network is to be scored. All the ranks share the sweeps, and all get the same result. */
+typedef struct {
+    const Problem *problem;
+    double tolerance;
+    Team *ranks;
+    double deadline;    /* by clock_seconds; past it, or after a signal, a sweep soon stops */
+    double swept_error; /* Progress.error, if the network has solved the problem */
+} Scoring;
+
+/* On all patterns, and on the held-back and the test patterns; or by the outcome's fitness. */
+void outcome_score(Outcome *outcome, const Net *net, const Scoring *scoring);
+/* Whether the run has ended, and it is certain that no pattern is wrong. */
 bool outcome_solved(const Outcome *outcome);
+
+/* Whether a problem's test is a root mean squared error, and not a percentage right. */
+bool test_is_error(const Problem *problem);
+/* How far a fitness falls short of the goal; NaN if there is none. */
+double fitness_shortfall(const Problem *problem, double fitness);
 
 #endif

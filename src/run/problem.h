@@ -13,9 +13,6 @@ typedef struct {
     const char *name;
     Shape shape;
     Patterns patterns;
-    /* In place of patterns: a score of the network, higher is better, and the one that solves. */
-    double (*fitness)(const Net *net);
-    double goal;
     /* The rest is optional. */
     bool noisy;         /* the patterns are a sample: an exact fit is not the aim */
     bool lenient;       /* a run that solves nothing is still done, as with noisy patterns */
@@ -28,6 +25,9 @@ typedef struct {
     Encoding *start_encoding;
     /* What -f gave, or 0. Unless problem_define fills in test, the run splits the patterns. */
     double test_share;
+    /* In place of patterns: a network's score, higher is better, and the score that solves it. */
+    double (*fitness)(const Net *net);
+    double goal;
 } Problem;
 
 /* The binary logarithm of a count, rounded up, and at least 1: a usual default size. */

@@ -15,9 +15,9 @@ void report_command(Report *report, const Command *command)
 
 void report_columns(Report *report, const ReportColumn *columns, int count)
 {
-    COPY(report->columns, columns, count);
     report->column_count = count;
     for (int i = 0; i < count; i++) {
+        report->columns[i] = columns[i];
         report->columns[i].width = MAX(columns[i].width, (int)strlen(columns[i].name));
         report_cell(report, "%s", columns[i].name);
     }
@@ -36,14 +36,12 @@ static void align(Bytes *text, size_t length, const ReportColumn *column)
     bytes_resize(text, text->size + gap);
 }
 
-void report_cell(Report *report, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void add_cell(Report *report, const char *format,
+                                                           va_list arguments)
 {
     Bytes *text = &report->text;
     size_t start = text->size;
-    va_list arguments;
-    va_start(arguments, format);
     bytes_vprintf(text, format, arguments);
-    va_end(arguments);
     blank_controls(text->data + start);
     for (char *c = text->data + start; *c; c++)
         if (*c == ' ' || *c == '#')
@@ -53,6 +51,33 @@ void report_cell(Report *report, const char *format, ...)
     if (report->next_column > 0 || !column->left)
         align(text, text->size - start, column);
     bytes_puts(text, report->next_column > 0 ? " " : "\n");
+}
+
+void report_cell(Report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_cell(report, format, arguments);
+    va_end(arguments);
+}
+
+/* A negative width stands for words, as in printf. */
+void report_field(Report *report, const char *name, int width, const char *format, ...)
+{
+    if (report->naming) {
+        report->columns[report->column_count++] = (ReportColumn){name, abs(width), width < 0};
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    add_cell(report, format, arguments);
+    va_end(arguments);
+}
+
+void report_end_naming(Report *report)
+{
+    report->naming = false;
+    report_columns(report, report->columns, report->column_count);
 }
 
 void report_free(Report *report)

@@ -19,6 +19,7 @@ typedef struct {
     Bytes text;
     ReportColumn columns[REPORT_COLUMN_LIMIT];
     int column_count, next_column;
+    bool naming; /* report_field declares columns, in place of writing cells */
 } Report;
 
 /* The first comment: the command that repeats the run. */
@@ -27,6 +28,10 @@ void report_command(Report *report, const Command *command);
 void report_columns(Report *report, const ReportColumn *columns, int count);
 /* The next cell, in which blanks and # become _. The last column's cell ends the row. */
 void report_cell(Report *report, const char *format, ...) PRINTF_LIKE(2);
+/* So that one function can describe a row: call it first while naming, and then end that. */
+void report_field(Report *report, const char *name, int width, const char *format, ...)
+    PRINTF_LIKE(4);
+void report_end_naming(Report *report);
 void report_free(Report *report);
 
 #endif

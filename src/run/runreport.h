@@ -6,7 +6,7 @@
 #include "run/results.h"
 
 typedef struct {
-    const JobResults *job_results;
+    const JobResults *results;
     Report report;
     Output *output;   /* NULL while the report is held back for the file of -j */
     int next_row;     /* the first run that is not printed yet */
@@ -16,16 +16,20 @@ typedef struct {
 
 /* The first two comments of a report or a trace: the command, the algorithm and the network. */
 void describe_job(Report *report, const Job *job);
-/* The digits that the job's seeds and counts of wrong patterns need. */
-int seed_width(const Job *job);
-int wrong_width(const Job *job);
+/* The fields that both have: algorithm and seed; error; and any fitness and evaluations. */
+void add_run_fields(Report *report, const Job *job, int run);
+void add_error_field(Report *report, const Problem *problem, double error);
+void add_fitness_fields(Report *report, const Problem *problem, double fitness,
+                        int64_t evaluations);
+int digits_of(int64_t number);
 
-RunReport run_report_open(const JobResults *job_results);
+/* The comments, which may be NULL, follow the problem's. */
+RunReport run_report_open(const JobResults *results, const Bytes *comments);
 /* Print the rows whose turn has come. */
-void run_report_update(RunReport *results);
+void run_report_update(RunReport *self);
 /* On a terminal, show where an open run stands. */
-void run_report_show_progress(RunReport *results, int run);
+void run_report_show_progress(RunReport *self, int run);
 /* Print the remaining rows and the closing comments, and return how many runs were solved. */
-int run_report_close(RunReport *results);
+int run_report_close(RunReport *self);
 
 #endif

@@ -1,7 +1,6 @@
 #include "run/summary.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double z = 1.959964; /* the normal distribution's 97.5% point */
 
@@ -21,7 +20,32 @@ static double student(int freedom)
     return z + (2.37227 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
 }
 
-/* The delta method, on the ratio's logarithm, since times to a solution are skewed. */
+/* The chance that a gamma variable of this shape is below x, by its series. */
+static double gamma_below(double shape, double x)
+{
+    double term = exp(shape * log(x) - x - lgamma(shape + 1)), sum = term;
+    for (int i = 1; term > 1e-12 * sum; i++) {
+        term *= x / (shape + i);
+        sum += term;
+    }
+    return sum;
+}
+
+static double gamma_point(double shape, double chance)
+{
+    double low = fmax(0, shape - 5 * sqrt(shape)), high = shape + 5 * sqrt(shape);
+    for (int i = 0; i < 50; i++) {
+        double middle = (low + high) / 2;
+        *(gamma_below(shape, middle) < chance ? &low : &high) = middle;
+    }
+    return low;
+}
+
+/*
+ * Poisson's interval for a rate, at the count that has the estimate's relative variance (Fay and
+ * Feuer's gamma interval). The variance is itself uncertain, so that count is lowered by Student's
+ * factor, but not below the successes: those are the count when times are exponential.
+ */
 Estimate expected_time(const double *seconds, const bool *solved, int runs)
 {
     double total = 0, squares = 0;
@@ -37,7 +61,8 @@ Estimate expected_time(const double *seconds, const bool *solved, int runs)
         double residual = seconds[i] - (solved[i] ? expected : 0);
         squares += residual * residual;
     }
-    double spread = total > 0 ? sqrt(squares * runs / (runs - 1)) / total : 0;
-    double factor = exp(student(MAX(successes - 1, 1)) * spread);
-    return (Estimate){expected, expected / factor, expected * factor};
+    double count = fmin(total * total / fmax(squares, 1e-300) * (runs - 1) / runs, 1e8);
+    count = fmax(count * pow(z / student(MAX(runs - 1, 1)), 2), CLAMP(count, 1, successes));
+    return (Estimate){expected, expected * count / gamma_point(count + (successes < runs), 0.975),
+                      expected * count / gamma_point(count, 0.025)};
 }

@@ -9,30 +9,38 @@
 #include <unistd.h>
 
 struct Trace {
-    JobResults *job_results;
+    JobResults *results;
     const char *name;
     Report report;
     Output *output; /* or NULL for a file that grows in place */
     FILE *stream;
 };
 
+static void add_row(Report *report, const Job *job, int run, const TimedRow *timed)
+{
+    const Problem *problem = &job->problem;
+    const TraceRow *row = &timed->row;
+    double error = problem->fitness ? fitness_shortfall(problem, row->fitness) : row->error;
+    add_run_fields(report, job, run);
+    report_field(report, "step", 9, "%" PRId64, row->step);
+    report_field(report, "restarts", 0, "%" PRId64, row->restarts);
+    report_field(report, "presentations", 15, "%" PRId64, row->presentations);
+    add_error_field(report, problem, error);
+    report_field(report, "wrong", digits_of(problem->patterns.count), "%d",
+                 problem->fitness ? error != 0 : row->wrong);
+    report_field(report, "seconds", 12, "%.6f", timed->seconds);
+    add_fitness_fields(report, problem, row->fitness, row->evaluations);
+}
+
 static void start_report(Report *report, const Job *job)
 {
-    const ReportColumn columns[] = {
-        {"algorithm", (int)strlen(job->trainer->algorithm), true},
-        {"seed", seed_width(job), false},
-        {"step", 9, false},
-        {"restarts", 0, false},
-        {"presentations", 15, false},
-        {"error", 12, false},
-        {"wrong", wrong_width(job), false},
-        {"seconds", 12, false},
-        {"fitness", 12, false},
-        {"evaluations", 0, false},
-    };
     describe_job(report, job);
-    note(&report->text, "error and wrong: each step's best network, on that step's patterns");
-    report_columns(report, columns, LENGTH(columns) - (job->problem.fitness ? 0 : 2));
+    note(&report->text, job->problem.fitness
+                            ? "fitness: of each step's best network"
+                            : "error and wrong: each step's best network, on that step's patterns");
+    report->naming = true;
+    add_row(report, job, 0, &(TimedRow){0});
+    report_end_naming(report);
 }
 
 static bool starts_as_marked(FILE *stream, TraceMark mark)
@@ -64,28 +72,28 @@ static FILE *open_at_mark(const char *path, TraceMark mark)
 
 static void open_in_place(Trace *trace)
 {
-    JobResults *job_results = trace->job_results;
+    JobResults *results = trace->results;
     const Bytes *heading = &trace->report.text;
-    trace->stream = open_at_mark(trace->name, job_results->trace);
+    trace->stream = open_at_mark(trace->name, results->trace);
     if (trace->stream)
         return;
-    if (job_results->trace.size > 0)
+    if (results->trace.size > 0)
         notice("%s: this is not the checkpoint's trace, so it starts anew", trace->name);
-    for (int run = 0; run < job_results->job->runs; run++)
-        job_results->accounts[run].traced = 0;
+    for (int run = 0; run < results->job->runs; run++)
+        results->runs[run].traced = 0;
     file_write(trace->name, heading);
-    job_results->trace =
+    results->trace =
         (TraceMark){(int64_t)heading->size, hash_bytes(HASH_START, heading->data, heading->size)};
     trace->stream = fopen(trace->name, "ab");
     if (!trace->stream)
         fail_errno("%s", trace->name);
 }
 
-Trace *trace_open(JobResults *job_results)
+Trace *trace_open(JobResults *results)
 {
-    const Job *job = job_results->job;
+    const Job *job = results->job;
     Trace *trace = NEW(Trace, 1);
-    *trace = (Trace){.job_results = job_results, .name = job->trace_path};
+    *trace = (Trace){.results = results, .name = job->trace_path};
     start_report(&trace->report, job);
     if (job->checkpoint_path && !path_is_stream(trace->name)) {
         open_in_place(trace);
@@ -97,27 +105,10 @@ Trace *trace_open(JobResults *job_results)
     return trace;
 }
 
-static void add_row(Report *report, const Job *job, int run, const TimedRow *timed)
-{
-    report_cell(report, "%s", job->trainer->algorithm);
-    report_cell(report, "%" PRId64, job->first_seed + run);
-    report_cell(report, "%" PRId64, timed->row.step);
-    report_cell(report, "%" PRId64, timed->row.restarts);
-    report_cell(report, "%" PRId64, timed->row.presentations);
-    double shortfall = fmax(job->problem.goal - timed->row.fitness, 0);
-    report_cell(report, "%.6g", job->problem.fitness ? shortfall : timed->row.error);
-    report_cell(report, "%d", job->problem.fitness ? shortfall > 0 : timed->row.wrong);
-    report_cell(report, "%.6f", timed->seconds);
-    if (job->problem.fitness) {
-        report_cell(report, "%.9g", timed->row.fitness);
-        report_cell(report, "%" PRId64, timed->row.evaluations);
-    }
-}
-
 static void append_in_place(Trace *trace)
 {
     Bytes *text = &trace->report.text;
-    TraceMark *mark = &trace->job_results->trace;
+    TraceMark *mark = &trace->results->trace;
     if (fwrite(text->data, 1, text->size, trace->stream) < text->size || fflush(trace->stream) != 0)
         fail_errno("%s", trace->name);
     mark->size += (int64_t)text->size;
@@ -125,16 +116,16 @@ static void append_in_place(Trace *trace)
     bytes_resize(text, 0);
 }
 
-void trace_add(Trace *trace, const News *news)
+void trace_add(Trace *trace, const Update *update)
 {
-    Account *account = &trace->job_results->accounts[news->run];
-    for (size_t at = 0; at < news->trace.size; at += sizeof(TimedRow)) {
+    RunRecord *record = &trace->results->runs[update->run];
+    for (size_t at = 0; at < update->trace.size; at += sizeof(TimedRow)) {
         TimedRow timed;
-        memcpy(&timed, news->trace.data + at, sizeof timed);
-        if (timed.row.step < account->traced)
+        memcpy(&timed, update->trace.data + at, sizeof timed);
+        if (timed.row.step < record->traced)
             continue;
-        add_row(&trace->report, trace->job_results->job, news->run, &timed);
-        account->traced = timed.row.step + 1;
+        add_row(&trace->report, trace->results->job, update->run, &timed);
+        record->traced = timed.row.step + 1;
     }
     if (trace->output)
         output_send(trace->output, &trace->report.text);

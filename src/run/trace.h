@@ -6,10 +6,10 @@
 
 typedef struct Trace Trace;
 
-/* Go on with the file if the ledger's mark fits it, or else start it anew. */
-Trace *trace_open(JobResults *job_results);
-/* Write the news' rows, but for steps that the file has already. */
-void trace_add(Trace *trace, const News *news);
+/* Go on with the file if the checkpoint's mark fits it, or else start it anew. */
+Trace *trace_open(JobResults *results);
+/* Write the update's rows, but for steps that the file has already. */
+void trace_add(Trace *trace, const Update *update);
 /* Put the rows so far on the disk, before a checkpoint counts on them. */
 void trace_sync(Trace *trace);
 void trace_close(Trace *trace);

@@ -29,9 +29,6 @@ typedef struct {
 /* What a network's weights grew from. */
 typedef enum { ORIGIN_RANDOM, ORIGIN_STAIRCASE, ORIGIN_SAVED } Origin;
 
-/* Until the trainers name the fields of their rows. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 /* One row of the trace: the step's best network, on the patterns that the step used. */
 typedef struct {
     int64_t step, restarts, presentations;

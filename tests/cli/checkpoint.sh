@@ -34,16 +34,18 @@ time_goes_on() {
 }
 
 signals_stop_and_save() {
-    for signal in TERM INT USR1; do
+    hangup=HUP
+    ! sh -c 'kill -HUP $$' || hangup= # ignored, as under nohup
+    for signal in TERM INT USR1 XCPU $hangup; do
         rm -f checkpoint model
         cntseq -N7 -e0 -t 100 -k checkpoint -o model -l trace >stopped 2>err &
         await checkpoint
-        kill -$signal $!
+        kill -"$signal" $!
         ends $! 3
         contains model "network 7 7 3"
         contains err "stopped by a signal"
     done
-    steps=$(($(stood_at stopped) + 70)) # past the two stretches that an island may be ahead
+    steps=$(($(stood_at stopped) + 70)) # past the two migration intervals that an island may be ahead
     exits 1 cntseq -N7 -e0 -g $steps -o unbroken -j rows -l steps
     exits 1 cntseq -N7 -e0 -g $steps -k checkpoint -o model -l trace
     cmp model unbroken
@@ -80,7 +82,7 @@ damaged_checkpoints_are_refused() {
     exits 1 encseq -e0 -g2 -k checkpoint
     head -c 300 checkpoint >short
     sed 's/^budget 2/budget 3/' checkpoint >altered
-    sed '1s/1/99/' checkpoint >newer
+    sed '1s/2/99/' checkpoint >newer
     refuses "cut short" encseq -e0 -k short
     refuses "checksum" encseq -e0 -k altered
     refuses "newer" encseq -e0 -k newer
@@ -95,21 +97,65 @@ failed_write_spares_the_last_checkpoint() {
     same "$(echo checkpoint*)" checkpoint
 }
 
-# Each holds its options, and 10 steps of work.
-stored_checkpoints_resume() {
-    for file in "$ROOT"/tests/checkpoints/*; do
+second_job_on_a_checkpoint_is_refused() {
+    cntback -N7 -e0 -t 100 -k checkpoint >first 2>&1 &
+    await checkpoint
+    refuses "another job" cntback -N7 -e0 -t 100 -k checkpoint
+    kill $!
+    ends $! 3
+    exits 1 cntback -N7 -e0 -g0 -k checkpoint
+}
+
+# Beside each sample are its command, and the figures and weights that its own release gave.
+stored_checkpoints_open_whole() {
+    cp "$ROOT/tests/checkpoints/table.csv" .
+    for file in "$ROOT"/tests/checkpoints/*.checkpoint; do
+        echo "$file"
+        expected=${file%.*}.expected
+        command=$(head -n 1 "$expected")
         cp "$file" checkpoint
-        command=$(sed -n -E 's/^options "cnt (genetic|combined) (.*)"/cntseq \2/p
-            s/^options "cnt [a-z]* (.*)"/cntback \1/p' checkpoint)
-        $command -g 12 -k checkpoint -l trace >rows || same $? 1
-        case $command in
-        *"-e 0 "*) same "$(column step trace)" "$(seq 11 12)" ;;
-        *) same "$(column seed rows)" "$(seq 3)" ;;
-        esac
+        unsure=$(sed -n 's/^run open .*/5d/p' checkpoint) # taking up a network presents patterns
+        for _ in as_it_was written_again; do
+            $command -k checkpoint -o model >rows || same $? 1
+            { echo "$command" && figures rows && weights model; } >found
+            same "$(sed "$unsure" found)" "$(sed "$unsure" "$expected")"
+        done
     done
+}
+
+stored_checkpoints_go_on() {
+    cp "$ROOT/tests/checkpoints/table.csv" .
+    for file in "$ROOT"/tests/checkpoints/*.checkpoint; do
+        echo "$file"
+        ! grep -q '^run closed' "$file" || continue
+        command=$(head -n 1 "${file%.*}.expected")
+        steps=${command##*-g}
+        cp "$file" checkpoint
+        cp "$file" unbroken
+        $command -g $((steps + 3)) -k unbroken -o unbroken.model -l trace >rows || same $? 1
+        same "$(column step trace)" "$(seq $((steps + 1)) $((steps + 3)))"
+        for more in 1 3; do
+            $command -g $((steps + more)) -k checkpoint -o model >again || same $? 1
+        done
+        cmp model unbroken.model
+        same_rows rows again
+    done
+}
+
+format_1_of_other_jobs_is_refused() {
+    cp "$ROOT/tests/checkpoints/genetic-v1.checkpoint" checkpoint
+    for other in "cntseq -N2 -M2 -O1 -e0 -p4 -i2" "cntseq -N2 -O1 -b0" "cntseq -N2 -M2 -e0 -b0 -p8" \
+        "cntback -N2 -M2 -e0" "cntseq -N2 -e0 -b0 -r2" "cntseq -N2 -e0 -b0 -f0.5"; do
+        refuses "other options" sh -c "$other -k checkpoint"
+    done
+    cp "$ROOT/tests/checkpoints/classes-v1.checkpoint" checkpoint
+    sed '$d' "$ROOT/tests/checkpoints/table.csv" >shorter
+    refuses "other data" tabback shorter -C grade -M3 -k checkpoint
+    cmp checkpoint "$ROOT/tests/checkpoints/classes-v1.checkpoint"
 }
 
 run larger_budget_resumes_to_the_same_bytes finished_rows_are_printed_again time_goes_on \
     signals_stop_and_save trace_is_cut_back_to_the_checkpoint other_jobs_are_refused \
     damaged_checkpoints_are_refused failed_write_spares_the_last_checkpoint \
-    stored_checkpoints_resume
+    second_job_on_a_checkpoint_is_refused stored_checkpoints_open_whole stored_checkpoints_go_on \
+    format_1_of_other_jobs_is_refused

@@ -45,6 +45,18 @@ stood_at() {
     awk '/stands at step/ { print $7 + 0 }' "$1"
 }
 
+# weights MODEL
+weights() {
+    grep -E '^(hidden|output|state|attractor) ' "$1"
+}
+
+# figures REPORT: those of a row that every release prints.
+figures() {
+    for name in seed steps restarts presentations error; do
+        column $name "$1" | xargs
+    done
+}
+
 # isolate SCRIPT: run the script again with a network, mounts and a host name of its own.
 isolate() {
     [ -z "$ISOLATED" ] || return 0

@@ -11,9 +11,9 @@
 
 /* The options of the seeds in tests/checkpoints, each after a text that tells it from the rest. */
 static const char *const jobs[][2] = {
-    {"cnt combined", "-N4 -M1 -O1 -e0 -p4 -i2 -x8 -y4"},
-    {"cnt genetic", "-N2 -M2 -O1 -e0 -p4 -i2 -b0 -y4"},
-    {"cnt sgd", "-N3 -M2 -O1 -e0 -a sgd -z1"},
+    {"-N 4", "-N4 -M1 -O1 -e0 -p4 -i2 -x8 -y4"},
+    {"-N 2", "-N2 -M2 -O1 -e0 -p4 -i2 -b0 -y4"},
+    {"sgd", "-N3 -M2 -O1 -e0 -a sgd -z1"},
     {"-N 14", "-N14 -M1 -O1 -e0"},
     {"", "-N3 -M3 -O1 -r3"},
 };
@@ -37,56 +37,54 @@ static void prepare(Job *job, const char *text)
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " "))
         words[count++] = word;
     words[count] = NULL;
-    job->trainer = kind < GENETIC_JOBS ? genetic_trainer() : backprop_trainer();
-    problem_declare(&job->command);
-    job_declare(job);
+    job_declare(job, kind < GENETIC_JOBS ? genetic_trainer() : backprop_trainer(), team_solo());
+    job->checkpoint_path = "checkpoint";
     command_parse(&job->command, count, words);
-    problem_define(&job->problem, &job->command, team_solo());
+    job_define(job, NULL);
     job_settle(job);
-    bytes_free(&job->trainer->description); /* the trainer outlives what a refusal frees */
 }
 
-static void resume(const Job *job, Account *account)
+static void resume(const Job *job, SavedRun *saved)
 {
     const Trainer *trainer = job->trainer;
-    Archive saved = archive_reader(&account->state, "state");
-    void *run = trainer->open(trainer, &job->task, team_solo(), &saved);
-    Net best = net_new(&job->problem.shape);
+    Net start = {job->problem.shape, (float *)saved->start.data}, best = net_new(&start.shape);
+    Task task = job->task;
+    task.start = saved->start.size > 0 ? &start : NULL;
+    Archive state = archive_reader(&saved->state, "state");
+    void *run = trainer->open(trainer, &task, team_solo(), saved->state.size > 0 ? &state : NULL);
+    Watch watch = {.step_limit = 30, .wants_pause = wants_pause};
     asked = 0;
-    trainer->train(run, &(Watch){.step_limit = 30, .wants_pause = wants_pause});
+    trainer->train(run, &watch);
     trainer->best(run, &best);
-    bytes_resize(&account->state, 0);
-    trainer->save(run, &account->state);
+    bytes_resize(&saved->state, 0);
+    trainer->save(run, &saved->state);
     trainer->close(run);
     net_free(&best);
 }
 
-static JobResults read_job_results(const Job *job, const Fingerprint *fingerprint, Bytes *text)
+/* Take over a checkpoint's text, and return what it would be replaced by. */
+static Bytes go_on_from(const Job *job, Bytes text, bool trains)
 {
-    JobResults job_results = job_results_new(job);
-    Archive archive = archive_reader(text, "checkpoint");
-    checkpoint_archive(&archive, fingerprint, &job_results);
-    bytes_free(text);
-    return job_results;
+    Checkpoint *checkpoint = checkpoint_open(job, text);
+    JobResults results = job_results_new(job);
+    checkpoint_load(checkpoint, &results);
+    for (int run = 0; trains && run < job->runs; run++)
+        if (results.runs[run].saved)
+            resume(job, results.runs[run].saved);
+    text = checkpoint_text(checkpoint, &results);
+    job_results_free(&results);
+    checkpoint_free(checkpoint);
+    return text;
 }
 
 void fuzz_one(Bytes input)
 {
     fuzz_sign(&input);
-    Job job = {0};
+    Job job;
     prepare(&job, input.data ? input.data : "");
-    Fingerprint fingerprint = fingerprint_of(&job);
-    JobResults job_results = read_job_results(&job, &fingerprint, &input);
-    for (int run = 0; run < job.runs; run++)
-        if (job_results.accounts[run].state.size > 0)
-            resume(&job, &job_results.accounts[run]);
+    Bytes text = go_on_from(&job, input, true);
     fuzz_forbid_refusal();
-    Bytes text = {0};
-    Archive archive = archive_writer(&text);
-    checkpoint_archive(&archive, &fingerprint, &job_results);
-    JobResults again = read_job_results(&job, &fingerprint, &text);
-    job_results_free(&again);
-    job_results_free(&job_results);
-    bytes_free(&fingerprint.options);
+    text = go_on_from(&job, text, false);
+    bytes_free(&text);
     job_free(&job);
 }

@@ -8,7 +8,9 @@
 #include "tests/check.h"
 #include "tests/unit/climber.h"
 
+#include <setjmp.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const float rows[] = {-1, -0.5F, 0.5F, 1, -0.8F, 0.8F}, values[] = {0, 0, 1, 1, 0, 1};
@@ -93,7 +95,7 @@ static void dropped_states_resume_to_the_same_bytes(void)
     bytes_free(&checkpoint);
 }
 
-static void held_back_rows_validator_and_test_rows_do_not(void)
+static void held_back_rows_validate_and_test_rows_do_not(void)
 {
     Problem problem = step_function();
     problem.shape.head = HEAD_LINEAR;
@@ -105,37 +107,165 @@ static void held_back_rows_validator_and_test_rows_do_not(void)
     problem.encoding->output_scales[0].spread = 10;
     Net quarter = {problem.shape, (float[]){0, 0, 0.25F, 0}};
     Outcome outcome = {0};
-    outcome_score(&outcome, &quarter, &problem, 0.4);
+    Scoring scoring = {&problem, 0.4, team_solo(), HUGE_VAL, 0};
+    outcome_score(&outcome, &quarter, &scoring);
     CHECK_NEAR(outcome.test, 10 * sqrt((0.0625 + 0.0625 + 0.5625) / 3), 1e-6);
+    CHECK_NEAR(outcome.validation, 10 * sqrt(0.3125), 1e-6);
+    CHECK_NEAR(outcome.r2, 1 - 0.3125 / 0.25, 1e-6);
     problem.held_back = 1;
-    outcome_score(&outcome, &quarter, &problem, 0.4);
+    outcome_score(&outcome, &quarter, &scoring);
     CHECK_NEAR(outcome.merit.error, 0.5625, 1e-6);
     CHECK_NEAR(outcome.error, 100 * 0.3125, 1e-4);
     CHECK(outcome.wrong == problem.patterns.count && outcome.merit.wrong == 0);
     encoding_free(problem.encoding);
 }
 
-static void the_order_of_news_cannot_change_the_saved_network(void)
+static void the_order_of_updates_cannot_change_the_saved_network(void)
 {
     static const Merit merits[] = {{2, 0.1}, {1, 0.5}, {1, 0.3}, {1, 0.3}, {1, HUGE_VAL}};
     Job job = {.problem = step_function(), .runs = LENGTH(merits)};
     int32_t order[] = {0, 1, 2, 3, 4};
     Rng rng = rng_seeded(1);
     for (int trial = 0; trial < 50; trial++) {
-        JobResults job_results = job_results_new(&job);
+        JobResults results = job_results_new(&job);
         rng_shuffle(&rng, order, job.runs);
         for (int i = 0; i < job.runs; i++) {
             float weights[4] = {(float)order[i]};
-            News news = {.run = order[i], .weights = {(char *)weights, sizeof weights, 0}};
-            news.outcome = (Outcome){.scored = true}; /* a pause, at which it was the best of all */
-            job_results_record(&job_results, &news);
-            news.outcome.phase = order[i] % 2 ? PHASE_CLOSED : PHASE_SPENT;
-            news.outcome.merit = merits[order[i]];
-            job_results_record(&job_results, &news);
+            Update update = {.run = order[i], .best = {(char *)weights, sizeof weights, 0}};
+            update.outcome =
+                (Outcome){.scored = true}; /* a pause, at which it was the best of all */
+            job_results_record(&results, &update);
+            update.outcome.phase = order[i] % 2 ? PHASE_CLOSED : PHASE_SPENT;
+            update.outcome.merit = merits[order[i]];
+            job_results_record(&results, &update);
         }
-        CHECK(job_results_winner(&job_results)->net.weights[0] == 2);
-        job_results_free(&job_results);
+        CHECK(job_results_winner(&results)->net.weights[0] == 2);
+        job_results_free(&results);
     }
+}
+
+static int32_t lowest_bits(int32_t k)
+{
+    return k & 3;
+}
+
+/* The inputs are a pattern's number, so they tell which patterns went where. */
+static void a_split_puts_each_pattern_on_one_side(void)
+{
+    enum { BITS = 10, HELD_BACK = 2 };
+    for (int count = HELD_BACK + 2; count <= 1 << BITS; count += count < 40 ? 1 : 123) {
+        Problem problem = {.shape = {.inputs = BITS, .hidden = 2, .outputs = 2},
+                           .patterns = {.count = count, .code = lowest_bits},
+                           .held_back = HELD_BACK};
+        Net net = net_new(&problem.shape);
+        Rng rng = rng_seeded(1);
+        for (int i = 0; i < shape_weights(&net.shape); i++)
+            net.weights[i] = rng_normal(&rng);
+        double whole = count * net_score(&net, &problem.patterns, 0).error;
+        problem_split(&problem, 0.25);
+        const Patterns *train = &problem.patterns, *test = &problem.test;
+        int seen[1 << BITS] = {0};
+        for (int k = 0; k < count; k++) {
+            int number =
+                k < test->count ? pattern_number(test, k) : pattern_number(train, k - test->count);
+            CHECK(number < count && seen[number]++ == 0 && (k < count - HELD_BACK || number == k));
+        }
+        CHECK(test->count == lround(0.25 * (count - HELD_BACK)));
+        CHECK_NEAR(train->count * net_score(&net, train, 0).error +
+                       test->count * net_score(&net, test, 0).error,
+                   whole, 1e-3);
+        net_free(&net);
+    }
+}
+
+static void a_split_favours_no_bit(void)
+{
+    enum { BITS = 30, TAKEN = 10000 };
+    for (int bit = 0; bit < BITS; bit++) {
+        int ones = 0;
+        for (int k = 0; k < TAKEN; k++)
+            ones += pattern_shuffle(k, 1 << BITS) >> bit & 1;
+        CHECK_NEAR(ones, TAKEN / 2.0, 4 * sqrt(TAKEN / 4.0));
+    }
+}
+
+/* Outputs of 0.5 miss every bit by as much, so any sample has the whole set's figures. */
+static void a_sweep_past_its_deadline_is_an_estimate(void)
+{
+    Problem problem = {.shape = {.inputs = 30, .hidden = 200, .outputs = 2},
+                       .patterns = {.count = 1 << 30, .code = lowest_bits}};
+    Net zero = net_new(&problem.shape);
+    Outcome outcome = {.phase = PHASE_SPENT};
+    outcome_score(&outcome, &zero, &(Scoring){&problem, 0.4, team_solo(), 0, 0});
+    CHECK(outcome.estimated && outcome.wrong == 1 << 30);
+    CHECK_NEAR(outcome.error, 0.25, 1e-6);
+    outcome_score(&outcome, &zero, &(Scoring){&problem, 0.6, team_solo(), 0, 0});
+    CHECK(outcome.wrong == 0 && !outcome_solved(&outcome));
+    net_free(&zero);
+}
+
+static jmp_buf refused;
+static char cause[256];
+
+static void catch_cause(const char *text)
+{
+    snprintf(cause, sizeof cause, "%s", text);
+    longjmp(refused, 1);
+}
+
+static bool is_refused(Patterns patterns, const char *text)
+{
+    Problem problem = {
+        .name = "bad", .shape = {.inputs = 2, .hidden = 1, .outputs = 2}, .patterns = patterns};
+    *cause = '\0';
+    fail_handler_set(catch_cause);
+    if (setjmp(refused) == 0)
+        problem_check(&problem);
+    fail_handler_set(NULL);
+    return strstr(cause, text);
+}
+
+static void bad_problems_are_refused(void)
+{
+    static const float odd[] = {0, 1, 2, INFINITY};
+    CHECK(!is_refused((Patterns){.count = 4, .code = lowest_bits}, "bad"));
+    CHECK(is_refused((Patterns){.code = lowest_bits}, "count is 0"));
+    CHECK(is_refused((Patterns){.count = 5, .code = lowest_bits}, "as bits"));
+    CHECK(is_refused((Patterns){.count = 4}, "both NULL"));
+    CHECK(is_refused((Patterns){3, INPUT_ONE_HOT, .code = lowest_bits}, "one-hot"));
+    CHECK(is_refused((Patterns){3, INPUT_ROWS, .code = lowest_bits}, "rows, which is NULL"));
+    CHECK(is_refused((Patterns){2, INPUT_ROWS, odd, .code = lowest_bits}, "row 1 "));
+    CHECK(is_refused((Patterns){4, .target = TARGET_CLASS, .code = lowest_bits}, "of class 2"));
+    CHECK(is_refused((Patterns){2, .target = TARGET_VALUES}, "values, which is NULL"));
+    CHECK(is_refused((Patterns){2, .target = TARGET_VALUES, .values = odd}, "not finite"));
+}
+
+/* The files of a mock /proc and /sys, and the folders that they need, parents first. */
+static void a_parent_control_group_limits_memory(void)
+{
+    static const char *const tree[][2] = {{"proc"},
+                                          {"proc/self"},
+                                          {"proc/self/cgroup", "4:memory:/old/job\n0::/job/step\n"},
+                                          {"sys"},
+                                          {"sys/fs"},
+                                          {"sys/fs/cgroup"},
+                                          {"sys/fs/cgroup/job"},
+                                          {"sys/fs/cgroup/job/step"},
+                                          {"sys/fs/cgroup/job/step/memory.max", "max\n"},
+                                          {"sys/fs/cgroup/job/memory.max", "5000\n"},
+                                          {"sys/fs/cgroup/memory"},
+                                          {"sys/fs/cgroup/memory/memory.limit_in_bytes", "3000\n"}};
+    for (int i = 0; i < LENGTH(tree); i++) {
+        double limit = memory_cgroup_limit(".");
+        CHECK(i < 10 ? isinf(limit) : limit == 5000);
+        if (tree[i][1])
+            file_write(tree[i][0], &(Bytes){(char *)tree[i][1], strlen(tree[i][1]), 0});
+        else
+            mkdir(tree[i][0], 0700);
+    }
+    CHECK(memory_cgroup_limit(".") == 3000);
+    for (int i = LENGTH(tree) - 1; i >= 0; i--)
+        remove(tree[i][0]);
 }
 
 int main(void)
@@ -146,8 +276,13 @@ int main(void)
     notices_mute(true);
     RUN(a_sweep_decides_solved_when_the_budget_ends_a_run);
     RUN(dropped_states_resume_to_the_same_bytes);
-    RUN(held_back_rows_validator_and_test_rows_do_not);
-    RUN(the_order_of_news_cannot_change_the_saved_network);
+    RUN(held_back_rows_validate_and_test_rows_do_not);
+    RUN(the_order_of_updates_cannot_change_the_saved_network);
+    RUN(a_split_puts_each_pattern_on_one_side);
+    RUN(a_split_favours_no_bit);
+    RUN(a_sweep_past_its_deadline_is_an_estimate);
+    RUN(bad_problems_are_refused);
+    RUN(a_parent_control_group_limits_memory);
     unlink("report");
     rmdir(folder);
 }
