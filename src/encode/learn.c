@@ -219,7 +219,7 @@ static void learn_categories(const Learner *learner, int column)
         for (int k = 0; k < MIN(count, category_rules[v].most_indicators) && found[k].rows >= least;
              k++)
             add_term(learner, view, (Term){column, found[k].number, TERM_INDICATOR},
-                     (Scale){found[k].rows / rows, 0.5});
+                     (Scale){found[k].rows / rows, 1});
     }
     free(found);
 }

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* No training value is scaled further than this from 0, which leaves room below INPUT_BOUND. */
-enum { FURTHEST = 5 };
+enum { FURTHEST = 3 };
 /* One value counts for at most this share of a column, so that its others keep their room. */
 #define TIE_SHARE 0.05
 /* Values are even enough if they have this correlation with their normal scores. */

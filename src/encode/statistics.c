@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FOLDS = 10 };
+enum { FOLDS = 10, QUIETER = 8 };
 /* The bounds of the smoothing: how many average rows are added to each category. */
 #define LEAST_SMOOTHING 0.5
 #define MOST_SMOOTHING 300.0
@@ -166,14 +166,47 @@ static void fit_column(Encoding *encoding, int column, Tally *tally, Dataset *tr
     free(crossed);
 }
 
+/* Whether the rows with an input above 0 differ in their targets by far more than chance. */
+static bool tells_of_target(const Tally *tally, const Dataset *train, int input)
+{
+    double sums[STATISTIC_LIMIT] = {0}, marked = 0, squares = 0;
+    for (ptrdiff_t r = 0; r < train->rows; r++) {
+        if (train->x[r * train->inputs + input] <= 0)
+            continue;
+        marked++;
+        for (int k = 0; k < tally->width; k++)
+            sums[k] += tally->targets[r * tally->width + k];
+    }
+    for (int k = 0; k < tally->width; k++)
+        squares += sums[k] * sums[k] / tally->width;
+    double by_chance = tally->variance * marked * (1 - marked / train->rows);
+    return squares > by_chance * (1 + 4 * sqrt(2.0 / tally->width));
+}
+
+/* Flags of values that are missing at random would swamp the distances between rows. */
+static void quieten_flag(Encoding *encoding, int input, const Tally *tally, Dataset *train)
+{
+    if (tells_of_target(tally, train, input))
+        return;
+    encoding->input_scales[input].spread *= QUIETER;
+    for (ptrdiff_t r = 0; r < train->rows; r++)
+        train->x[r * train->inputs + input] /= QUIETER;
+}
+
 void statistics_fit(Encoding *encoding, const Table *table, const int32_t *rows, Dataset *train)
 {
-    Tally tally = {0};
+    bool needed = false;
+    for (const Source *source = encoding->sources; source < encoding->sources + encoding->columns; source++)
+        needed |= source->width > 0 || (source->missing > 0 && encoding->inputs > 0);
+    if (!needed)
+        return;
+    Tally tally = tally_new(train, statistics_width(encoding));
+    for (int i = 0; i < encoding->inputs; i++)
+        if (encoding->input_terms[i].type == TERM_MISSING)
+            quieten_flag(encoding, i, &tally, train);
     for (int c = 0; c < encoding->columns; c++) {
         if (encoding->sources[c].width == 0)
             continue;
-        if (!tally.targets)
-            tally = tally_new(train, encoding->sources[c].width);
         Lookup lookup = lookup_new(&table->categories[c], &encoding->sources[c].categories);
         for (int r = 0; r < train->rows; r++) {
             double category = lookup_cell(&lookup, chosen_row(table, rows, r)[c]);

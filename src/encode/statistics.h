@@ -11,6 +11,7 @@ int statistics_width(const Encoding *encoding);
 /*
  * Learn the statistics of every column that has a width, and the scales of their inputs. In train,
  * whose rows these are, each row gets statistics to which neither it nor its group has added.
+ * Flags of missing values that say nothing of the target are scaled down.
  */
 void statistics_fit(Encoding *encoding, const Table *table, const int32_t *rows, Dataset *train);
 
