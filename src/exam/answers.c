@@ -17,13 +17,19 @@ Answers answers_new(int rows, int classes, bool with_probabilities)
     return answers;
 }
 
+int target_column(const LabelledTable *labelled)
+{
+    int column = 0;
+    while (labelled->roles[column] != ROLE_TARGET)
+        column++;
+    return column;
+}
+
 Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int count,
                       bool with_probabilities)
 {
     Answers answers = answers_new(count, labelled->classes.count, with_probabilities);
-    int target = 0;
-    while (labelled->roles[target] != ROLE_TARGET)
-        target++;
+    int target = target_column(labelled);
     for (int i = 0; i < count; i++) {
         answers.truths[i] = labelled->labels ? labelled->labels[rows[i]]
                                              : table_row(&labelled->table, rows[i])[target];

@@ -12,9 +12,12 @@ typedef struct {
     int rarer;            /* of two classes, the one whose recall is the sensitivity */
 } Answers;
 
+/* The first, if there are several. */
+int target_column(const LabelledTable *labelled);
+
 /* Room for this many rows. */
 Answers answers_new(int rows, int classes, bool with_probabilities);
-/* The truths of these rows, of the first target if there are several. Nothing is predicted: NaN. */
+/* The truths of these rows, and no answer: what is predicted is NaN. */
 Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int count,
                       bool with_probabilities);
 /* The same, answered by a model that was fitted to this table. */

@@ -2,149 +2,198 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "learn/fit.h"
+#include "base/stop.h"
 
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A task, and the head of its result. Each row's answer follows, and perhaps the model's text. */
+enum { STACK_SIZE = 16 << 20 };
+
 typedef struct {
     int entry, split;
-    double size, seconds;
-} Ticket;
+} Task;
 
 typedef struct {
-    int started, finished;
+    int next_split, started, finished;
     double seconds;
-} Pace;
+} Progress;
 
-/* Workers read the sitting alone; the rest is rank 0's books. */
 typedef struct {
-    const Dispatch *dispatch;
-    Results *results;
-    Pace *paces;   /* of each model */
-    Bytes *firsts; /* the text of each first model */
+    Dispatch dispatch;
+    Team *team;
+    Farm farm;
+    bool stopped;
+
+    /* On rank 0. */
+    Progress *models;
     int finished;
-    bool progress;
-} Coordinator;
+    bool shows_progress;
+} Dispatcher;
 
 /* A model that has not been timed yet may be the slowest of all. */
-static double expected_seconds(const Pace *pace)
+static double expected_seconds(const Progress *model)
 {
-    return pace->finished ? pace->seconds / pace->finished : 1e30 / (1 + pace->started);
+    return model->finished ? model->seconds / model->finished : 1e30 / (1 + model->started);
 }
 
-/* The longest fits go first, so that short ones fill the gaps at the end. */
-static bool next_task(void *context, Bytes *task)
+/*
+ * The longest fits go first, so that short ones fill the gaps at the end. But no model gets more
+ * splits ahead than there are ranks, so that a signal finds most of the work in whole splits.
+ */
+static bool next_task(void *context, Bytes *text)
 {
-    Coordinator *coordinator = context;
-    Pace *longest = NULL;
-    for (Pace *r = coordinator->paces; r < coordinator->paces + coordinator->dispatch->spec_count;
-         r++)
-        if (r->started < coordinator->dispatch->splits->count &&
-            (!longest || expected_seconds(r) > expected_seconds(longest)))
-            longest = r;
-    if (!longest)
+    Dispatcher *dispatcher = context;
+    const Dispatch *dispatch = &dispatcher->dispatch;
+    int splits = dispatch->protocol->splits.count, end = splits, longest = -1;
+    Progress *models = dispatcher->models;
+    for (int i = 0; i < dispatch->spec_count; i++) {
+        const Trial *trials = dispatch->results->entries[i].trials;
+        while (models[i].next_split < splits && trials[models[i].next_split].done)
+            models[i].next_split++;
+        end = MIN(end, models[i].next_split + dispatcher->team->size);
+    }
+    for (int i = 0; i < dispatch->spec_count; i++)
+        if (models[i].next_split < end &&
+            (longest < 0 || expected_seconds(&models[i]) > expected_seconds(&models[longest])))
+            longest = i;
+    if (longest < 0)
         return false;
-    Ticket ticket = {.entry = (int)(longest - coordinator->paces), .split = longest->started++};
-    bytes_append(task, &ticket, sizeof ticket);
+    models[longest].started++;
+    bytes_append(text, &(Task){longest, models[longest].next_split++}, sizeof(Task));
     return true;
 }
 
-/* The stream does not depend on the other models, and is apart from those that draw the splits. */
-static Rng stream_of(const Dispatch *dispatch, int split)
+/* No kind of model looks up from its fit, so that runs on a thread, which a signal leaves behind.
+ */
+typedef struct {
+    const Protocol *protocol;
+    const Spec *spec;
+    int split;
+    Trial trial;
+    int pipe[2]; /* closed when the trial is done */
+} Background;
+
+static void *run_in_background(void *context)
 {
-    return rng_branch(rng_branch(rng_seeded(dispatch->seed), UINT64_MAX), (uint64_t)split);
+    Background *job = context;
+    job->trial = trial_run(job->protocol, job->spec, job->split);
+    close(job->pipe[1]);
+    return NULL;
 }
 
-static void work(void *context, Team *ranks, Bytes *task, Bytes *result)
+static pthread_t start(Background *job)
+{
+    pthread_t thread;
+    pthread_attr_t attributes;
+    if (pipe(job->pipe) != 0 || (errno = pthread_attr_init(&attributes)) != 0 ||
+        (errno = pthread_attr_setstacksize(&attributes, STACK_SIZE)) != 0 ||
+        (errno = pthread_create(&thread, &attributes, run_in_background, job)) != 0)
+        fail_errno("cannot start a thread");
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
+/* Returns false after a signal. Asking the team also lets rank 0 serve the others. */
+static bool await(Dispatcher *dispatcher, const Background *job)
+{
+    Team *team = dispatcher->team;
+    int milliseconds = team->rank == 0 && team->size > 1 ? 1 : 20;
+    while (poll(&(struct pollfd){job->pipe[0], .events = POLLIN}, 1, milliseconds) <= 0)
+        if (stop_asked() || team->halted(team, &dispatcher->farm))
+            return false;
+    return true;
+}
+
+/* The result is empty if the trial was given up. */
+static void work(void *context, Team *ranks, Bytes *text, Bytes *result)
 {
     (void)ranks;
-    const Dispatch *dispatch = ((const Coordinator *)context)->dispatch;
-    const LabelledTable *labelled = dispatch->labelled;
-    Ticket ticket;
-    memcpy(&ticket, task->data, sizeof ticket);
-    int32_t *rows = NEW(int32_t, labelled->rows), *answers = NEW(int32_t, labelled->rows);
-    memset(answers, -1, (size_t)labelled->rows * sizeof *answers);
-    int count = split_rows(dispatch->splits, ticket.split, PART_TRAIN, rows);
-    Model model = fit_model(&dispatch->specs[ticket.entry], labelled, rows, count,
-                            stream_of(dispatch, ticket.split), &ticket.seconds);
-    ticket.size = (double)model.kind->parameters(model.body);
-    count += split_rows(dispatch->splits, ticket.split, PART_TEST, rows + count);
-    fit_answer(&model, labelled, rows, count, answers);
-    bytes_append(result, &ticket, sizeof ticket);
-    bytes_append(result, answers, (size_t)labelled->rows * sizeof *answers);
-    if (dispatch->keep_first && ticket.split == 0) {
-        Bytes text = model_text(&model);
-        bytes_append(result, text.data, text.size);
-        bytes_free(&text);
+    Dispatcher *dispatcher = context;
+    const Dispatch *dispatch = &dispatcher->dispatch;
+    Task task;
+    memcpy(&task, text->data, sizeof task);
+    Background *job = NEW(Background, 1);
+    *job = (Background){dispatch->protocol, &dispatch->specs[task.entry], .split = task.split};
+    pthread_t thread = start(job);
+    if (!await(dispatcher, job)) {
+        dispatcher->stopped = true;
+        pthread_detach(thread);
+        return;
     }
-    model_free(&model);
-    free(rows);
-    free(answers);
+    pthread_join(thread, NULL);
+    close(job->pipe[0]);
+    Archive archive = archive_writer(result);
+    entry_trial_archive(&archive, dispatch->protocol, &task.entry, dispatch->spec_count,
+                        &job->trial);
+    trial_free(&job->trial);
+    free(job);
 }
 
 /* The cursor stays at the start of the line, so that an error overwrites the count. */
-static void show_progress(const Coordinator *coordinator)
+static void show_progress(const Dispatcher *dispatcher)
 {
-    int fits = coordinator->dispatch->spec_count * coordinator->dispatch->splits->count;
-    if (coordinator->progress && coordinator->finished < fits)
-        fprintf(stderr, "%s: %d of %d fits\r", program_name(), coordinator->finished, fits);
-    else if (coordinator->progress)
-        fputs("\033[K", stderr);
+    const Dispatch *dispatch = &dispatcher->dispatch;
+    if (dispatcher->shows_progress)
+        fprintf(stderr, "%s: %d of %d fits\r", program_name(), dispatcher->finished,
+                dispatch->spec_count * dispatch->protocol->splits.count);
+}
+
+static void count_trial(Dispatcher *dispatcher, int entry, const Trial *trial)
+{
+    dispatcher->models[entry].finished++;
+    dispatcher->models[entry].seconds += trial->seconds;
+    dispatcher->finished++;
 }
 
 static void collect(void *context, Bytes *result)
 {
-    Coordinator *coordinator = context;
-    Ticket ticket;
-    memcpy(&ticket, result->data, sizeof ticket);
-    Entry *entry = &coordinator->results->entries[ticket.entry];
-    int rows = coordinator->dispatch->labelled->rows;
-    const int32_t *answers = (const void *)(result->data + sizeof ticket);
-    results_mark(coordinator->results, entry, ticket.split, answers);
-    entry->sizes[ticket.split] = ticket.size;
-    entry->timings[ticket.split] = ticket.seconds;
-    if (coordinator->dispatch->keep_answers)
-        COPY(results_answers(coordinator->results, entry, ticket.split), answers, rows);
-    size_t used = sizeof ticket + (size_t)rows * sizeof *answers;
-    if (result->size > used)
-        bytes_append(&coordinator->firsts[ticket.entry], result->data + used, result->size - used);
-    coordinator->paces[ticket.entry].finished++;
-    coordinator->paces[ticket.entry].seconds += ticket.seconds;
-    coordinator->finished++;
-    show_progress(coordinator);
-}
-
-static void open_first_models(const Dispatch *dispatch, Bytes *texts, Results *results)
-{
-    for (int i = 0; i < dispatch->spec_count; i++) {
-        results->entries[i].first = model_parse(&texts[i], results->entries[i].name);
-        bytes_free(&texts[i]);
+    Dispatcher *dispatcher = context;
+    const Dispatch *dispatch = &dispatcher->dispatch;
+    if (result->size == 0) {
+        dispatcher->stopped = true;
+        return;
     }
-    int32_t *rows = NEW(int32_t, dispatch->labelled->rows);
-    int count = split_rows(dispatch->splits, 0, PART_TEST, rows);
-    results->first_test =
-        encoding_apply(results->entries[0].first.encoding, dispatch->labelled, rows, count);
-    free(rows);
+    Archive archive = archive_reader(result, "a worker's result");
+    Trial trial = {0};
+    int entry = 0;
+    entry_trial_archive(&archive, dispatch->protocol, &entry, dispatch->spec_count, &trial);
+    dispatch->results->entries[entry].trials[trial.split] = trial;
+    count_trial(dispatcher, entry, &trial);
+    show_progress(dispatcher);
+    dispatch->checkpoint->unsaved = true;
 }
 
-void dispatch_run(const Dispatch *dispatch, Team *team, Results *results)
+static bool halts(void *context)
 {
-    Coordinator coordinator = {.dispatch = dispatch,
-                               .results = results,
-                               .paces = NEW(Pace, dispatch->spec_count),
-                               .firsts = NEW(Bytes, dispatch->spec_count),
-                               .progress = team->rank == 0 && isatty(STDERR_FILENO)};
-    show_progress(&coordinator);
-    Farm farm = {.context = &coordinator,
-                 .ranks_per_task = 1,
-                 .next = next_task,
-                 .work = work,
-                 .collect = collect};
-    team->farm(team, &farm);
-    if (team->rank == 0 && dispatch->keep_first && dispatch->spec_count > 0)
-        open_first_models(dispatch, coordinator.firsts, results);
-    free(coordinator.paces);
-    free(coordinator.firsts);
+    Dispatcher *dispatcher = context;
+    dispatcher->stopped |= stop_asked();
+    if (!dispatcher->stopped)
+        exam_checkpoint_save_if_due(dispatcher->dispatch.checkpoint);
+    return dispatcher->stopped;
+}
+
+bool dispatch_run(const Dispatch *dispatch, Team *team)
+{
+    Dispatcher dispatcher = {.dispatch = *dispatch,
+                             .team = team,
+                             .farm = {&dispatcher, 1, next_task, work, collect, halts},
+                             .models = NEW(Progress, dispatch->spec_count),
+                             .shows_progress = team->rank == 0 && isatty(STDERR_FILENO)};
+    for (int i = 0; team->rank == 0 && i < dispatch->spec_count; i++)
+        for (int split = 0; split < dispatch->protocol->splits.count; split++)
+            if (dispatch->results->entries[i].trials[split].done)
+                count_trial(&dispatcher, i, &dispatch->results->entries[i].trials[split]);
+    show_progress(&dispatcher);
+    stop_listen();
+    team->farm(team, &dispatcher.farm);
+    if (dispatcher.shows_progress)
+        fputs("\033[K", stderr);
+    free(dispatcher.models);
+    if (team->rank == 0)
+        return dispatcher.finished == dispatch->spec_count * dispatch->protocol->splits.count;
+    return !dispatcher.stopped;
 }

@@ -1,20 +1,23 @@
-/* Every model's fit on every split, shared out among a team. */
+/* Every model's trial on every split, shared out among a team. */
 #ifndef BROOD_EXAM_DISPATCH_H
 #define BROOD_EXAM_DISPATCH_H
 
-#include "exam/results.h"
-#include "learn/kinds.h"
+#include "exam/resume.h"
 
 typedef struct {
-    const LabelledTable *labelled;
-    const Splits *splits;
+    const Protocol *protocol;
     const Spec *specs; /* of the first entries of the results */
     int spec_count;
-    uint64_t seed;
-    bool keep_answers, keep_first; /* fill in each Entry's answers, and its first model */
+
+    /* On rank 0. */
+    Results *results;
+    ExamCheckpoint *checkpoint;
 } Dispatch;
 
-/* Every member calls this. Only rank 0's results are used. */
-void dispatch_run(const Dispatch *dispatch, Team *team, Results *results);
+/*
+ * Do the trials that are not done yet. Every member calls this. After a signal it returns false at
+ * once, and a fit may still be running: the protocol and the specs must then never be freed.
+ */
+bool dispatch_run(const Dispatch *dispatch, Team *team);
 
 #endif

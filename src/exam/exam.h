@@ -1,4 +1,4 @@
-/* The exam: classifiers compared on the same random splits of a table. */
+/* The exam: models compared on the same splits of a table. */
 #ifndef BROOD_EXAM_H
 #define BROOD_EXAM_H
 

@@ -4,7 +4,7 @@
 
 #include "exam/results.h"
 
-/* Append the page for results that have been concluded. */
-void html_report(Bytes *page, const Results *results);
+/* Append the page for concluded results, with the opening comments of the text report. */
+void html_report(Bytes *page, const Results *results, const Bytes *comments);
 
 #endif

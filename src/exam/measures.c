@@ -165,18 +165,20 @@ static double r2(const Answers *answers, double *terms)
 }
 
 const MeasureInfo measures[MEASURE_COUNT] = {
-    [MEASURE_ACCURACY] = {"accuracy", .perfect = 100, .decimals = 2, .score = accuracy},
-    [MEASURE_RECALL] = {"recall", .by_class = true, .perfect = 100, .decimals = 2, .score = recall},
-    [MEASURE_AUC] = {"AUC", .by_class = true, .perfect = 1, .decimals = 4, .score = auc},
-    [MEASURE_LOGLOSS] = {"log loss", .decimals = 4, .score = logloss},
-    [MEASURE_RMSE] = {"RMSE", .numeric = true, .score = rmse},
-    [MEASURE_MAE] = {"MAE", .numeric = true, .score = mae},
-    [MEASURE_R2] = {"R2", .numeric = true, .perfect = 1, .decimals = 4, .score = r2},
-    [MEASURE_PRECISION] = {"precision", .perfect = 100, .decimals = 2, .score = precision},
-    [MEASURE_SENSITIVITY] = {"sensitivity", .by_class = true, .perfect = 100, .decimals = 2,
-                             .score = sensitivity},
-    [MEASURE_SPECIFICITY] = {"specificity", .by_class = true, .perfect = 100, .decimals = 2,
-                             .score = specificity},
+    [MEASURE_ACCURACY] = {"accuracy", "accuracy", .perfect = 100, .decimals = 2, .score = accuracy},
+    [MEASURE_RECALL] = {"recall", "recall", .by_class = true, .perfect = 100, .decimals = 2,
+                        .score = recall},
+    [MEASURE_AUC] = {"auc", "AUC", .by_class = true, .perfect = 1, .decimals = 4, .score = auc},
+    [MEASURE_LOGLOSS] = {"logloss", "log loss", .decimals = 4, .score = logloss},
+    [MEASURE_RMSE] = {"rmse", "RMSE", .numeric = true, .score = rmse},
+    [MEASURE_MAE] = {"mae", "MAE", .numeric = true, .score = mae},
+    [MEASURE_R2] = {"r2", "R2", .numeric = true, .perfect = 1, .decimals = 4, .score = r2},
+    [MEASURE_PRECISION] = {"precision", "precision", .perfect = 100, .decimals = 2,
+                           .score = precision},
+    [MEASURE_SENSITIVITY] = {"sensitivity", "sensitivity", .by_class = true, .perfect = 100,
+                             .decimals = 2, .score = sensitivity},
+    [MEASURE_SPECIFICITY] = {"specificity", "specificity", .by_class = true, .perfect = 100,
+                             .decimals = 2, .score = specificity},
 };
 
 double measure_score(Measure measure, const Answers *answers, double *terms)

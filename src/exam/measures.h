@@ -20,6 +20,7 @@ typedef enum {
 } Measure;
 
 typedef struct {
+    const char *name;  /* of its column, and for -m */
     const char *title; /* in a sentence */
     bool numeric;      /* it is for a numeric target */
     bool by_class;     /* it does not depend on how common the classes are */

@@ -2,76 +2,23 @@
 
 #include "base/doubles.h"
 #include "base/memory.h"
-#include "exam/stats.h"
 
 #include <math.h>
-#include <string.h>
 
-const char *const verdict_names[] = {"best", "tied", "worse", "NA"};
+/* The test is an approximation, which cannot vouch for less. */
+#define LEAST_P 1e-4
 
 static Entry entry_new(const Results *results, const char *name)
 {
-    int splits = results->splits->count, classes = results->labelled->classes.count;
-    Entry entry = {.name = text_copy(name),
-                   .marks = NEW(Marks, splits),
-                   .sizes = NEW(double, splits),
-                   .timings = NEW(double, splits),
-                   .counts = NEW(ClassCount, classes)};
-    if (classes <= CONFUSION_LIMIT)
-        entry.confusion = NEW(int64_t, classes * classes);
-    for (int split = 0; split < splits; split++)
-        entry.sizes[split] = entry.timings[split] = NAN;
-    return entry;
+    return (Entry){.name = text_copy(name), .trials = NEW(Trial, results->protocol->splits.count)};
 }
 
-static void entry_free(Entry *entry)
+static void entry_free(const Results *results, Entry *entry)
 {
-    if (entry->first.kind)
-        model_free(&entry->first);
-    void *arrays[] = {entry->name,    entry->marks,  entry->sizes,    entry->timings,
-                      entry->answers, entry->counts, entry->confusion};
-    for (int i = 0; i < LENGTH(arrays); i++)
-        free(arrays[i]);
-}
-
-static int commonest_training_class(const Results *results, int split)
-{
-    const LabelledTable *labelled = results->labelled;
-    const uint8_t *parts = split_parts(results->splits, split);
-    int32_t *sizes = NEW(int32_t, labelled->classes.count);
-    for (int r = 0; r < labelled->rows; r++)
-        sizes[labelled->labels[r]] += parts[r] == PART_TRAIN;
-    int commonest = 0;
-    for (int c = 1; c < labelled->classes.count; c++)
-        commonest = sizes[c] > sizes[commonest] ? c : commonest;
-    free(sizes);
-    return commonest;
-}
-
-Results results_new(const LabelledTable *labelled, const Splits *splits)
-{
-    Results results = {.labelled = labelled, .splits = splits};
-    results.majority = entry_new(&results, "majority");
-    int32_t *answers = NEW(int32_t, labelled->rows);
-    for (int split = 0; split < splits->count; split++) {
-        int commonest = commonest_training_class(&results, split);
-        for (int r = 0; r < labelled->rows; r++)
-            answers[r] = commonest;
-        results_mark(&results, &results.majority, split, answers);
-    }
-    free(answers);
-    return results;
-}
-
-void results_free(Results *results)
-{
-    for (int i = 0; i < results->entry_count; i++)
-        entry_free(&results->entries[i]);
-    free(results->entries);
-    entry_free(&results->majority);
-    bytes_free(&results->command);
-    bytes_free(&results->comments);
-    dataset_free(&results->first_test);
+    for (int split = 0; entry->trials && split < results->protocol->splits.count; split++)
+        trial_free(&entry->trials[split]);
+    free(entry->trials);
+    free(entry->name);
 }
 
 int results_add(Results *results, const char *name)
@@ -81,123 +28,257 @@ int results_add(Results *results, const char *name)
     return results->entry_count++;
 }
 
-int32_t *results_answers(const Results *results, Entry *entry, int split)
+void results_free(Results *results)
 {
-    size_t rows = (size_t)results->splits->rows, all = rows * (size_t)results->splits->count;
-    if (!entry->answers) {
-        memory_require((double)all * sizeof(int32_t), "the answers");
-        entry->answers = memset(NEW(int32_t, all), -1, all * sizeof(int32_t));
-    }
-    return entry->answers + (size_t)split * rows;
+    for (int i = 0; i < results->entry_count; i++)
+        entry_free(results, &results->entries[i]);
+    free(results->entries);
+    entry_free(results, &results->floor);
 }
 
-static double percent(int64_t part, int64_t whole)
+/* Move the trials of the splits that all models finished to the front. */
+static void gather_finished(Results *results)
 {
-    return whole ? 100.0 * (double)part / (double)whole : 0;
-}
-
-double class_precision(ClassCount count)
-{
-    return percent(count.hits, count.answers);
-}
-
-double class_recall(ClassCount count)
-{
-    return percent(count.hits, count.truths);
-}
-
-/* The macro averages are over the classes among the truths or the answers. */
-static Marks test_marks(const ClassCount *counts, int classes)
-{
-    Marks sums = {0};
-    int64_t hits = 0, rows = 0;
-    int present = 0;
-    for (int c = 0; c < classes; c++) {
-        hits += counts[c].hits;
-        rows += counts[c].truths;
-        present += counts[c].truths || counts[c].answers;
-        sums.precision += class_precision(counts[c]);
-        sums.recall += class_recall(counts[c]);
-    }
-    return (Marks){NAN, percent(hits, rows), sums.precision / present, sums.recall / present};
-}
-
-static void count_answer(ClassCount *counts, int truth, int answer)
-{
-    counts[truth].truths++;
-    counts[answer].answers++;
-    counts[truth].hits += answer == truth;
-}
-
-void results_mark(const Results *results, Entry *entry, int split, const int32_t *answers)
-{
-    const LabelledTable *labelled = results->labelled;
-    const uint8_t *parts = split_parts(results->splits, split);
-    int classes = labelled->classes.count, trained = 0, learned = 0;
-    ClassCount *counts = NEW(ClassCount, classes);
-    for (int r = 0; r < labelled->rows; r++) {
-        int truth = labelled->labels[r], answer = answers[r];
-        if (parts[r] == PART_TRAIN && answer >= 0) {
-            trained++;
-            learned += answer == truth;
-        } else if (parts[r] == PART_TEST) {
-            count_answer(counts, truth, answer);
-            count_answer(entry->counts, truth, answer);
-            if (entry->confusion)
-                entry->confusion[truth * classes + answer]++;
+    Entry *end = results->entries + results->entry_count;
+    for (int split = 0; split < results->protocol->splits.count; split++) {
+        bool finished = true;
+        for (Entry *entry = results->entries; entry < end; entry++)
+            finished &= entry->trials[split].done;
+        for (Entry *entry = results->entries; finished && entry < end; entry++) {
+            Trial trial = entry->trials[split];
+            entry->trials[split] = entry->trials[results->splits];
+            entry->trials[results->splits] = trial;
         }
+        results->splits += finished;
     }
-    entry->marks[split] = test_marks(counts, classes);
-    if (trained)
-        entry->marks[split].train = percent(learned, trained);
-    free(counts);
 }
 
-static void average(Entry *entry, int splits)
+/* The truths of the rows that any finished split has tested. */
+static Answers tested_truths(const Results *results)
 {
-    double *tests = NEW(double, splits);
-    Marks sums = {0};
-    for (int split = 0; split < splits; split++) {
-        tests[split] = entry->marks[split].test;
-        sums.train += entry->marks[split].train;
-        sums.precision += entry->marks[split].precision;
-        sums.recall += entry->marks[split].recall;
+    const Splits *splits = &results->protocol->splits;
+    int32_t *rows = NEW(int32_t, splits->rows), count = 0;
+    for (int i = 0; i < results->splits; i++) {
+        const uint8_t *parts = split_parts(splits, results->entries->trials[i].split);
+        for (int r = 0; r < splits->rows; r++)
+            rows[r] |= parts[r] == PART_TEST;
     }
-    entry->mean = (Marks){sums.train / splits, mean_of(tests, splits), sums.precision / splits,
-                          sums.recall / splits};
-    entry->sd = sqrt(variance_of(tests, splits));
-    entry->seconds = mean_of(entry->timings, splits);
-    entry->parameters = isnan(entry->seconds) ? NAN : median_of(entry->sizes, splits);
-    free(tests);
+    for (int r = 0; r < splits->rows; r++)
+        if (rows[r])
+            rows[count++] = r;
+    Answers truths = answers_blank(&results->protocol->labelled, rows, count, false);
+    free(rows);
+    return truths;
+}
+
+/*
+ * The best single answer for the tested rows, and their classes' shares. One that was learned from
+ * each split's training rows would be worse than chance: what they have more of, its test lacks.
+ */
+static double best_constant(const Results *results, float *shares)
+{
+    Answers tested = tested_truths(results);
+    double answer = 0;
+    if (tested.classes) {
+        COPY(tested.predicted, tested.truths, tested.rows);
+        ClassCount *counts = answers_count(&tested);
+        for (int c = 0; c < tested.classes; c++) {
+            shares[c] = (float)((double)counts[c].truths / tested.rows);
+            answer = counts[c].truths > counts[(int)answer].truths ? c : answer;
+        }
+        free(counts);
+    } else if (results->protocol->measure == MEASURE_MAE) {
+        answer = median_of(tested.truths, tested.rows);
+    } else {
+        answer = mean_of(tested.truths, tested.rows);
+    }
+    answers_free(&tested);
+    return answer;
+}
+
+static void add_floor(Results *results)
+{
+    Protocol protocol = *results->protocol;
+    protocol.keep = 0;
+    int classes = protocol.labelled.classes.count;
+    results->floor = entry_new(results, classes                           ? "majority class"
+                                        : protocol.measure == MEASURE_MAE ? "median"
+                                                                          : "mean");
+    float *shares = NEW(float, classes);
+    double answer = best_constant(results, shares);
+    for (int i = 0; i < results->splits; i++) {
+        Trial *trial = &results->floor.trials[i];
+        *trial = trial_blank(&protocol, results->entries->trials[i].split, true);
+        for (Answers *part = trial->answers; part <= &trial->answers[PART_TEST]; part++)
+            for (int r = 0; r < part->rows; r++) {
+                part->predicted[r] = answer;
+                if (part->probabilities)
+                    COPY(row_probabilities(part, r), shares, classes);
+            }
+        trial_score(&protocol, trial);
+    }
+    free(shares);
 }
 
 /* Added rows are the same in every split, so they are not counted among the training rows. */
-static void compare(const Results *results, Entry *entry, const Entry *best)
+static Estimate estimate_over(const Results *results, const double *values, const double *variances)
 {
-    const Splits *splits = results->splits;
-    double *gaps = NEW(double, splits->count);
-    for (int split = 0; split < splits->count; split++)
-        gaps[split] = best->marks[split].test - entry->marks[split].test;
-    double ratio = splits->test_rows / (results->labelled->own_rows - splits->test_rows);
-    entry->p = entry == best ? NAN : corrected_t_test(gaps, splits->count, ratio);
-    entry->verdict = entry == best             ? VERDICT_BEST
-                     : isnan(entry->p)         ? VERDICT_UNKNOWN
-                     : entry->p < SIGNIFICANCE ? VERDICT_WORSE
-                                               : VERDICT_TIED;
+    const Protocol *protocol = results->protocol;
+    Estimate estimate = estimate_of(values, variances, results->splits);
+    double units = 0, test_rows = protocol->splits.test_rows;
+    for (int i = 0; i < results->splits; i++)
+        units += isnan(values[i]) ? 0 : results->entries->trials[i].units;
+    estimate.units = (int)fmin(units, protocol->splits.units);
+    if (results->splits > 1)
+        estimate.overlap = test_rows / (protocol->labelled.own_rows - test_rows);
+    return estimate;
+}
+
+static Estimate estimate_score(const Results *results, const Entry *entry, Measure measure)
+{
+    double *values = NEW(double, results->splits), *variances = NEW(double, results->splits);
+    for (int i = 0; i < results->splits; i++) {
+        values[i] = entry->trials[i].scores[measure].value;
+        variances[i] = entry->trials[i].scores[measure].variance;
+    }
+    Estimate estimate = estimate_over(results, values, variances);
+    free(values);
+    free(variances);
+    return estimate;
+}
+
+static void average(const Results *results, Entry *entry)
+{
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
+        entry->means[measure] = estimate_score(results, entry, measure).mean;
+    Measure plain = plain_measure(results->protocol->labelled.classes.count);
+    entry->sd = sqrt(estimate_score(results, entry, plain).between);
+    double *sizes = NEW(double, results->splits);
+    for (int i = 0; i < results->splits; i++) {
+        entry->train += entry->trials[i].train / results->splits;
+        entry->seconds += entry->trials[i].seconds / results->splits;
+        sizes[i] = entry->trials[i].parameters;
+    }
+    entry->parameters = isnan(sizes[0]) ? NAN : median_of(sizes, results->splits);
+    free(sizes);
+}
+
+double measure_lead(Measure measure, double score, double other)
+{
+    return measures[measure].perfect > 0 ? score - other : other - score;
+}
+
+/* Were the two alike, each group's gap could as well have the other sign, as in McNemar's test. */
+static double gap_p(const Results *results, const Entry *entry)
+{
+    Measure measure = results->protocol->measure;
+    double *gaps = NEW(double, results->splits), *variances = NEW(double, results->splits);
+    for (int i = 0; i < results->splits; i++) {
+        const Trial *a = &results->best->trials[i], *b = &entry->trials[i];
+        gaps[i] = a->scores[measure].value - b->scores[measure].value;
+        for (int u = 0; u < a->units; u++)
+            variances[i] += (a->terms[u] - b->terms[u]) * (a->terms[u] - b->terms[u]);
+    }
+    Estimate estimate = estimate_over(results, gaps, variances);
     free(gaps);
+    free(variances);
+    return estimate_p(&estimate);
+}
+
+static void judge(Entry *entry, double p)
+{
+    entry->p = p < LEAST_P ? LEAST_P : p > 1 ? 1 : p;
+    entry->verdict = isnan(p) ? VERDICT_UNKNOWN : p < SIGNIFICANCE ? VERDICT_WORSE : VERDICT_TIED;
+}
+
+static void compare(Results *results)
+{
+    Measure measure = results->protocol->measure;
+    Entry *entries = results->entries;
+    double *p = NEW(double, results->entry_count);
+    for (int i = 0; i < results->entry_count; i++)
+        p[i] = &entries[i] == results->best ? NAN : gap_p(results, &entries[i]);
+    holm_correct(p, results->entry_count);
+    for (int i = 0; i < results->entry_count; i++)
+        judge(&entries[i], p[i]);
+    free(p);
+    if (!isnan(results->best->means[measure]))
+        entries[results->best - entries].verdict = VERDICT_BEST;
+    /* Each model has had its chance to beat the floor by luck, on one side. */
+    double lead =
+        measure_lead(measure, results->best->means[measure], results->floor.means[measure]);
+    judge(&results->floor,
+          lead <= 0 ? 1 : gap_p(results, &results->floor) / 2 * results->entry_count);
 }
 
 void results_conclude(Results *results)
 {
-    Entry *entries = results->entries;
-    average(&results->majority, results->splits->count);
-    for (int i = 0; i < results->entry_count; i++) {
-        average(&entries[i], results->splits->count);
+    gather_finished(results);
+    if (results->splits == 0)
+        return;
+    add_floor(results);
+    average(results, &results->floor);
+    Measure measure = results->protocol->measure;
+    results->best = results->entries;
+    for (Entry *entry = results->entries; entry < results->entries + results->entry_count;
+         entry++) {
+        average(results, entry);
+        double own = entry->means[measure], best = results->best->means[measure];
         /* Of equals the first is the best, however their sums were rounded. */
-        if (entries[i].mean.test > entries[results->best].mean.test + 1e-9)
-            results->best = i;
+        if (measure_lead(measure, own, best) > 1e-12 * best || (isnan(best) && !isnan(own)))
+            results->best = entry;
     }
-    for (int i = 0; i < results->entry_count; i++)
-        compare(results, &entries[i], &entries[results->best]);
-    compare(results, &results->majority, &entries[results->best]);
+    compare(results);
+}
+
+/* A loss is symmetric on a logarithmic scale, and a share has its ends. */
+Interval results_interval(const Results *results, const Entry *entry, Measure measure)
+{
+    Estimate estimate = estimate_score(results, entry, measure);
+    double margin = estimate_margin(&estimate), perfect = measures[measure].perfect, support = 0;
+    if (isnan(margin))
+        return (Interval){NAN, NAN};
+    if (perfect == 0) {
+        double factor = estimate.mean > 0 ? exp(margin / estimate.mean) : 1;
+        return (Interval){estimate.mean / factor, estimate.mean * factor};
+    }
+    for (int i = 0; i < results->splits; i++)
+        support += entry->trials[i].scores[measure].support / estimate.splits;
+    Interval share = share_interval(estimate.mean / perfect, margin / perfect,
+                                    support / estimate_shrinkage(&estimate));
+    return (Interval){perfect * share.low, perfect * share.high};
+}
+
+static int by_importance(const void *first, const void *second)
+{
+    const Importance *a = first, *b = second;
+    return a->mean == b->mean ? a->column - b->column : a->mean < b->mean ? 1 : -1;
+}
+
+Importance *results_importance(const Results *results, const Entry *entry, int *count)
+{
+    const LabelledTable *labelled = &results->protocol->labelled;
+    int32_t *inputs = role_columns(labelled->roles, labelled->table.columns, ROLE_INPUT, count);
+    Importance *columns = NEW(Importance, *count);
+    double *gains = NEW(double, results->splits);
+    for (int k = 0; k < *count; k++) {
+        for (int i = 0; i < results->splits; i++)
+            gains[i] = entry->trials[i].importance[inputs[k]];
+        columns[k] = (Importance){inputs[k], mean_of(gains, results->splits),
+                                  sqrt(variance_of(gains, results->splits))};
+    }
+    qsort(columns, (size_t)*count, sizeof *columns, by_importance);
+    free(gains);
+    free(inputs);
+    return columns;
+}
+
+const Measure *results_measures(const Results *results, int *count)
+{
+    static const Measure of_classes[] = {MEASURE_PRECISION, MEASURE_RECALL, MEASURE_AUC,
+                                         MEASURE_LOGLOSS};
+    static const Measure of_numbers[] = {MEASURE_MAE, MEASURE_R2};
+    bool classes = results->protocol->labelled.classes.count;
+    *count = classes ? LENGTH(of_classes) : LENGTH(of_numbers);
+    return classes ? of_classes : of_numbers;
 }

@@ -1,6 +1,6 @@
-/* The random splits of a sample into training and test rows, which all models share. */
-#ifndef BROOD_SPLITS_H
-#define BROOD_SPLITS_H
+/* The splits of a table into training and test rows, which all models share. */
+#ifndef BROOD_EXAM_SPLITS_H
+#define BROOD_EXAM_SPLITS_H
 
 #include "table/labelled.h"
 
@@ -13,10 +13,20 @@ typedef struct {
     int count, rows;
     uint8_t *parts;   /* splits by rows, each a Part */
     double test_rows; /* in a split, on average */
+    int units;        /* that may be tested: groups, or else rows */
 } Splits;
 
-/* Test a share of the sample's own rows or, from 1 up, a number of them. Labels play no part. */
-Splits splits_draw(const LabelledTable *labelled, int count, double share, uint64_t seed);
+typedef struct {
+    int count;
+    double share; /* of the table's own rows to test or, from 1 up, their number */
+    uint64_t seed;
+    bool independent; /* draw each split afresh, whatever the classes */
+} SplitOptions;
+
+/* Split number i does not depend on the count. */
+Splits splits_draw(const LabelledTable *labelled, SplitOptions options);
+/* The one split that tests the rows of -T. */
+Splits splits_external(const LabelledTable *labelled);
 void splits_free(Splits *splits);
 
 static inline const uint8_t *split_parts(const Splits *splits, int split)
@@ -24,7 +34,9 @@ static inline const uint8_t *split_parts(const Splits *splits, int split)
     return splits->parts + (size_t)split * (size_t)splits->rows;
 }
 
-/* List the rows of one part, ascending, and count them. */
-int split_rows(const Splits *splits, int split, Part part, int32_t *rows);
+/* The rows of one part, ascending, and their count. The caller frees them. */
+int32_t *split_rows(const Splits *splits, int split, Part part, int *count);
+/* Replace each of these rows by its group's number among theirs, and count the groups. */
+int rows_to_units(const LabelledTable *labelled, int32_t *rows, int count);
 
 #endif

@@ -1,10 +1,12 @@
 #include "plot/axes.h"
 
+#include "csv/date.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ABOUT_TICKS = 10, DECADE_LIMIT = 12, TICK_LIMIT = 9 * DECADE_LIMIT + 1 };
+enum { TICK_PITCH = 50, DATE_PITCH = 110, DECADE_LIMIT = 12, TICK_LIMIT = 9 * DECADE_LIMIT + 1 };
 enum { TICK_LENGTH = 5, TICK_SIZE = 11 };
 
 /* The shares of an axis at which 0 stands and the logarithmic scale starts. */
@@ -12,7 +14,7 @@ static const double zero_at = 0.025, scale_from = 0.08;
 
 typedef struct {
     double value;
-    char label[32]; /* empty on a minor tick */
+    char label[DATE_SIZE]; /* empty on a minor tick */
 } Tick;
 
 static double axis_share(const Axis *axis, double value)
@@ -25,6 +27,12 @@ static double axis_share(const Axis *axis, double value)
     return axis->with_zero ? scale_from + (1 - scale_from) * share : share;
 }
 
+void axis_include(Axis *axis, double value)
+{
+    axis->low = fmin(axis->low, value);
+    axis->high = fmax(axis->high, value);
+}
+
 Point frame_point(const Frame *frame, double x, double y)
 {
     const Box *box = &frame->box;
@@ -35,7 +43,7 @@ Point frame_point(const Frame *frame, double x, double y)
 static Tick plain_tick(double value)
 {
     Tick tick = {value, ""};
-    snprintf(tick.label, sizeof tick.label, "%s%.7g", value < 0 ? "\u2212" : "", fabs(value));
+    snprintf(tick.label, sizeof tick.label, "%s%.12g", value < 0 ? "\u2212" : "", fabs(value));
     return tick;
 }
 
@@ -53,15 +61,19 @@ static Tick power_tick(int factor, int exponent)
 }
 
 /* Multiples of 1, 2 or 5 times a power of ten. */
-static int linear_ticks(const Axis *axis, Tick *ticks)
+static int linear_ticks(const Axis *axis, double length, Tick *ticks)
 {
-    double rough = fmax((axis->high - axis->low) / ABOUT_TICKS, axis->whole);
+    double pitch = axis->dated ? DATE_PITCH : TICK_PITCH;
+    double rough = fmax((axis->high - axis->low) * pitch / length, axis->whole);
     double power = pow(10, floor(log10(rough))), ratio = rough / power;
     double step = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
     double first = ceil(axis->low / step);
     int count = 0;
-    for (; count < TICK_LIMIT && (first + count) * step <= axis->high; count++)
+    for (; count < TICK_LIMIT && (first + count) * step <= axis->high; count++) {
         ticks[count] = plain_tick((first + count) * step);
+        if (axis->dated)
+            date_format(ticks[count].label, ticks[count].value);
+    }
     return count;
 }
 
@@ -70,7 +82,8 @@ static int logarithmic_ticks(const Axis *axis, Tick *ticks)
 {
     int first = (int)floor(log10(axis->low)), last = (int)ceil(log10(axis->high)), count = 0;
     int stride = DIVIDE_UP(last - first + 1, DECADE_LIMIT);
-    bool narrow = axis->high<400 * axis->low, plain = axis->low> 1e-4 && axis->high < 1e5;
+    bool narrow = axis->high < 400 * axis->low;
+    bool plain = axis->low > 1e-4 && axis->high < 1e5;
     if (axis->with_zero)
         ticks[count++] = plain_tick(0);
     for (int exponent = first; exponent <= last; exponent++)
@@ -87,9 +100,9 @@ static int logarithmic_ticks(const Axis *axis, Tick *ticks)
     return count;
 }
 
-static int axis_ticks(const Axis *axis, Tick ticks[TICK_LIMIT])
+static int axis_ticks(const Axis *axis, double length, Tick ticks[TICK_LIMIT])
 {
-    return axis->logarithmic ? logarithmic_ticks(axis, ticks) : linear_ticks(axis, ticks);
+    return axis->logarithmic ? logarithmic_ticks(axis, ticks) : linear_ticks(axis, length, ticks);
 }
 
 static const char grid_style[] = "stroke=\"#e4e4e4\"",
@@ -114,14 +127,15 @@ void frame_draw(Svg *svg, const Frame *frame)
 {
     Box box = frame->box;
     Tick ticks[TICK_LIMIT];
-    for (int i = 0, count = axis_ticks(&frame->x, ticks); i < count; i++) {
+    for (int i = 0, count = axis_ticks(&frame->x, box.right - box.left, ticks); i < count; i++) {
         double x = frame_point(frame, ticks[i].value, frame->y.low).x;
         draw_tick(svg, &ticks[i], (Point){x, box.bottom}, (Point){x, box.top}, frame->x.grid);
     }
     svg_text(svg, (Point){(box.left + box.right) / 2, box.bottom + 35},
              (Type){.align = ALIGN_CENTRE}, frame->x.title);
     if (frame->y.title) {
-        for (int i = 0, count = axis_ticks(&frame->y, ticks); i < count; i++) {
+        for (int i = 0, count = axis_ticks(&frame->y, 1.3 * (box.bottom - box.top), ticks);
+             i < count; i++) {
             double y = frame_point(frame, frame->x.low, ticks[i].value).y;
             draw_tick(svg, &ticks[i], (Point){box.left, y}, (Point){box.right, y}, frame->y.grid);
         }

@@ -13,6 +13,7 @@ typedef struct {
     bool logarithmic;
     bool with_zero; /* a logarithmic axis keeps a place for 0, apart from its scale */
     bool whole;     /* ticks only at whole numbers */
+    bool dated;     /* the values are days, as in a column of dates */
     bool grid;
 } Axis;
 
@@ -21,6 +22,8 @@ typedef struct {
     Axis x, y;
 } Frame;
 
+/* Widen an axis to hold a value. One that holds none yet runs from HUGE_VAL to -HUGE_VAL. */
+void axis_include(Axis *axis, double value);
 /* Where a pair of values lies in the picture. */
 Point frame_point(const Frame *frame, double x, double y);
 void frame_draw(Svg *svg, const Frame *frame);

@@ -1,10 +1,11 @@
-/* A self-organising map: cells tinted by the class they answer, with the rows that fall in them. */
+/* A self-organising map: cells tinted by what they answer, with the rows that fall in them. */
 #include "base/memory.h"
 #include "plot/axes.h"
 #include "plot/marker.h"
 #include "plot/scatter.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { SIDE = 580 };
 
@@ -14,15 +15,10 @@ static Point cell_centre(const Frame *frame, const Som *som, int cell)
     return frame_point(frame, column, row);
 }
 
-static void shade_cells(Svg *svg, const Frame *frame, const Som *som, double pitch)
+static void shade(Svg *svg, Point centre, double side, Colour colour)
 {
-    for (int cell = 0; cell < som->grid * som->grid; cell++) {
-        Point at = cell_centre(frame, som, cell);
-        double half = pitch * 0.48;
-        bytes_printf(&svg->body, "<path d=\"M%.1f %.1fh%.1fv%.1fH%.1fz\" fill=\"%s\"/>\n",
-                     at.x - half, at.y - half, 2 * half, 2 * half, at.x - half,
-                     series_colour(som_label(som, cell), som->hits[cell] ? 0.34 : 0.13).text);
-    }
+    bytes_printf(&svg->body, "<path d=\"M%.1f %.1fh%.1fv%.1fh%.1fz\" fill=\"%s\"/>\n",
+                 centre.x - side / 2, centre.y - side / 2, side, side, -side, colour.text);
 }
 
 /* Outline each class's territory, so that borders do not hang on colour. */
@@ -65,18 +61,15 @@ static void draw_rows(Svg *svg, const Frame *frame, const Som *som, const Subjec
                       double pitch)
 {
     const Dataset *rows = subject->rows;
-    int32_t *cells = NEW(int32_t, rows->rows), *answers = NEW(int32_t, rows->rows);
-    for (int row = 0; row < rows->rows; row++) {
+    int32_t *cells = NEW(int32_t, rows->rows);
+    for (int row = 0; row < rows->rows; row++)
         cells[row] = som_best_cell(som, rows->x + (ptrdiff_t)row * rows->inputs);
-        answers[row] = som_label(som, cells[row]);
-    }
-    Scatter scatter = scatter_new(rows, answers);
+    Scatter scatter = scatter_new(subject);
     double radius = fmin(scatter.count > 600 ? 2.4 : 3.2, pitch / 4);
     spread(&scatter, frame, som, cells, pitch, radius);
     scatter_draw(svg, &scatter, subject, radius);
     free(scatter.dots);
     free(cells);
-    free(answers);
 }
 
 static void mark_cells(Svg *svg, const Frame *frame, const Som *som, double pitch)
@@ -86,22 +79,57 @@ static void mark_cells(Svg *svg, const Frame *frame, const Som *som, double pitc
                     som->hits[cell] ? MARK_SOLID : MARK_HOLLOW);
 }
 
+static void draw_classes(Svg *svg, const Frame *frame, const Som *som, const Subject *subject,
+                         double pitch)
+{
+    bytes_puts(&svg->caption, "A cell is shaded by the class that it answers, and paler if no "
+                              "training row fell in it. ");
+    for (int cell = 0; cell < som->grid * som->grid; cell++)
+        shade(svg, cell_centre(frame, som, cell), 0.96 * pitch,
+              series_colour(som_label(som, cell), som->hits[cell] ? 0.34 : 0.13));
+    draw_borders(svg, frame, som, pitch);
+    if (subject->rows->rows > 0)
+        draw_rows(svg, frame, som, subject, pitch);
+    else
+        mark_cells(svg, frame, som, pitch);
+    legend_draw(svg, (Point){frame->box.right + 20, FRAME_TOP}, SIDE, subject->target,
+                subject->outputs, som->classes);
+}
+
+/* Of several numeric targets, the first. */
+static void draw_values(Svg *svg, const Frame *frame, const Som *som, const Subject *subject,
+                        double pitch)
+{
+    enum { STEPS = 4, KEY_SIDE = 18 };
+    Axis coded = {.low = HUGE_VAL, .high = -HUGE_VAL};
+    for (ptrdiff_t cell = 0; cell < (ptrdiff_t)som->grid * som->grid; cell++)
+        axis_include(&coded, som->shares[cell * som->classes]);
+    double middle = (coded.low + coded.high) / 2, reach = fmax(coded.high - middle, 1e-30);
+    for (int cell = 0; cell < som->grid * som->grid; cell++)
+        shade(svg, cell_centre(frame, som, cell), (som->hits[cell] ? 0.96 : 0.6) * pitch,
+              signed_colour((som->shares[(ptrdiff_t)cell * som->classes] - middle) / reach));
+    Point at = {frame->box.right + 20, FRAME_TOP + TEXT_SIZE / 2.0};
+    svg_text(svg, at, (Type){.bold = true, .width = LABEL_WIDTH}, subject->outputs[0]);
+    for (int step = STEPS; step >= -STEPS; step--) {
+        char text[32];
+        snprintf(text, sizeof text, "%.5g",
+                 subject->scale->centre + subject->scale->spread * (middle + reach * step / STEPS));
+        at.y += KEY_SIDE + 1;
+        shade(svg, (Point){at.x + KEY_SIDE / 2.0, at.y}, KEY_SIDE,
+              signed_colour((double)step / STEPS));
+        svg_text(svg, (Point){at.x + KEY_SIDE + 6, at.y}, (Type){0}, text);
+    }
+    bytes_puts(&svg->caption, "A cell is shaded by the value that it answers, and smaller if no "
+                              "training row fell in it. ");
+}
+
 void cells_draw(Svg *svg, const Som *som, const Subject *subject)
 {
     Frame frame = {{FRAME_LEFT, FRAME_TOP, FRAME_LEFT + SIDE, FRAME_TOP + SIDE},
                    {"column of the map", 0.5, som->grid + 0.5, .whole = true},
                    {"row of the map", 0.5, som->grid + 0.5, .whole = true}};
-    double pitch = (double)SIDE / som->grid;
     bytes_printf(&svg->title, "Self-organising map: %d \u00d7 %d cells", som->grid, som->grid);
-    bytes_puts(&svg->caption, "A cell is shaded by the class that it answers, and paler if no "
-                              "training row fell in it. ");
-    shade_cells(svg, &frame, som, pitch);
-    draw_borders(svg, &frame, som, pitch);
+    (subject->scale ? draw_values : draw_classes)(svg, &frame, som, subject,
+                                                  (double)SIDE / som->grid);
     frame_draw(svg, &frame);
-    if (subject->rows->rows > 0)
-        draw_rows(svg, &frame, som, subject, pitch);
-    else
-        mark_cells(svg, &frame, som, pitch);
-    legend_draw(svg, (Point){frame.box.right + 20, FRAME_TOP}, SIDE, subject->target,
-                subject->outputs, som->classes);
 }

@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "plot/axes.h"
 #include "plot/marker.h"
-#include "plot/markup.h"
 #include "plot/tracefile.h"
 
 #include <float.h>
@@ -20,6 +19,7 @@ static const char *axis_title(const char *column)
 {
     static const char *const titles[][2] = {{"presentations", "patterns presented"},
                                             {"step", "step (epoch or generation)"},
+                                            {"evaluations", "evaluations of the fitness"},
                                             {"error", "mean squared error"},
                                             {"wrong", "patterns outside the tolerance"}};
     for (int i = 0; i < LENGTH(titles); i++)
@@ -30,17 +30,21 @@ static const char *axis_title(const char *column)
 
 static void include(Axis *axis, double value)
 {
-    if (value > 0) {
-        axis->low = fmin(axis->low, value);
-        axis->high = fmax(axis->high, value);
-    } else {
+    if (value != 0)
+        axis_include(axis, value);
+    else
         axis->with_zero = true;
-    }
 }
 
-/* Leave a margin, and span enough for two ticks. */
+/* Leave a margin, and span enough for two ticks. A fitness below 0 needs a linear axis. */
 static void widen(Axis *axis)
 {
+    if (axis->low < 0) {
+        axis->logarithmic = false;
+        axis->low *= 1.03;
+        axis->high = 1.03 * axis->high - 0.03 * axis->low;
+        return;
+    }
     if (axis->high == 0)
         axis->low = axis->high = 1;
     double span = log(axis->high) - log(axis->low);
@@ -122,9 +126,9 @@ static void describe(Svg *svg, TraceFile *const *traces, int count)
     bytes_printf(&svg->title, "Learning curves%s%s", count == 1 ? ": " : "",
                  count == 1 ? traces[0]->name : "");
     bytes_puts(&svg->caption, "A line is a run. The marker at its end is filled if the last step "
-                              "left no pattern outside the tolerance, and hollow otherwise. ");
+                              "solved the problem, and hollow otherwise. ");
     if (skipped > 0)
-        bytes_printf(&svg->caption, "Steps whose error was not finite are left out (%ld).",
+        bytes_printf(&svg->caption, "Steps whose value was not finite are left out (%ld).",
                      skipped);
 }
 

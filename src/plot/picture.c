@@ -1,9 +1,15 @@
 #include "plot/picture.h"
 
-#include "base/fail.h"
 #include "base/memory.h"
-#include "plot/markup.h"
+#include "learn/linear.h"
+#include "learn/permutation.h"
+#include "plot/chart.h"
 #include "plot/subject.h"
+
+#include <math.h>
+
+/* More classes than this would hide each other's coefficients. */
+enum { DOTTED_CLASS_LIMIT = 20 };
 
 static const Net *network_of(const Model *model)
 {
@@ -13,7 +19,33 @@ static const Net *network_of(const Model *model)
 bool picture_is_map(const Model *model)
 {
     const Net *net = network_of(model);
-    return model->kind->picture == PICTURE_SOM || (net && net->shape.head == HEAD_ATTRACTOR);
+    return model->encoding->classifies &&
+           (model->kind->picture == PICTURE_SOM || (net && net->shape.head == HEAD_ATTRACTOR));
+}
+
+bool picture_needs_rows(const Model *model)
+{
+    return model->kind->picture == PICTURE_IMPORTANCE && !model->kind->importance;
+}
+
+double *picture_answers(const Model *model, const Dataset *rows)
+{
+    enum { BATCH = 256 };
+    const Encoding *encoding = model->encoding;
+    const Scale *scale = encoding->output_scales;
+    double *answers = NEW(double, rows->rows);
+    float *outputs = NEW(float, (ptrdiff_t)BATCH * encoding->outputs);
+    for (int first = 0; first < rows->rows; first += BATCH) {
+        Dataset batch = dataset_range(rows, first, MIN(BATCH, rows->rows - first));
+        model_predict(model, &batch, outputs);
+        for (int i = 0; i < batch.rows; i++) {
+            const float *row = outputs + (ptrdiff_t)i * encoding->outputs;
+            answers[first + i] = encoding->classifies ? likeliest_class(row, encoding->outputs)
+                                                      : scale->centre + scale->spread * *row;
+        }
+    }
+    free(outputs);
+    return answers;
 }
 
 static const char *target_name(const Encoding *encoding)
@@ -36,59 +68,133 @@ static bool is_scaled(const Encoding *encoding)
     return false;
 }
 
-static void draw_network(Svg *svg, const Net *net, const Encoding *encoding, Subject subject)
+static char **input_names(const Encoding *encoding)
 {
     char **names = NEW(char *, encoding->inputs);
     for (int i = 0; i < encoding->inputs; i++) {
-        const char *category = encoding_category(encoding, i);
         Bytes name = {0};
-        bytes_puts(&name, encoding->names.texts[encoding->column_of[i]]);
-        if (category)
-            bytes_printf(&name, " = %s", category);
+        encoding_input_name(encoding, i, &name);
         names[i] = name.data;
     }
-    subject.inputs = names;
-    network_draw(svg, net, &subject);
-    if (is_scaled(encoding))
-        bytes_puts(&svg->caption, "The weights apply to the inputs after scaling.");
-    texts_free(names, encoding->inputs);
+    return names;
 }
 
-static void draw_importance(Svg *svg, const Model *model)
+static void draw_importance(Svg *svg, const Model *model, const Subject *subject)
 {
     const Encoding *encoding = model->encoding;
     double *shares = NEW(double, encoding->columns), total = 0;
-    char **names = NEW(char *, encoding->columns);
+    Bar *bars = NEW(Bar, encoding->columns);
     int count = 0;
-    model->kind->importance(model->body, encoding, shares);
-    for (int column = 0; column < encoding->columns; column++) {
-        const Source *source = &encoding->sources[column];
-        if (source->role != ROLE_INPUT)
-            continue;
-        total += shares[count] = shares[column];
-        names[count++] = encoding->names.texts[column];
+    if (model->kind->importance) {
+        model->kind->importance(model->body, encoding, shares);
+        const char *meaning = model->kind->importance_meaning;
+        bytes_printf(&svg->caption, "%s ",
+                     meaning ? meaning : "A bar shows a column's use in training.");
+    } else {
+        permutation_importance(model, subject->rows, rng_seeded(0), shares);
+        bytes_printf(&svg->caption,
+                     "A bar is a column's share of what the loss on the %s gains when columns are "
+                     "shuffled. ",
+                     subject->rows_name);
     }
-    for (int i = 0; i < count; i++)
-        shares[i] = total > 0 ? shares[i] / total : 1.0 / count;
-    bytes_printf(&svg->title, "Importance of the inputs: %s", model->kind->name);
-    importance_draw(svg, shares, names, count);
+    for (int column = 0; column < encoding->columns; column++)
+        if (encoding->sources[column].role == ROLE_INPUT) {
+            bars[count] = (Bar){encoding->names.texts[column], .value = fmax(shares[column], 0)};
+            total += bars[count++].value;
+        }
+    for (int i = 0; total > 0 && i < count; i++)
+        bars[i].value *= 100 / total;
+    bars_sort(bars, count);
+    bytes_printf(&svg->title, "Importance of the columns: %s", model->kind->name);
+    bars_draw(svg, bars, count, "importance (%)", 1);
     free(shares);
-    free(names);
+    free(bars);
+}
+
+/* A row for each of the leading inputs, with a marker for each class. */
+static void draw_class_coefficients(Svg *svg, const Linear *linear, const Subject *subject,
+                                    const Bar *bars, const Encoding *encoding)
+{
+    int shown = MIN(encoding->inputs, BAR_LIMIT),
+        classes = MIN(encoding->outputs, DOTTED_CLASS_LIMIT);
+    char *names[BAR_LIMIT];
+    Point points[DOTTED_CLASS_LIMIT][BAR_LIMIT];
+    Series series[DOTTED_CLASS_LIMIT];
+    for (int i = 0; i < shown; i++) {
+        int input = 0;
+        while (subject->inputs[input] != bars[i].name)
+            input++;
+        names[i] = subject->inputs[input];
+        for (int c = 0; c < classes; c++)
+            points[c][i] = (Point){linear_coefficient(linear, c, input), i};
+    }
+    for (int c = 0; c < classes; c++)
+        series[c] = (Series){subject->outputs[c], c, SERIES_DOTS, points[c], shown};
+    chart_draw(svg, (Chart){{.title = "log odds"}, .names = names, .name_count = shown}, series,
+               classes);
+    if (shown < encoding->inputs || classes < encoding->outputs)
+        bytes_printf(&svg->caption, "Shown: %d of %d inputs, and %d of %d classes. ", shown,
+                     encoding->inputs, classes, encoding->outputs);
+}
+
+/* Of several numeric targets, the first. */
+static void draw_coefficients(Svg *svg, const Linear *linear, const Subject *subject,
+                              const Encoding *encoding)
+{
+    int first = encoding->classifies && encoding->outputs == 2;
+    int end = encoding->classifies ? encoding->outputs : 1;
+    Bar *bars = NEW(Bar, encoding->inputs);
+    for (int i = 0; i < encoding->inputs; i++) {
+        bars[i].name = subject->inputs[i];
+        for (int output = first; output < end; output++) {
+            double value = linear_coefficient(linear, output, i) *
+                           (subject->scale ? subject->scale->spread : 1);
+            bars[i].value = fabs(value) > fabs(bars[i].value) ? value : bars[i].value;
+        }
+    }
+    bars_sort(bars, encoding->inputs);
+    bytes_puts(&svg->title, "Coefficients of the linear model");
+    bytes_puts(&svg->caption, "A coefficient is what one unit of a scaled input adds, the others "
+                              "staying as they are. The penalty draws it towards 0. ");
+    Bytes title = {0};
+    bytes_printf(&title, subject->scale ? "change in %s" : "log odds of %s",
+                 subject->outputs[first]);
+    if (end - first > 1)
+        draw_class_coefficients(svg, linear, subject, bars, encoding);
+    else
+        bars_draw(svg, bars, encoding->inputs, title.data, 0);
+    bytes_free(&title);
+    free(bars);
 }
 
 void picture_draw(Svg *svg, const Model *model, const Dataset *rows, const char *rows_name)
 {
     const Encoding *encoding = model->encoding;
     const Net *net = network_of(model);
-    Subject subject = {NULL, encoding->labels.texts, target_name(encoding), rows, rows_name};
+    bool is_map = picture_is_map(model);
+    char **names = input_names(encoding);
+    double *answers = is_map ? picture_answers(model, rows) : NULL;
+    Subject subject = {names,
+                       encoding->labels.texts,
+                       target_name(encoding),
+                       rows,
+                       answers,
+                       encoding->classifies ? NULL : encoding->output_scales,
+                       rows_name};
     if (model->kind->picture == PICTURE_SOM)
         cells_draw(svg, model->body, &subject);
-    else if (net && picture_is_map(model))
+    else if (model->kind->picture == PICTURE_LINEAR)
+        draw_coefficients(svg, model->body, &subject, encoding);
+    else if (is_map)
         states_draw(svg, net, &subject);
-    else if (net)
-        draw_network(svg, net, encoding, subject);
-    else if (model->kind->importance)
-        draw_importance(svg, model);
+    else if (net && net->shape.head != HEAD_ATTRACTOR)
+        network_draw(svg, net, &subject);
     else
-        fail("a model of the kind %s has no picture", model->kind->name);
+        draw_importance(svg, model, &subject);
+    if (net && !is_map && is_scaled(encoding))
+        bytes_puts(&svg->caption, "The weights apply to the inputs after scaling.");
+    if (is_map && model->balance)
+        bytes_puts(&svg->caption, "The shading is of the answers before -b balances them.");
+    texts_free(names, encoding->inputs);
+    free(answers);
 }

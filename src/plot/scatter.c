@@ -3,10 +3,11 @@
 #include "base/memory.h"
 #include "plot/marker.h"
 
-static Dot dot_of(const Dataset *rows, const int32_t *answers, int row)
+static Dot dot_of(const Subject *subject, int row)
 {
+    const Dataset *rows = subject->rows;
     int truth = rows->labels && rows->labels[row] >= 0 ? rows->labels[row] : NO_SERIES;
-    return (Dot){.row = row, .truth = truth, .answer = answers[row]};
+    return (Dot){.row = row, .truth = truth, .answer = (int)subject->answers[row]};
 }
 
 static bool is_wrong(const Dot *dot)
@@ -14,12 +15,13 @@ static bool is_wrong(const Dot *dot)
     return dot->truth != NO_SERIES && dot->truth != dot->answer;
 }
 
-Scatter scatter_new(const Dataset *rows, const int32_t *answers)
+Scatter scatter_new(const Subject *subject)
 {
+    const Dataset *rows = subject->rows;
     Scatter scatter = {.count = MIN(rows->rows, SCATTER_LIMIT)};
     int32_t *order = NEW(int32_t, rows->rows);
     for (int row = 0; row < rows->rows; row++) {
-        Dot dot = dot_of(rows, answers, row);
+        Dot dot = dot_of(subject, row);
         scatter.known += dot.truth != NO_SERIES;
         scatter.wrong += is_wrong(&dot);
         order[row] = row;
@@ -28,7 +30,7 @@ Scatter scatter_new(const Dataset *rows, const int32_t *answers)
     rng_shuffle(&rng, order, rows->rows);
     scatter.dots = NEW(Dot, scatter.count);
     for (int i = 0; i < scatter.count; i++)
-        scatter.dots[i] = dot_of(rows, answers, order[i]);
+        scatter.dots[i] = dot_of(subject, order[i]);
     free(order);
     return scatter;
 }

@@ -18,8 +18,8 @@ typedef struct {
     int known, wrong; /* of all rows */
 } Scatter;
 
-/* Choose the rows to draw, given the model's answer for each. The caller places and frees them. */
-Scatter scatter_new(const Dataset *rows, const int32_t *answers);
+/* Choose the rows to draw. The caller places and frees them. */
+Scatter scatter_new(const Subject *subject);
 /* Draw the dots, and describe them in the caption. */
 void scatter_draw(Svg *svg, const Scatter *scatter, const Subject *subject, double radius);
 

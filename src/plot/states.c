@@ -1,11 +1,9 @@
 /* A replicant's map. A row's class is its nearest attractor, so the regions are exact polygons. */
 #include "base/fail.h"
 #include "base/memory.h"
-#include "model/model.h"
 #include "net/apply.h"
 #include "plot/axes.h"
 #include "plot/marker.h"
-#include "plot/markup.h"
 #include "plot/plane.h"
 #include "plot/regions.h"
 
@@ -13,27 +11,11 @@
 
 enum { SIDE = 540, STRIP_HEIGHT = 300, WIDEST_NAME = 100, ATTRACTOR_RADIUS = 7 };
 
-static int32_t *answers_of(const Net *net, const Dataset *rows)
-{
-    enum { BATCH = 256 };
-    int classes = net->shape.outputs;
-    int32_t *answers = NEW(int32_t, rows->rows);
-    float *outputs = NEW(float, (size_t)BATCH *(size_t)classes);
-    for (int first = 0; first < rows->rows; first += BATCH) {
-        int count = MIN(BATCH, rows->rows - first);
-        net_apply(net, rows->x + (ptrdiff_t)first * rows->inputs, count, outputs);
-        for (int i = 0; i < count; i++)
-            answers[first + i] = likeliest_class(outputs + (ptrdiff_t)i * classes, classes);
-    }
-    free(outputs);
-    return answers;
-}
-
 /* With one dimension, the row's number takes the place of the second. */
-static Scatter project_rows(const Net *net, const Plane *plane, const Dataset *rows)
+static Scatter project_rows(const Net *net, const Plane *plane, const Subject *subject)
 {
-    int32_t *answers = answers_of(net, rows);
-    Scatter scatter = scatter_new(rows, answers);
+    const Dataset *rows = subject->rows;
+    Scatter scatter = scatter_new(subject);
     for (Dot *dot = scatter.dots; dot < scatter.dots + scatter.count; dot++) {
         float state[NET_DIMENSION_LIMIT];
         net_apply_state(net, rows->x + (ptrdiff_t)dot->row * rows->inputs, 1, state);
@@ -43,16 +25,13 @@ static Scatter project_rows(const Net *net, const Plane *plane, const Dataset *r
         if (plane->dimensions == 1)
             dot->at.y = dot->row + 1;
     }
-    free(answers);
     return scatter;
 }
 
 static void include(Frame *frame, Point point)
 {
-    frame->x.low = fmin(frame->x.low, point.x);
-    frame->x.high = fmax(frame->x.high, point.x);
-    frame->y.low = fmin(frame->y.low, point.y);
-    frame->y.high = fmax(frame->y.high, point.y);
+    axis_include(&frame->x, point.x);
+    axis_include(&frame->y, point.y);
 }
 
 static double padded_span(const Axis *axis, double padding)
@@ -151,7 +130,7 @@ void states_draw(Svg *svg, const Net *net, const Subject *subject)
     int dimensions = net->shape.dimensions, classes = net->shape.outputs;
     const float *attractors = net->weights + shape_attractors(&net->shape);
     Plane plane = plane_choose(attractors, classes, dimensions);
-    Scatter scatter = project_rows(net, &plane, subject->rows);
+    Scatter scatter = project_rows(net, &plane, subject);
     Regions regions = {.sites = NEW(Point, classes), .count = classes};
     for (int i = 0; i < classes; i++) {
         regions.sites[i] = plane_project(&plane, attractors + (ptrdiff_t)i * dimensions);

@@ -10,6 +10,8 @@ typedef struct {
     char *const *inputs, *const *outputs; /* the names of the body's inputs and outputs */
     const char *target;                   /* what the outputs are classes of */
     const Dataset *rows;                  /* to put on a map; a label below 0 is not known */
+    const double *answers;                /* the model's class for each of them */
+    const Scale *scale;                   /* of a numeric target; NULL for classes */
     const char *rows_name;                /* "rows of FILE" */
 } Subject;
 
@@ -19,7 +21,5 @@ void states_draw(Svg *svg, const Net *net, const Subject *subject);
 void cells_draw(Svg *svg, const Som *som, const Subject *subject);
 /* Neurons and their links; or, where those would be a thicket, the two matrices of weights. */
 void network_draw(Svg *svg, const Net *net, const Subject *subject);
-/* The greatest shares as bars, each under its name. */
-void importance_draw(Svg *svg, const double *shares, char *const *names, int count);
 
 #endif

@@ -40,6 +40,18 @@ typedef struct {
     bool upwards, bold;
 } Type;
 
+/* Whatever the bytes of users' text, these make well-formed UTF-8 XML of it, for SVG or HTML. */
+
+/* Append text, fit for an element or a quoted attribute. Bytes that are not UTF-8 become U+FFFD. */
+void markup_text(Bytes *markup, const char *text);
+/* The same, with an ellipsis for as much of its middle as makes it wider than ems. */
+void markup_shortened(Bytes *markup, const char *text, double ems);
+
+/* The width of text in ems, in the widest of the common sans-serif fonts. */
+double text_ems(const char *text);
+/* Release each text, and the array. */
+void texts_free(char **texts, int count);
+
 /* Make the picture reach a point. Text and boxes do this themselves. */
 void svg_reach(Svg *svg, Point point);
 /* Set text with the middle of its height at the point. */

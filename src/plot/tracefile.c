@@ -7,8 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A stretch of x is this much longer than its start: about a pixel, on an axis of 3 decades. */
-static const double stretch = 1.012;
+/* A bin of x ends this many times further than it starts: about a pixel, on an axis of 3 decades.
+ */
+static const double bin_ratio = 1.012;
 
 TraceFile *trace_file_new(const char *name, const char *x, const char *y)
 {
@@ -27,7 +28,7 @@ static void keep(Curve *curve, Point point)
     curve->points[curve->count++] = point;
 }
 
-static void close_stretch(Curve *curve)
+static void close_bin(Curve *curve)
 {
     bool rising = curve->low.x < curve->high.x;
     keep(curve, rising ? curve->low : curve->high);
@@ -36,13 +37,13 @@ static void close_stretch(Curve *curve)
 
 static void extend(Curve *curve, Point point)
 {
-    if (curve->count == 0 || point.x > curve->stretch_end) {
+    if (curve->count == 0 || point.x > curve->bin_end) {
         if (curve->count == 0)
             keep(curve, point);
         else
-            close_stretch(curve);
+            close_bin(curve);
         curve->low = curve->high = point;
-        curve->stretch_end = point.x * stretch;
+        curve->bin_end = point.x * bin_ratio;
     }
     if (point.y < curve->low.y)
         curve->low = point;
@@ -95,6 +96,10 @@ static void read_names(TraceFile *trace, char *line)
 {
     for (int field = 0; field < TRACE_FIELDS; field++)
         trace->places[field] = -1;
+    if (strchr("#", line[strspn(line, " \t\r\n")]))
+        return;
+    if (!trace->columns[TRACE_Y])
+        trace->columns[TRACE_Y] = strstr(line, " fitness") ? "fitness" : "error";
     for (const char *name; (name = next_cell(&line)); trace->width++)
         for (int field = 0; field < TRACE_FIELDS; field++)
             if (strcmp(name, trace->columns[field]) == 0)
@@ -113,9 +118,10 @@ static double value_of(const TraceFile *trace, int field)
 {
     const char *cell = trace->cells[trace->places[field]];
     double value;
-    if (real_parse(cell, &value) && value >= 0)
+    if (real_parse(cell, &value) && (value >= 0 || strcmp(trace->columns[field], "fitness") == 0))
         return value;
-    if (field != TRACE_Y || (strcmp(cell + (*cell == '-'), "nan") != 0 && strcmp(cell, "inf") != 0))
+    const char *size = cell + (*cell == '-');
+    if (field != TRACE_Y || (strcmp(size, "nan") != 0 && strcmp(size, "inf") != 0))
         fail("%s:%ld: %s is \"%.40s\", not a number from 0 up", trace->name, trace->line,
              trace->columns[field], cell);
     return NAN;
@@ -165,7 +171,7 @@ void trace_file_finish(TraceFile *trace)
     bool empty = true;
     for (Curve *curve = trace->curves; curve < trace->curves + trace->count; curve++)
         if (curve->count > 0) {
-            close_stretch(curve);
+            close_bin(curve);
             keep(curve, curve->last);
             empty = false;
         }

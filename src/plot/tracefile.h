@@ -11,10 +11,10 @@ enum { TRACE_SEED, TRACE_STEP, TRACE_WRONG, TRACE_X, TRACE_Y, TRACE_FIELDS };
 
 typedef struct {
     char *seed;
-    Point *points; /* the first, the last, and the lowest and highest of each stretch of x */
+    Point *points; /* the first, the last, and the lowest and highest of each bin of x */
     int count, capacity;
-    Point low, high, last; /* of the stretch that is being read */
-    double stretch_end, step;
+    Point low, high, last; /* of the bin that is being read */
+    double bin_end, step;
     bool solved; /* its last row has no wrong pattern */
 } Curve;
 
@@ -30,7 +30,7 @@ typedef struct {
     long skipped; /* rows with a value that is not finite */
 } TraceFile;
 
-/* Start a trace of one column against another. */
+/* Start a trace of one column against another. If y is NULL: the fitness, or else the error. */
 TraceFile *trace_file_new(const char *name, const char *x, const char *y);
 /* Take the next line, with its line end if it has one. The line is overwritten. */
 void trace_file_read(TraceFile *trace, char *line);

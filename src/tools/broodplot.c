@@ -4,15 +4,17 @@
 #include "base/memory.h"
 #include "encode/stream.h"
 #include "learn/kinds.h"
+#include "plot/chart.h"
 #include "plot/picture.h"
 #include "plot/tracefile.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { TRACE_LIMIT = 1000 };
 
-static const char *const x_names[] = {"presentations", "step", "seconds", NULL};
-static const char *const y_names[] = {"error", "wrong", NULL};
+static const char *const x_names[] = {"presentations", "step", "seconds", "evaluations", NULL};
+static const char *const y_names[] = {"error", "wrong", "fitness", NULL};
 
 /* What an operand turned out to hold: the text of a model, or else a trace. */
 typedef struct {
@@ -43,6 +45,46 @@ static Operand read_operand(const char *path, const char *x, const char *y)
     return operand;
 }
 
+/* Of several numeric targets, the first. */
+static void draw_predictions(Svg *svg, const Model *model, const Dataset *rows, const char *name)
+{
+    const char *target = model->encoding->labels.texts[0];
+    Scale scale = model->encoding->output_scales[0];
+    double *predicted = picture_answers(model, rows);
+    Point *points = NEW(Point, rows->rows);
+    int count = 0;
+    for (ptrdiff_t r = 0; rows->values && r < rows->rows; r++)
+        if (!isnan(rows->values[r * rows->outputs]))
+            points[count++] = (Point){scale.centre + scale.spread * rows->values[r * rows->outputs],
+                                      predicted[r]};
+    if (count == 0)
+        fail("%s: no row has the target %s, to draw the predictions against", name, target);
+    predictions_draw(svg, points, count, target);
+    bytes_printf(&svg->title, "Predicted against true: %s", model->kind->name);
+    free(points);
+    free(predicted);
+}
+
+/* None, unless the picture has a use for them. */
+static Dataset load_rows(const Model *model, const char *path)
+{
+    bool shuffled = picture_needs_rows(model) && model->encoding->classifies;
+    if (!path && picture_needs_rows(model))
+        fail("a model of the kind %s is drawn by its answers: expected a FILE of rows",
+             model->kind->name);
+    if (!path)
+        return (Dataset){0};
+    if (model->encoding->classifies && !shuffled && !picture_is_map(model)) {
+        fclose(input_open(path));
+        notice("%s is not used: this model's picture shows no rows", path);
+        return (Dataset){0};
+    }
+    Dataset rows = (shuffled ? stream_load_test : stream_load)(model->encoding, path, team_solo());
+    if (rows.rows == 0)
+        fail("%s: there are no rows to draw", input_name(path));
+    return rows;
+}
+
 static void draw_model(Svg *svg, Bytes *text, const Command *command)
 {
     const char *path = command->operand_count > 1 ? command->operands[1] : NULL;
@@ -51,19 +93,15 @@ static void draw_model(Svg *svg, Bytes *text, const Command *command)
     if (command_gave(command, 'x') || command_gave(command, 'y'))
         fail("-x and -y choose columns of a trace, and %s is a model", command->operands[0]);
     Model model = model_parse(text, input_name(command->operands[0]));
-    Dataset rows = {0};
+    Dataset rows = load_rows(&model, path);
     Bytes rows_name = {0};
-    if (path && picture_is_map(&model)) {
-        const char *slash = strrchr(path, '/');
-        rows = stream_load(model.encoding, path, team_solo());
-        if (rows.rows == 0)
-            fail("%s: there are no rows to draw", input_name(path));
-        bytes_printf(&rows_name, "rows of %s", slash ? slash + 1 : input_name(path));
-    } else if (path) {
-        fclose(input_open(path));
-        notice("%s is not used: only the map of a replicant or a som shows rows", path);
-    }
-    picture_draw(svg, &model, &rows, rows_name.data);
+    if (path)
+        bytes_printf(&rows_name, "rows of %s",
+                     strrchr(path, '/') ? strrchr(path, '/') + 1 : input_name(path));
+    if (path && !model.encoding->classifies)
+        draw_predictions(svg, &model, &rows, input_name(path));
+    else
+        picture_draw(svg, &model, &rows, rows_name.data);
     bytes_free(&rows_name);
     dataset_free(&rows);
     model_free(&model);
@@ -83,6 +121,7 @@ static void draw(Svg *svg, const Command *command, const char *x, const char *y)
             return;
         }
         trace_file_finish(traces[i] = operand.trace);
+        y = operand.trace->columns[TRACE_Y];
     }
     curves_draw(svg, traces, command->operand_count);
     for (int i = 0; i < command->operand_count; i++)
@@ -92,13 +131,14 @@ static void draw(Svg *svg, const Command *command, const char *x, const char *y)
 int main(int argc, char **argv)
 {
     const char *title = NULL;
-    int x = 0, y = 0;
+    int x = 0, y = -1;
     const Option options[] = {
         {'t', "TITLE", "the picture's title (default: what it shows)", .text = &title},
-        {'x', "COLUMN", "across, for traces: presentations (default), step or seconds",
+        {'x', "COLUMN", "across, for traces: presentations (default), step, seconds or evaluations",
          .integer = &x, .choices = x_names},
-        {'y', "COLUMN", "upwards, for traces: error (default) or wrong", .integer = &y,
-         .choices = y_names},
+        {'y', "COLUMN",
+         "upwards, for traces: error, wrong or fitness (default: any fitness, or error)",
+         .integer = &y, .choices = y_names},
     };
     Command command = {.summary = "Draw a saved model, or the learning curves of traces, as SVG.",
                        .synopsis = "MODEL [FILE] | TRACE...",
@@ -110,7 +150,7 @@ int main(int argc, char **argv)
 
     Svg svg = {0};
     Bytes text = {0};
-    draw(&svg, &command, x_names[x], y_names[y]);
+    draw(&svg, &command, x_names[x], y < 0 ? NULL : y_names[y]);
     if (title) {
         bytes_resize(&svg.title, 0);
         bytes_puts(&svg.title, title);

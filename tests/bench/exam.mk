@@ -20,3 +20,9 @@ bench-exam-large: $(BIN)/examseq
 	@$(EXAM_BENCH)
 
 .PHONY: bench-exam bench-exam-large
+
+# How often a model is said to beat the floor on noise, and an interval misses the truth.
+bench-exam-statistics: $(BIN)/examseq
+	@BIN='$(BIN)' sh tests/bench/exam/simulate.sh $(or $(TABLES),200) $(MODELS)
+
+.PHONY: bench-exam-statistics

@@ -5,8 +5,9 @@ set -eu
 
 out=$1
 PATH=$(cd "${BIN:-bin}" && pwd):$PATH
-: "${SEED:=1}" "${SPLITS:=10}" "${MODELS:=replicant,forest,mlp,boost,som}"
-FORMAT='%-15s %-9s %-9s %7s %7s %6s %9s %7s %7s\n'
+PAPER_MODELS=replicant:dim=2,forest,mlp,boost,som
+: "${SEED:=1}" "${SPLITS:=10}" "${MODELS:=$PAPER_MODELS}"
+FORMAT='%-15s %-9s %-15s %7s %7s %6s %9s %7s %7s\n'
 
 # DATA is the table of mice, or a folder that holds it.
 find_mice() {
@@ -22,7 +23,8 @@ exam() {
     problem=$1
     shift
     stem=$out/$problem
-    examseq -a "$MODELS" -r "$SPLITS" -s "$SEED" -j "$stem.txt" -o "$stem.html" -l "$stem.log" "$@"
+    examseq -u -m accuracy -a "$MODELS" -r "$SPLITS" -s "$SEED" -j "$stem.txt" -o "$stem.html" \
+        -l "$stem.log" "$@"
     rows=$(awk -F, -v splits="$SPLITS" 'NR == 2 { model = $4 } $4 == model { count[$3]++ }
         END { printf "%.0f/%.0f", count["train"] / splits, count["test"] / splits }' "$stem.log")
     awk -v format="$FORMAT" -v problem="$problem" -v rows="$rows" '
@@ -36,9 +38,10 @@ exam() {
 maps() {
     problem=$1 file=$2
     shift 2
-    for model in replicant som; do
-        broodfit -a $model -s "$SEED" -o "$out/$problem-$model.model" "$@" "$file" >/dev/null
-        broodplot "$out/$problem-$model.model" "$file" >"$out/$problem-$model.svg"
+    for model in replicant:dim=2 som; do
+        stem=$out/$problem-${model%:*}
+        broodfit -G 0 -a $model -s "$SEED" -o "$stem.model" "$@" "$file" >/dev/null
+        broodplot "$stem.model" "$file" >"$stem.svg"
     done
 }
 
@@ -54,17 +57,17 @@ echo "# Percent, the mean of $SPLITS splits from seed $SEED. rows: for training/
 # shellcheck disable=SC2059
 printf "$FORMAT" problem rows model train test sd precision recall params
 
-exam parity -f51 "$out/parity.csv"
+exam parity -G 0 -f51 "$out/parity.csv"
 maps parity "$out/parity.csv"
 if [ -n "$mice" ]; then
     spoilers=Genotype,Treatment,Behavior
-    exam mice -f216 -X MouseID,$spoilers "$mice"
+    exam mice -G 0 -f216 -X MouseID,$spoilers "$mice"
     exam mice-by-mouse -f0.2 -X $spoilers -G MouseID:_ "$mice"
     maps mice "$mice" -X MouseID,$spoilers
 fi
-exam nucleosynthesis -f5 -A "$out/added.csv" "$out/tested.csv"
+exam nucleosynthesis -G 0 -f5 -A "$out/added.csv" "$out/tested.csv"
 maps nucleosynthesis "$out/reactions.csv"
-exam digits -f410 problems/data/digits.csv
+exam digits -G 0 -f410 problems/data/digits.csv
 maps digits problems/data/digits.csv
 
 [ -n "$mice" ] || echo "# Mice join in with DATA=mice.csv: see brood-paper(7)."

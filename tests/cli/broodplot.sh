@@ -136,26 +136,63 @@ maps_ring_the_rows_that_broodrun_gets_wrong() {
     well_formed ./*.svg
 }
 
+a_fitness_is_drawn_unasked() {
+    printf '%s\n' '# a fitness' 'seed step presentations error wrong fitness evaluations' \
+        '1 1 10 9 1 -8 5' '1 2 20 4 1 -3 10' '1 3 30 0 0 1 15' >run
+    broodplot -x evaluations run >run.svg
+    words run.svg
+    contains words "$(printf 'evaluations of the fitness \342\210\2228 ')"
+    broodplot -y error run | grep -q "mean squared error"
+}
+
+# y is 30 times x less 10 times z, and each has a standard deviation of about 1.4.
+regression_has_its_pictures() {
+    awk 'BEGIN { print "x,z,y"
+        for (i = 0; i < 100; i++) print i % 5 "," int(i / 5) % 5 "," 30 * (i % 5) - 10 * (int(i / 5) % 5) + i / 1000 }' >t.csv
+    for model in som replicant forest linear; do
+        broodfit -a $model -o model t.csv >/dev/null
+        broodplot model >$model.svg
+        broodplot model t.csv >$model-rows.svg
+        same "$(count $model-rows.svg '<circle')" 100
+    done
+    words linear.svg
+    contains words "$(printf 'change in y 42.')"
+    contains words "$(printf ' \342\210\22214.')"
+    cut -d, -f1,2 t.csv >inputs.csv
+    refuses "no row has the target y" broodplot model inputs.csv
+    examseq -r2 -a linear,som,deep -o page.html t.csv >/dev/null
+    contains page.html "Predicted against true: linear"
+    contains page.html "Effect of z"
+    well_formed ./*.svg page.html
+}
+
 importance_has_a_bar_for_each_column() {
     table 3 >table.csv
     for model in forest boost auto; do
         broodfit -a $model -o model table.csv >/dev/null
         broodplot model >$model.svg
         words $model.svg
-        sed 's/.*importance (%) //; s/ Importance.*//' words >bars
-        same "$(awk '{ printf "%s %d %.0f", $1, NF, $2 + $4 + $6 }' bars)" "size 6 100"
+        sed 's/ 0 .*importance (%)//; s/ Importance.*//' words >bars
+        same "$(awk '{ printf "%s %d %.0f", $1, NF, $4 + $5 + $6 }' bars)" "size 6 100"
     done
+    words forest.svg
+    contains words "in training"
     exits 0 broodplot model table.csv
     contains err "table.csv is not used"
+    broodfit -a deep -o model table.csv >/dev/null
+    refuses "expected a FILE" broodplot model
+    broodplot model table.csv >deep.svg
+    words deep.svg
+    same "$(cut -d' ' -f1 words)" size
 }
 
 users_text_stays_text() {
     hostile_table >'<i>.csv'
-    for model in som:grid=4 replicant mlp forest; do
+    for model in som:grid=4 replicant mlp forest linear; do
         broodfit -a $model -o model '<i>.csv' >/dev/null
         broodplot model '<i>.csv' >$model.svg
     done
-    examseq -r2 -a som:grid=4,replicant,mlp,forest -o page.html '<i>.csv' >/dev/null
+    examseq -r2 -a som:grid=4,replicant,mlp,forest,linear -o page.html '<i>.csv' >/dev/null
     contains page.html '&#60;script&#62;alert(1)'
     same "$(cat ./*.svg page.html | grep -a -c -e '<script' -e '<i>' -e 's <b>')" 0
     well_formed ./*.svg page.html
@@ -171,11 +208,13 @@ the_page_agrees_with_the_report_and_loads_nothing() {
         END { for (key in count) print key, count[key] }' log.csv | sort | cut -d' ' -f4 >expected
     grep 'style="background' page.html | sed 's/<th.*<\/th>//; s/<[^>]*>/ /g' | xargs -n1 >cells
     cmp expected cells
-    same "$(count page.html '<svg')" 3
+    for title in "ROC curves" Calibration "Permutation importance: forest" "Effect of size"; do
+        contains page.html "<title>$title</title>"
+    done
+    contains page.html '<p class="conclusion">forest predicts kind best'
     same "$(grep -c -E 'src=|href=|url\(|@import|<link|<script' page.html)" 0
     examseq -a boost -y log.csv -r3 -o outside.html table.csv >/dev/null
     examseq -r1 -a boost,forest -o single.html table.csv >/dev/null
-    contains single.html "cannot tell"
     well_formed page.html outside.html single.html
 }
 
@@ -192,6 +231,7 @@ the_paper_has_its_problems_and_maps() {
 
 run curves_have_a_line_for_each_run a_power_law_is_a_straight_line long_traces_give_small_pictures \
     odd_traces_are_drawn_or_refused networks_show_their_weights \
+    a_fitness_is_drawn_unasked regression_has_its_pictures \
     maps_ring_the_rows_that_broodrun_gets_wrong importance_has_a_bar_for_each_column \
     users_text_stays_text the_page_agrees_with_the_report_and_loads_nothing \
     the_paper_has_its_problems_and_maps

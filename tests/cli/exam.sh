@@ -2,15 +2,16 @@
 # examseq and exampar.
 . tests/check.sh
 
-MODELS=forest,forest:split=random,boost,som,mlp,replicant
-EVERY_MODEL=$MODELS,evolved,auto
+MODELS=forest,forest:split=random,boost,som,linear
+EVERY_MODEL=$MODELS,mlp,replicant,evolved,auto
 
-# made ROWS [SEED]: three classes that overlap a little, with gaps, categories and 20 subjects.
+# made ROWS [SEED]: three classes that overlap a little, with missing values and categories.
+# The column batch has 20 values.
 made() {
     awk -v rows="$1" -v state="${2:-1}" '
         function unit() { state = state * 16807 % 2147483647; return state / 2147483647 }
         BEGIN {
-            print "subject,x,y,colour,class"
+            print "batch,x,y,colour,class"
             for (r = 0; r < rows; r++) {
                 c = int(3 * unit())
                 printf "%d,%.4f,%s,%s,%s\n", r % 20, c + 1.1 * unit(),
@@ -29,7 +30,7 @@ figures() {
 }
 
 without_times() {
-    awk '!/^#/ { $8 = ""; print }' "$1"
+    awk '!/^# exam/ { if (!/^#/) $(NF - 2) = ""; print }' "$1"
 }
 
 splits_are_whole_and_repeat() {
@@ -37,9 +38,12 @@ splits_are_whole_and_repeat() {
     examseq -d t.csv >splits
     same "$(head -n 1 splits)" split,row,part
     same "$(cut -d, -f1,2 splits | sort -u | grep -c '')" 1031
-    same "$(grep -c '^7,.*,test$' splits)" 21
+    same "$(grep test splits | cut -d, -f2 | sort | uniq -c | awk '$1 == 2' | grep -c '')" 103
+    [ "$(grep '^1,' splits | cut -d, -f3)" != "$(grep '^6,' splits | cut -d, -f3)" ]
     examseq -d -a som t.csv | cmp - splits
-    made 103 2 | examseq -d - | cmp - splits
+    examseq -d -u t.csv >independent
+    made 103 2 | examseq -d -u - | cmp - independent
+    same "$(grep -c '^7,.*,test$' independent) $(cksum <independent)" "21 376961309 11188"
     ! examseq -d -s 2 t.csv | cmp -s - splits || die "the seed changes nothing"
     [ "$(grep '^1,' splits | cut -d, -f3)" != "$(grep '^2,' splits | cut -d, -f3)" ]
     same "$(examseq -d -r 1 -f 5 t.csv | grep -c test)" 5
@@ -53,7 +57,7 @@ rows_without_a_target_keep_their_numbers() {
 
 groups_stay_on_one_side() {
     made 100 >t.csv
-    examseq -d -G subject -f 0.22 t.csv >splits
+    examseq -d -G batch t.csv >splits
     same "$(grep -c test splits)" 200
     same "$(awk -F, 'NR > 1 { print $1, ($2 - 1) % 20, $3 }' splits | sort -u | grep -c '')" 200
 }
@@ -64,28 +68,30 @@ added_rows_only_train() {
     examseq -a forest -r 3 -A more.csv -l log t.csv >/dev/null
     same "$(awk -F, '$2 > 40 && $3 == "train"' log | grep -c '')" 180
     same "$(awk -F, '$3 == "test" { n++; far += $2 > 40 } END { print n, far }' log)" "24 0"
-    # Four subjects are tested, and their three added rows each stay out.
-    examseq -a forest -r 1 -G subject -A more.csv -l log t.csv >/dev/null
+    # Four batches are tested, and their three added rows each stay out.
+    examseq -a forest -r 1 -G batch -A more.csv -l log t.csv >/dev/null
     same "$(awk -F, '$2 > 40 && $3 == "train"' log | grep -c '')" 48
 }
 
 # Truths a a a b b c and answers a a b b d d: precision (1 + 1/2 + 0 + 0) / 4, recall
-# (2/3 + 1/2 + 0 + 0) / 4. The class e is in neither, and does not count. The majority is d.
+# (2/3 + 1/2 + 0 + 0) / 4. The class e is in neither, and does not count. The floor is a.
 scores_by_hand() {
     awk 'BEGIN { print "x,class"; for (r = 1; r <= 10; r++) print r "," r % 2 }' |
-        examseq -d -r 1 -f 6 - >splits
+        examseq -d -u -r 1 -f 6 - >splits
     awk -F, 'NR == 1 { print "x,class" >"t.csv"; print $0 ",model,truth,predicted"; next }
         { at = $3 == "test" ? ++tests : 6 + ++trains
           truth = substr("aaabbcddde", at, 1)
           print $2 "," truth >"t.csv"
           print $0 ",mine," truth "," substr("aabbdddddd", at, 1) }' splits >answers
-    examseq -a none -r 1 -f 6 -y answers t.csv >report
+    examseq -a none -u -r 1 -f 6 -y answers t.csv >report
     same "$(figures mine train test sd precision recall params <report)" \
         "75.00 50.00 NA 37.50 29.17 NA "
-    contains report "majority class scores 0.00"
+    contains report "majority class scores 50.00"
 }
 
-# Of 10 test rows, "near" misses 1, 2 and 3, and "far" 8, 9 and 10: t is 2 and 9 over sqrt(7/12).
+# Of 10 test rows, "near" misses 1, 2 and 3, and "far" 8, 9 and 10. By the splits t is 2 and 9 over
+# sqrt(7/12), with 2 degrees of freedom; by the rows, sqrt(2) and 3 over the same, with 29. The larger
+# p counts: 0.1201 and 0.0071, which Holm's method doubles.
 verdicts_by_hand() {
     awk 'BEGIN { print "x,class"; for (r = 1; r <= 50; r++) print r "," r % 2 }' >t.csv
     examseq -d -r 3 t.csv | awk -F, 'NR == 1 { print $0 ",model,truth,predicted" }
@@ -96,7 +102,12 @@ verdicts_by_hand() {
     examseq -a none -r 3 -y answers t.csv >report
     same "$(figures right train test verdict <report)" "NA 100.00 best "
     same "$(figures near test sd p verdict <report)" "80.00 10.00 0.1201 tied "
-    same "$(figures far test sd p verdict <report)" "10.00 10.00 0.0071 worse "
+    same "$(figures far test sd p verdict <report)" "10.00 10.00 0.0142 worse "
+    # One miss in each split: t is 1 / sqrt(7/12).
+    awk -F, -v OFS=, '$4 == "right" && !seen[$1]++ { print; $4 = "one"; $6 = 1 - $5; print; next }
+        $4 == "right" { print; $4 = "one"; print }' answers >equal
+    examseq -a none -r 3 -y equal t.csv >report
+    same "$(figures one sd p verdict <report)" "0.00 0.2007 tied "
 }
 
 the_log_gives_the_scores_again() {
@@ -105,8 +116,13 @@ the_log_gives_the_scores_again() {
     same "$(grep -c '' log)" 901
     contains log "\"'=1,"
     examseq -a boost -y log t.csv >report
-    same "$(figures boost.outside train test sd precision recall <report)" \
-        "$(figures boost train test sd precision recall <report)"
+    same "$(figures boost.outside train test sd precision recall auc logloss <report)" \
+        "$(figures boost train test sd precision recall auc logloss <report)"
+    made 90 >t.csv
+    examseq -C x -a boost -l log t.csv >/dev/null
+    examseq -C x -a boost -y log t.csv >report
+    same "$(figures boost.outside train test sd mae r2 <report)" \
+        "$(figures boost train test sd mae r2 <report)"
 }
 
 answers_for_other_splits_are_refused() {
@@ -115,7 +131,7 @@ answers_for_other_splits_are_refused() {
     refuses "is not this row's part" examseq -a som -r 2 -s 2 -y log t.csv
     refuses 'log:52: split "2" is not one of' examseq -a som -r 1 -y log t.csv
     refuses "som has no answer for row 1" examseq -a som -r 3 -y log t.csv
-    sed '2s/[abc]$/z/' log >bad
+    sed '2s/,som,\(.\),./,som,\1,z/' log >bad
     refuses 'bad:2: predicted "z" is no class' examseq -a som -r 2 -y bad t.csv
     sed 's/,som,a,/,som,b,/' log >bad
     refuses "is not this row's class" examseq -a som -r 2 -y bad t.csv
@@ -123,22 +139,157 @@ answers_for_other_splits_are_refused() {
     refuses "answered before" examseq -a som -r 2 -y bad t.csv
     sed '2s/^1,1,/1,0,/' log >bad
     refuses 'row "0" is not one' examseq -a som -r 2 -y bad t.csv
+    sed '2s/[^,]*$/7/' log >bad
+    refuses "bad:2: the probabilities must be from 0 to 1" examseq -a som -r 2 -y bad t.csv
+    sed '/^2,.*,test,/s/,[^,]*,[^,]*,[^,]*$/,,,/' log >bad
+    refuses "for all of its answers, or for none" examseq -a som -r 2 -y bad t.csv
+    cut -d, -f1-6 log >bad
+    refuses "needs probabilities" examseq -a none -r 2 -m auc -y bad t.csv
     cut -d, -f1-5 log >bad
     refuses 'no column "predicted"' examseq -a som -r 2 -y bad t.csv
 }
 
+# Each kind of column: a long tail, missing values, two and many categories, dates and ticks.
+mixed() {
+    made 160 | awk -F, -v OFS=, 'NR == 1 { print "tail,y,colour,shop,day,tick,amount,class"; next }
+        { print exp(3 * $2), $3, $4, "shop " (NR * 7 + int($2)) % 70,
+              sprintf("20%d-0%d-1%d", 20 + $2, 1 + NR % 9, NR % 7), NR % 3 ? "" : "x",
+              $2 + NR % 5 / 10, $5 }'
+}
+
 # The answers for half of the test rows probe the model, while the other half is made absurd.
 test_rows_change_no_model() {
-    made 200 >t.csv
-    examseq -d -r 1 -f 0.4 t.csv | awk -F, '$3 == "test" && $2 % 2 { print $2 }' >changed
+    mixed >t.csv
+    examseq -d -u -r 1 -f 0.4 -G 0 t.csv | awk -F, '$3 == "test" && $2 % 2 { print $2 }' >changed
     awk -F, -v OFS=, 'NR == FNR { changed[$1 + 1]; next }
-        FNR in changed { $2 = 1000 * FNR; $3 = -$2; $4 = "green"; $5 = "a" } 1' changed t.csv >u.csv
-    for table in t u; do
-        examseq -a "$EVERY_MODEL" -r 1 -f 0.4 -l log "$table.csv" >report
-        awk -F, '$3 != "test" || $2 % 2 == 0' log >"$table.answers"
-        column params report >>"$table.answers"
+        FNR in changed { $1 = 1e6 * FNR; $2 = FNR % 4 ? "" : -$1; $3 = "green"; $4 = "shop " FNR % 3
+            $5 = "1970-01-31"; $6 = "x"; $7 = 1e5 + 0.5; $8 = "a" } 1' changed t.csv >u.csv
+    for target in '-b -X amount' '-C amount -X class'; do
+        for table in t u; do
+            # shellcheck disable=SC2086 # the options are separate words
+            examseq -a "$EVERY_MODEL" -u -r 1 -f 0.4 -G 0 -F shop $target -l log $table.csv >report
+            awk -F, '$3 != "test" || $2 % 2 == 0' log >$table.answers
+            column params report >>$table.answers
+        done
+        cmp t.answers u.answers
     done
-    cmp t.answers u.answers
+}
+
+an_external_test_is_one_split() {
+    made 120 >t.csv
+    made 70 2 | sed '3s/.$//' >new.csv
+    examseq -a forest,linear -T new.csv -l log t.csv >report
+    same "$(column sd report | xargs)" "NA NA"
+    same "$(grep -c ',train,forest' log) $(grep -c ',test,forest' log)" "120 69"
+    same "$(grep ',test,forest' log | cut -d, -f2 | head -n 2 | xargs)" "1 3"
+    holds "$(figures forest test <report) > 80"
+    contains report "95% interval"
+    contains report "the best model beats it"
+    sh -c "$(sed -n '1s/^# //; 1s/-l log/-y log/p' report)" >again
+    same "$(figures forest.outside test auc <again)" "$(figures forest test auc <report)"
+    # Other test rows leave the answers for the training rows as they were.
+    made 30 3 | sed 's/red/green/' >other.csv
+    examseq -a forest,linear -T other.csv -l other t.csv >/dev/null
+    same "$(grep ',train,' other)" "$(grep ',train,' log)"
+}
+
+# sensitivity REPORT
+sensitivity() {
+    sed -n 's/.*yes: sensitivity \([0-9.]*\).*/\1/p' "$1"
+}
+
+a_rare_class_is_judged_by_auc() {
+    sh "$ROOT/problems/data/screening.sh" >t.csv
+    examseq -a linear,forest:trees=10 -i columns t.csv >report
+    contains report " -m auc "
+    contains report "# best: linear, with AUC 0."
+    holds "$(figures linear auc <report) > 0.7"
+    contains report "the best model beats it"
+    same "$(grep ^linear columns | head -n 3 | awk '{ print $2 }' | sort | xargs)" "age marker smoker"
+    for gain in $(grep ^linear columns | tail -n 2 | awk '{ print $3 }'); do
+        holds "$gain < 0.002 && $gain > -0.002"
+    done
+    examseq -a linear -b t.csv >balanced
+    holds "$(sensitivity report) < 20 && $(sensitivity balanced) > 65"
+    same "$(figures linear auc <balanced)" "$(figures linear auc <report)"
+    examseq -a linear -m accuracy t.csv >report
+    contains report "; no model "
+}
+
+a_numeric_target_is_scored_in_its_units() {
+    sh "$ROOT/problems/data/throws.sh" 300 >t.csv
+    examseq -a linear,boost -r 5 -i columns t.csv >report
+    same "$(grep ^model report | xargs)" "model train test sd mae r2 params seconds p verdict"
+    same "$(column verdict report | xargs)" "worse best"
+    holds "$(figures boost r2 <report) > 0.9"
+    same "$(grep ^boost columns | sed -n '1p; $p' | awk '{ print $2 }' | xargs)" "speed hour"
+    awk -F, -v OFS=, 'NR > 1 { $6 = sprintf("%.2f", 1e9 + 1024 * $6) } 1' t.csv >far.csv
+    examseq -a linear -r 5 far.csv >far
+    holds "($(column test far) / $(figures linear test <report) - 1024) ^ 2 < 1"
+}
+
+# What one side of a split has more of, the other lacks: the floor must not suffer from that.
+the_floor_of_equal_classes_is_a_half() {
+    awk 'BEGIN { print "x,class"; for (r = 1; r <= 42; r++) print r * 17 % 43 "," r % 2 }' >t.csv
+    for options in -s1 -ur200; do
+        examseq -a som $options t.csv >report
+        holds "($(sed -n 's/.*majority class scores \([0-9.]*\).*/\1/p' report) - 50) ^ 2 < 9"
+    done
+}
+
+conclusions_hold_on_simulated_tables() {
+    (cd "$ROOT" && sh tests/bench/exam/simulate.sh 10 linear,forest:trees=5,som) >rates
+    holds "$(awk '/^beats/ { sum += $4 / 4 } END { print sum }' rates) <= 5"
+    holds "$(awk '/^covers/ { sum += $4 / 4 } END { print sum }' rates) >= 90"
+}
+
+# interrupt COMMAND...: signal it once its checkpoint has a trial of the second model.
+interrupt() {
+    "$@" >stopped 2>err &
+    until grep -qs '^trial 1 ' checkpoint; do
+        kill -0 $!
+        sleep 0.05
+    done
+    kill -TERM $!
+    status=0
+    wait $! || status=$?
+    same $status 3
+}
+
+a_signal_keeps_the_finished_splits() {
+    made 300 >t.csv
+    set -- -a som,forest:trees=400 -i columns -k checkpoint t.csv
+    interrupt examseq -r 10000 -l log "$@"
+    splits=$(sed -n 's/.*all models finished \([0-9]*\) of the 10000.*/\1/p' stopped)
+    examseq -r "$splits" -l whole.log -a som,forest:trees=400 t.csv >whole
+    same "$(column test stopped)" "$(column test whole)"
+    cmp log whole.log
+    refuses "of other options" examseq -r 9999 "$@"
+    refuses "made without -o" examseq -r 10000 -o page.html "$@"
+    made 300 2 >t.csv
+    refuses "of other data" examseq -r 10000 "$@"
+}
+
+# The second model's fit would take minutes.
+a_signal_does_not_wait_for_a_fit() {
+    made 300 >t.csv
+    examseq -a linear,som:steps=1000000000 -k checkpoint t.csv >stopped &
+    until [ -s checkpoint ]; do sleep 0.05; done
+    kill -TERM $!
+    wait $! || same $? 3
+    contains stopped "finished 0 of the 10 splits"
+}
+
+a_checkpoint_is_resumed() {
+    made 300 >t.csv
+    set -- -a som,forest:trees=400 -r 100 t.csv
+    examseq -l whole.log "$@" >whole
+    interrupt examseq -k checkpoint -l log -o page.html "$@"
+    examseq -k checkpoint -l log "$@" >resumed
+    same "$(without_times resumed)" "$(without_times whole)"
+    cmp log whole.log
+    examseq -k checkpoint -o page.html "$@" >again
+    same "$(column seconds again)" "$(column seconds resumed)"
 }
 
 shuffled_labels_score_at_chance() {
@@ -146,16 +297,16 @@ shuffled_labels_score_at_chance() {
     made 600 77 | cut -d, -f5 | paste -d, inputs - >t.csv
     examseq -a "$EVERY_MODEL" -r 2 -f 0.5 t.csv >report
     for score in $(column test report); do holds "$score > 26 && $score < 41"; done
-    made 600 | examseq -a "$EVERY_MODEL" -r 1 -f 0.5 -X subject - >report
+    made 600 | examseq -a "$EVERY_MODEL" -r 1 -f 0.5 -X batch - >report
     for score in $(column test report); do holds "$score > 85"; done
 }
 
 a_class_may_be_missing_from_training() {
-    row=$(made 30 | examseq -d -r 1 - | awk -F, '$3 == "test" { row = $2 } END { print row }')
+    row=$(made 30 | examseq -d -u -r 1 - | awk -F, '$3 == "test" { row = $2 } END { print row }')
     made 30 | sed "$((row + 1))s/[abc]\$/rare/" >t.csv
-    examseq -a "$EVERY_MODEL" -r 1 -l log t.csv >/dev/null
-    same "$(grep -c ',test,.*,rare,' log)" 8
-    ! grep ',rare$' log || die "an unseen class was answered"
+    examseq -a "$EVERY_MODEL" -u -r 1 -l log t.csv >/dev/null
+    same "$(grep -c ',test,.*,rare,' log)" 9
+    ! cut -d, -f6 log | grep rare || die "an unseen class was answered"
 }
 
 the_first_comment_repeats_the_run() {
@@ -164,7 +315,7 @@ the_first_comment_repeats_the_run() {
     sh -c "$(sed -n '1s/^# //; 1s/-j report/-j again/p' report)"
     same "$(without_times again)" "$(without_times report)"
     same "$(examseq -a som -s 5 t.csv | figures som test)" "$(figures som test <report)"
-    contains report "# models: forest:trees=100:features=sqrt:split=best:depth=any "
+    contains report "# models: forest:trees=100:"
 }
 
 the_page_has_every_model() {
@@ -184,7 +335,13 @@ bad_usage_is_refused() {
     refuses "leaves none to test" examseq -a som -f 0.01 t.csv
     refuses "leaves none to train on" examseq -a som -f 20 t.csv
     refuses "whole number of rows" examseq -a som -f 2.5 t.csv
-    refuses tabback examseq -a som -C x t.csv
+    refuses "-m auc does not suit" examseq -a som -C x -m auc t.csv
+    refuses "-m mae does not suit" examseq -a som -m mae t.csv
+    refuses "no split tests more than one class" examseq -a som -f 1 -m auc t.csv
+    refuses "-b balances classes" examseq -a som -C x -b t.csv
+    refuses "one numeric target" examseq -a som -R -C batch,x t.csv
+    refuses "with -T there is one split" examseq -a som -r 2 -T t.csv t.csv
+    refuses "at least 2 test rows" examseq -a som -f 1 -i importance t.csv
     refuses "would overwrite" examseq -a som -l t.csv t.csv
     refuses "standard output" examseq -a som -l - t.csv
     refuses nowhere/log examseq -a som -l nowhere/log t.csv
@@ -194,10 +351,12 @@ bad_usage_is_refused() {
 ranks_give_the_same_scores() {
     needs_mpi
     made 150 >t.csv
-    examseq -a "$MODELS" -r 3 -l seq.log t.csv >seq.report
+    examseq -a "$MODELS" -r 3 -i seq.columns -l seq.log t.csv >seq.report
     for count in 1 3; do
-        ranks "$count" exampar -a "$MODELS" -r 3 -l par.log -j par.report -o page.html - <t.csv
+        ranks "$count" exampar -a "$MODELS" -r 3 -i par.columns -l par.log \
+            -j par.report -o page.html - <t.csv
         cmp seq.log par.log
+        same "$(sed 1d par.columns)" "$(sed 1d seq.columns)"
         same "$(without_times par.report)" "$(without_times seq.report)"
     done
 }
@@ -205,6 +364,10 @@ ranks_give_the_same_scores() {
 run splits_are_whole_and_repeat rows_without_a_target_keep_their_numbers groups_stay_on_one_side \
     added_rows_only_train scores_by_hand verdicts_by_hand the_log_gives_the_scores_again \
     answers_for_other_splits_are_refused test_rows_change_no_model \
+    an_external_test_is_one_split a_rare_class_is_judged_by_auc \
+    a_numeric_target_is_scored_in_its_units the_floor_of_equal_classes_is_a_half \
+    conclusions_hold_on_simulated_tables a_signal_keeps_the_finished_splits \
+    a_signal_does_not_wait_for_a_fit a_checkpoint_is_resumed \
     shuffled_labels_score_at_chance a_class_may_be_missing_from_training \
     the_first_comment_repeats_the_run the_page_has_every_model bad_usage_is_refused \
     ranks_give_the_same_scores

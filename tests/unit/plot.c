@@ -1,7 +1,6 @@
 #include "../check.h"
 #include "base/memory.h"
 #include "plot/axes.h"
-#include "plot/markup.h"
 #include "plot/plane.h"
 #include "plot/regions.h"
 #include "plot/tracefile.h"

@@ -1,0 +1,233 @@
+#include "exam/trial.h"
+
+#include "base/memory.h"
+#include "learn/fit.h"
+#include "learn/permutation.h"
+
+#include <math.h>
+
+/* The truths of a part's rows and, given a model, its answers. */
+static Answers answers_for(const Protocol *protocol, const Model *model, int split, Part part,
+                           bool with_probabilities)
+{
+    int count;
+    int32_t *rows = split_rows(&protocol->splits, split, part, &count);
+    with_probabilities &= part == PART_TEST || protocol->keep & KEEP_TRAIN;
+    Answers answers = model
+                          ? answers_of(model, &protocol->labelled, rows, count, with_probabilities)
+                          : answers_blank(&protocol->labelled, rows, count, with_probabilities);
+    answers.rarer = protocol->rarer;
+    free(rows);
+    return answers;
+}
+
+Trial trial_blank(const Protocol *protocol, int split, bool with_probabilities)
+{
+    return (Trial){.split = split,
+                   .parameters = NAN,
+                   .seconds = NAN,
+                   .answers = {answers_for(protocol, NULL, split, PART_TRAIN, with_probabilities),
+                               answers_for(protocol, NULL, split, PART_TEST, with_probabilities)}};
+}
+
+static double *importance_on(const Protocol *protocol, const Model *model, int split, Rng rng)
+{
+    int count;
+    int32_t *rows = split_rows(&protocol->splits, split, PART_TEST, &count);
+    Dataset test = encoding_apply(model->encoding, &protocol->labelled, rows, count);
+    double *gains = NEW(double, model->encoding->columns);
+    permutation_importance(model, &test, rng, gains);
+    for (int column = 0; !test.labels && column < model->encoding->columns; column++)
+        gains[column] *= model->encoding->output_scales->spread;
+    dataset_free(&test);
+    free(rows);
+    return gains;
+}
+
+/* A split's streams do not depend on the other models, and are apart from those that drew it. */
+static Rng stream_of(const Protocol *protocol, uint64_t purpose, int split)
+{
+    return rng_branch(rng_branch(rng_seeded(protocol->seed), UINT64_MAX - purpose),
+                      (uint64_t)split);
+}
+
+Trial trial_run(const Protocol *protocol, const Spec *spec, int split)
+{
+    const LabelledTable *labelled = &protocol->labelled;
+    Trial trial = {.split = split};
+    int count;
+    int32_t *rows = split_rows(&protocol->splits, split, PART_TRAIN, &count);
+    Model model =
+        fit_model(spec, labelled, rows, count, stream_of(protocol, 0, split), &trial.seconds);
+    if (protocol->balanced) {
+        for (int i = 0; i < count; i++)
+            rows[i] = labelled->labels[rows[i]];
+        model_balance(
+            &model, &(Dataset){.rows = count, .outputs = labelled->classes.count, .labels = rows});
+    }
+    free(rows);
+    trial.parameters = (double)model.kind->parameters(model.body);
+    for (Part part = PART_TRAIN; part <= PART_TEST; part++)
+        trial.answers[part] = answers_for(protocol, &model, split, part, true);
+    trial_score(protocol, &trial);
+    if (protocol->keep & KEEP_IMPORTANCE)
+        trial.importance = importance_on(protocol, &model, split, stream_of(protocol, 1, split));
+    if (protocol->keep & KEEP_MODEL && split == 0)
+        trial.model = model_text(&model);
+    model_free(&model);
+    return trial;
+}
+
+/* The test rows, and the groups among which they are independent. */
+typedef struct {
+    const Answers *answers;
+    ClassCount *counts;
+    int32_t *unit_of_row;
+    int units;
+} Sample;
+
+static double *sums_by_unit(const Sample *sample, const double *terms)
+{
+    double *sums = NEW(double, sample->units);
+    for (int r = 0; r < sample->answers->rows; r++)
+        sums[sample->unit_of_row[r]] += terms[r];
+    return sums;
+}
+
+/* The cluster-robust variance of a sum of terms, which are taken from their class's mean or all's.
+ */
+static double variance_of_sum(const Sample *sample, bool by_class, double *terms)
+{
+    const Answers *answers = sample->answers;
+    double *sums = NEW(double, answers->classes + 1), variance = 0;
+    for (int r = 0; r < answers->rows; r++)
+        sums[by_class ? (int)answers->truths[r] : 0] += terms[r];
+    for (int r = 0; r < answers->rows; r++) {
+        int stratum = by_class ? (int)answers->truths[r] : 0;
+        double size = by_class ? (double)sample->counts[stratum].truths : answers->rows;
+        double independent = fmax(fmin(size, sample->units), 2);
+        terms[r] = (terms[r] - sums[stratum] / size) * sqrt(independent / (independent - 1));
+    }
+    double *of_unit = sums_by_unit(sample, terms);
+    for (int u = 0; u < sample->units; u++)
+        variance += of_unit[u] * of_unit[u];
+    free(of_unit);
+    free(sums);
+    return variance;
+}
+
+static double support_of(const Sample *sample, Measure measure)
+{
+    double support = sample->units;
+    for (int c = 0; measures[measure].by_class && c < sample->answers->classes; c++) {
+        bool counted = measure != MEASURE_SPECIFICITY || c != sample->answers->rarer;
+        if (counted && sample->counts[c].truths)
+            support = fmin(support, (double)sample->counts[c].truths);
+    }
+    return support;
+}
+
+/* Imported answers may lack the added rows, which come last, or all. */
+static double training_score(Answers train)
+{
+    int answered = 0;
+    while (answered < train.rows && !isnan(train.predicted[answered]))
+        answered++;
+    train.rows = answered;
+    return measure_score(plain_measure(train.classes), &train, NULL);
+}
+
+void trial_score(const Protocol *protocol, Trial *trial)
+{
+    const Answers *test = &trial->answers[PART_TEST];
+    int rows;
+    Sample sample = {test, test->classes ? answers_count(test) : NULL,
+                     .unit_of_row = split_rows(&protocol->splits, trial->split, PART_TEST, &rows)};
+    trial->units = sample.units = rows_to_units(&protocol->labelled, sample.unit_of_row, rows);
+    double *terms = NEW(double, rows);
+    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+        Score *score = &trial->scores[measure];
+        score->value = measure_score(measure, test, terms);
+        if (measure == protocol->measure)
+            trial->terms = sums_by_unit(&sample, terms);
+        if (isnan(score->value))
+            continue;
+        score->variance = variance_of_sum(&sample, measures[measure].by_class, terms);
+        score->support = support_of(&sample, measure);
+    }
+    trial->train = training_score(trial->answers[PART_TRAIN]);
+    trial->done = true;
+    for (Part part = PART_TRAIN; part <= PART_TEST; part++)
+        if (!(protocol->keep & 1 << part))
+            answers_free(&trial->answers[part]);
+    free(terms);
+    free(sample.counts);
+    free(sample.unit_of_row);
+}
+
+static void doubles_archive(Archive *archive, void *values, size_t count)
+{
+    archive_words(archive, values, count * sizeof(double) / sizeof(uint32_t));
+}
+
+static void answers_archive(Archive *archive, Answers *answers)
+{
+    doubles_archive(archive, answers->predicted, (size_t)answers->rows);
+    for (int r = 0; answers->classes && r < answers->rows; r++)
+        if (!(answers->predicted[r] >= 0 && answers->predicted[r] < answers->classes))
+            archive_fail(archive, "an answer is no class");
+    if (answers->probabilities)
+        archive_words(archive, answers->probabilities,
+                      (size_t)answers->rows * (size_t)answers->classes);
+}
+
+/* Make room for all that a trial of this protocol holds. */
+static void trial_allocate(const Protocol *protocol, Trial *trial)
+{
+    int count;
+    int32_t *rows = split_rows(&protocol->splits, trial->split, PART_TEST, &count);
+    trial->units = rows_to_units(&protocol->labelled, rows, count);
+    free(rows);
+    trial->terms = NEW(double, trial->units);
+    for (Part part = PART_TRAIN; part <= PART_TEST; part++)
+        if (protocol->keep & 1 << part)
+            trial->answers[part] = answers_for(protocol, NULL, trial->split, part, true);
+    if (protocol->keep & KEEP_IMPORTANCE)
+        trial->importance = NEW(double, protocol->labelled.table.columns);
+    trial->done = true;
+}
+
+void trial_archive(Archive *archive, const Protocol *protocol, Trial *trial)
+{
+    if (archive->reading)
+        trial_allocate(protocol, trial);
+    archive_tag(archive, "scores");
+    doubles_archive(archive, &trial->train, 1);
+    doubles_archive(archive, &trial->parameters, 1);
+    doubles_archive(archive, &trial->seconds, 1);
+    doubles_archive(archive, trial->scores, MEASURE_COUNT * sizeof(Score) / sizeof(double));
+    doubles_archive(archive, trial->terms, (size_t)trial->units);
+    for (Part part = PART_TRAIN; part <= PART_TEST; part++)
+        if (protocol->keep & 1 << part) {
+            archive_tag(archive, part_names[part]);
+            answers_archive(archive, &trial->answers[part]);
+        }
+    if (trial->importance) {
+        archive_tag(archive, "importance");
+        doubles_archive(archive, trial->importance, (size_t)protocol->labelled.table.columns);
+    }
+    if (protocol->keep & KEEP_MODEL && trial->split == 0) {
+        archive_tag(archive, "model");
+        archive_bytes(archive, &trial->model);
+    }
+}
+
+void trial_free(Trial *trial)
+{
+    free(trial->terms);
+    answers_free(&trial->answers[PART_TRAIN]);
+    answers_free(&trial->answers[PART_TEST]);
+    bytes_free(&trial->model);
+    free(trial->importance);
+    *trial = (Trial){0};
+}

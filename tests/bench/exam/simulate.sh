@@ -1,0 +1,66 @@
+#!/bin/sh
+# usage: sh tests/bench/exam/simulate.sh TABLES [MODELS]
+# How often the exam's conclusions are wrong, on simulated tables of 40 to 400 rows.
+set -eu
+
+tables=$1 models=${2:-linear,forest:trees=20,forest:trees=20:depth=3,boost:rounds=10,som}
+PATH=$(cd "${BIN:-bin}" && pwd):$PATH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# table NUMBER SIGNAL SHARE [ROWS]: y follows SIGNAL times the first two of five inputs, and noise.
+# It is the class of about that share of the rows or, for a share of 0, a number.
+table() {
+    awk -v number="$1" -v signal="$2" -v share="$3" -v rows="${4:-0}" '
+        function uniform() { return (state = state * 16807 % 2147483647) / 2147483647 }
+        function normal() { return sqrt(-2 * log(uniform())) * cos(6.283185307 * uniform()) }
+        BEGIN {
+            state = (number * 104729 + rows) % 2147483646 + 1
+            uniform(); uniform()
+            if (!rows) rows = int(40 * 10 ^ uniform())
+            print "a,b,c,d,e,y"
+            for (r = 0; r < rows; r++) {
+                for (i = 0; i < 5; i++) printf "%.3f,", x[i] = normal()
+                y = signal * (x[0] + 0.7 * x[1])
+                if (!share) print y + normal()
+                else print r < 2 ? r : uniform() < share / (share + (1 - share) * exp(-y)) ? 1 : 0
+            }
+        }'
+}
+
+exam() {
+    examseq -G 0 -N a,b,c,d,e "$@" 2>"$work/err" || { cat "$work/err" >&2 && exit 2; }
+}
+
+# noise SHARE: how often a model is said to beat the floor.
+noise() {
+    for number in $(seq "$tables"); do
+        table "$number" 0 "$1" | exam -a "$models" -s "$number" -
+    done | awk -v share="$1" -v tables="$tables" '
+        /^# floor/ { beats += /the best model beats/; reports++ }
+        END { if (reports != tables) exit 2; print "beats_floor", share, tables, 100 * beats / tables }'
+}
+
+# coverage SHARE MEASURE: how often the interval holds the best model's score on 4000 new rows.
+coverage() {
+    table 0 1.5 "$1" 4000 >"$work/new.csv"
+    for number in $(seq "$tables"); do
+        table "$number" 1.5 "$1" >"$work/table.csv"
+        line=$(exam -a "$models" -m "$2" -s "$number" "$work/table.csv" | grep '^# best')
+        best=${line#'# best: '}
+        echo "$line"
+        exam -a "${best%%,*}" -m "$2" -T "$work/new.csv" "$work/table.csv" | grep '^# best'
+    done | awk -v share="$1" -v measure="$2" -v tables="$tables" '
+        { for (at = 1; $at != "(95%"; at++) if (at > NF) exit 2 }
+        NR % 2 { low = $(at + 2); high = $(at + 4) + 0; next }
+        { covered += low <= $(at - 1) && $(at - 1) <= high }
+        END { if (NR != 2 * tables) exit 2; print "covers_" measure, share, tables, 100 * covered / tables }'
+}
+
+echo "# share: of the rarer class; 0 is a numeric target"
+echo "event share tables percent"
+for share in 0.5 0.25 0.1 0; do noise $share; done
+coverage 0.5 accuracy
+coverage 0.1 accuracy
+coverage 0.1 auc
+coverage 0 rmse
