@@ -205,6 +205,24 @@ static void write_c(const void *body, const char *name, const CSource *source)
     source_code(source, name, "}\n\n");
 }
 
+/* The rough variance of each feature, times the squares of the weights that leave it. */
+static void importance(const void *body, const Encoding *encoding, double *of_column)
+{
+    const Deep *network = body;
+    DeepLayer layer = deep_layer(&network->deep, 0);
+    const float *w = network->weights, *leaving = w + layer.first + 1;
+    for (int f = 0; f < network->deep.feature_count; f++) {
+        Feature feature = network->deep.features[f];
+        double variance = *w * *w, strength = 0;
+        w++;
+        for (int k = 0; k < feature.waves; k++, w += WAVE_WEIGHTS)
+            variance += w[2] * w[2] / 2;
+        for (ptrdiff_t unit = 0; unit < layer.units; unit++)
+            strength += leaving[unit * layer.fan_in + f] * leaving[unit * layer.fan_in + f];
+        of_column[input_column(encoding, feature.input)] += variance * strength;
+    }
+}
+
 static void release(void *body)
 {
     Deep *network = body;
@@ -222,5 +240,7 @@ const Kind deep_kind = {
     .parameters = parameters,
     .archive = archive_body,
     .write_c = write_c,
+    .importance = importance,
+    .importance_meaning = "Shares of the squared weights that lead from a column into the network.",
     .release = release,
 };

@@ -116,8 +116,9 @@ static Patterns random_patterns(Rng *rng, const Shape *shape, InputKind input, T
     rows[rng_below(rng, count * shape->inputs)] = NAN;
     for (int k = 0; k < count; k++)
         codes[k] = rng_below(rng, target == TARGET_BITS ? 1 << shape->outputs : shape->outputs);
-    return (Patterns){
-        count, input, rows, target, NULL, codes, random_floats(rng, count * shape->outputs, 1)};
+    return (Patterns){count,          input,
+                      rows,           target,
+                      .codes = codes, .values = random_floats(rng, count * shape->outputs, 1)};
 }
 
 /* Every mix of activation, head, loss and input in turn, at sizes that fit no block or tile. */
@@ -268,7 +269,7 @@ static void an_output_that_is_not_finite_is_wrong(void)
     float rows[] = {1e30F, 0.5F}, weights[] = {0, 1e30F, 0, -1e30F, 0, 0, 0, 0, 0, 0};
     int32_t codes[] = {0, 0};
     Net net = {{1, 2, 2, HIDDEN_RELU, HEAD_SIGMOID, 0}, weights};
-    Patterns patterns = {2, INPUT_ROWS, rows, TARGET_BITS, NULL, codes, NULL};
+    Patterns patterns = {2, INPUT_ROWS, rows, TARGET_BITS, .codes = codes};
     CHECK(net_score(&net, &patterns, 0.9).wrong == 1);
 }
 
