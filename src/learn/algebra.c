@@ -30,11 +30,22 @@ void dense_to_columns(Dense m, float *values)
             *values++ = dense_row(m, r)[c];
 }
 
-void dense_archive(Archive *archive, const char *tag, Dense m)
+void dense_mirror(Dense m)
+{
+    for (int first = 0; first < m.rows; first += LANES)
+        for (int r = first; r < m.rows; r++)
+            for (int c = first; c < MIN(first + LANES, r); c++)
+                dense_row(m, r)[c] = dense_row(m, c)[r];
+}
+
+void dense_archive(Archive *archive, const char *tag, Dense m, bool legible)
 {
     for (int r = 0; r < m.rows; r++) {
         archive_tag(archive, tag);
-        archive_floats(archive, dense_row(m, r), (size_t)m.columns);
+        if (legible)
+            archive_floats(archive, dense_row(m, r), (size_t)m.columns);
+        else
+            archive_words(archive, dense_row(m, r), (size_t)m.columns);
         for (int c = 0; archive->reading && c < m.columns; c++)
             if (!isfinite(dense_row(m, r)[c]))
                 archive_fail(archive, "a number is not finite");

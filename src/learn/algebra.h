@@ -23,8 +23,11 @@ Dense dense_from_columns(const float *values, int rows, int columns, int above);
 /* The other way: its columns, one after another. */
 void dense_to_columns(Dense m, float *values);
 
-/* A line for each row. A reader refuses what is not finite. */
-void dense_archive(Archive *archive, const char *tag, Dense m);
+/* Copy the upper triangle to the lower. */
+void dense_mirror(Dense m);
+
+/* A line for each row, in decimal if legible. A reader refuses what is not finite. */
+void dense_archive(Archive *archive, const char *tag, Dense m, bool legible);
 /* Define its rows, without padding, as source_float_array does. */
 void dense_write_c(Dense m, const char *name, const char *suffix, const CSource *source);
 

@@ -166,21 +166,19 @@ static Dense inverse_of_transpose(Dense factor)
     return lower;
 }
 
-/* The inverse is L'L, of which the lower triangle is worked out and then mirrored. */
+/* The inverse is L'L, of which the upper triangle is worked out and then mirrored. */
 static void invert(Dense factor)
 {
     int size = factor.rows;
     Dense lower = inverse_of_transpose(factor);
-    for (int first = 0; first < size; first += LANES)
-        multiply_deep((Product){in_packs(factor, first, 0),
-                                transposed(one_by_one(lower, first, first)),
-                                in_packs(lower, first, 0), MIN(LANES, size - first),
-                                first / LANES + 1, size - first, false},
+    for (int first = 0; first < size; first += 2 * LANES) {
+        int end = MIN(first + 2 * LANES, size);
+        multiply_deep((Product){in_packs(factor, 0, first), transposed(one_by_one(lower, first, 0)),
+                                in_packs(lower, first, first), end, packs_in(end - first),
+                                size - first, false},
                       DEPTH);
-    for (int first = LANES; first < size; first += LANES)
-        for (int c = 0; c < first; c++)
-            for (int r = first; r < MIN(first + LANES, size); r++)
-                dense_row(factor, c)[r] = dense_row(factor, r)[c];
+    }
+    dense_mirror(factor);
     free(lower.at);
 }
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "learn/blend.h"
 #include "learn/folds.h"
+#include "learn/gaussian.h"
 #include "learn/stacking.h"
 
 #include <math.h>
@@ -10,18 +11,20 @@
 typedef struct {
     const char *spec;
     double prior;
+    bool (*suits)(const Dataset *data); /* or NULL for any */
 } Recipe;
 
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
-    {"boost:eta=0.08:depth=5:rounds=400", 1},
-    {"mlp", 1},
-    {"forest:split=random:trees=20", 0.5},
-    {"linear", 0.5},
+    {"boost:eta=0.08:depth=5:rounds=400", 1, NULL},
+    {"mlp", 1, NULL},
+    {"gaussian", 1, gaussian_suits},
+    {"forest:split=random:trees=20", 0.5, NULL},
+    {"linear", 0.5, NULL},
 };
 
 /* A rule such as parity looks like noise to all the others. */
-static const Recipe rule_finder = {"replicant", 1};
+static const Recipe rule_finder = {"replicant", 1, NULL};
 
 /* The others have missed something if they leave this share of the loss of a guess. */
 #define UNEXPLAINED 0.8
@@ -130,7 +133,8 @@ static void *fit_shared(const Dataset *data, Rng rng, Team *team, HeldOut *held_
     s.stack.truths = &s.truths;
     s.outputs = NEW(float, (ptrdiff_t)s.truths.rows * data->outputs);
     for (int r = 0; r < LENGTH(recipes); r++)
-        enlist(&s, &recipes[r]);
+        if (!recipes[r].suits || recipes[r].suits(data))
+            enlist(&s, &recipes[r]);
     folds_fit(&s.folds, s.candidates, s.count, s.folds.count, team);
     double loss = team->rank == 0 ? weigh(&s) : 0;
     if (all_agree(team, data->labels && loss > UNEXPLAINED * entropy_of(data)))

@@ -1,6 +1,7 @@
 #include "learn/blend.h"
 
 #include "base/memory.h"
+#include "learn/gaussian.h"
 #include "learn/linear.h"
 #include "neural/mlp.h"
 #include "neural/replicant.h"
@@ -14,8 +15,8 @@
 
 #define WEIGHT_LIMIT 1e6F
 
-const Kind *const member_kinds[] = {&forest_kind,    &boost_kind,  &mlp_kind,
-                                    &replicant_kind, &linear_kind, NULL};
+const Kind *const member_kinds[] = {&forest_kind, &boost_kind,    &mlp_kind, &replicant_kind,
+                                    &linear_kind, &gaussian_kind, NULL};
 
 void blend_scores(float *probabilities, int rows, int classes)
 {

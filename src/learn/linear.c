@@ -137,7 +137,7 @@ static void *linear_archive(Archive *archive, void *body, const Encoding *encodi
     Linear *linear = archive->reading
                          ? linear_new(encoding->inputs, encoding->outputs, encoding->classifies)
                          : body;
-    dense_archive(archive, "coefficients", linear->weights);
+    dense_archive(archive, "coefficients", linear->weights, true);
     return linear;
 }
 

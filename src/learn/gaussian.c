@@ -1,0 +1,190 @@
+#include "learn/gaussian.h"
+
+#include "base/memory.h"
+#include "learn/covariance.h"
+
+#include <math.h>
+
+/* Rows are kept up to a limit that falls with their width, but never below the least. */
+enum {
+    LEAST_LIMIT = 600,
+    CLASS_LIMIT_ROWS = 1200,
+    REGRESSION_LIMIT_ROWS = 2000,
+    AMPLE_VALUES = 45000
+};
+enum { VALUE_LIMIT = 1 << 20, SMALLEST_PART = 5, BLOCK_ROWS = 4 * LANES };
+
+/* For classes, the posterior mean f of a class's 0 or 1 gives odds of (f + sqrt(f^2 + this))^2. */
+#define SOFTNESS 0.015F
+
+typedef struct {
+    bool classifies;
+    Dense means, scales; /* a row each */
+    Dense points;        /* scaled training rows, as columns */
+    Dense weights;       /* for each output, of each point */
+} Gaussian;
+
+static int rows_kept(const Dataset *data)
+{
+    int limit = data->labels ? CLASS_LIMIT_ROWS : REGRESSION_LIMIT_ROWS;
+    return MIN(data->rows,
+               CLAMP(AMPLE_VALUES / (data->inputs + data->outputs), LEAST_LIMIT, limit));
+}
+
+bool gaussian_suits(const Dataset *data)
+{
+    int kept = rows_kept(data);
+    return SMALLEST_PART * kept >= data->rows &&
+           (int64_t)kept * (data->inputs + data->outputs) <= VALUE_LIMIT;
+}
+
+static Gaussian *gaussian_new(int inputs, int outputs, bool classifies)
+{
+    Gaussian *g = NEW(Gaussian, 1);
+    *g = (Gaussian){classifies, .means = dense_new(1, outputs), .scales = dense_new(1, inputs)};
+    return g;
+}
+
+static void release(void *body)
+{
+    Gaussian *g = body;
+    free(g->means.at);
+    free(g->scales.at);
+    free(g->points.at);
+    free(g->weights.at);
+    free(g);
+}
+
+static void *fit(const Dataset *train, const double *settings, Rng rng)
+{
+    (void)settings;
+    Dataset data = sample_rows(train, rows_kept(train), &rng);
+    Gaussian *g = gaussian_new(data.inputs, data.outputs, data.labels);
+    for (int k = 0; k < data.outputs; k++)
+        for (int r = 0; r < data.rows; r++)
+            g->means.at[k] += target_of(&data, r, k) / (float)data.rows;
+    Prior prior = {.means = g->means.at, .scales = g->scales.at};
+    prior_fit(&prior, &data, &rng);
+    g->points = prior_points(&prior, &data);
+    g->weights = prior_regress(&prior, &data, g->points);
+    dataset_free(&data);
+    return g;
+}
+
+static void finish_row(const Gaussian *g, float *y)
+{
+    float total = 0;
+    for (int k = 0; k < g->means.columns; k++) {
+        y[k] += g->means.at[k];
+        if (g->classifies) {
+            y[k] += sqrtf(y[k] * y[k] + SOFTNESS);
+            total += y[k] *= y[k];
+        }
+    }
+    for (int k = 0; g->classifies && k < g->means.columns; k++)
+        y[k] /= total;
+}
+
+static void predict(const void *body, const Dataset *rows, float *outputs)
+{
+    const Gaussian *g = body;
+    Dense covariances = dense_new(g->points.columns, MIN(rows->rows, BLOCK_ROWS));
+    Dense sums = dense_new(g->weights.rows, covariances.columns);
+    for (ptrdiff_t first = 0; first < rows->rows; first += BLOCK_ROWS) {
+        Dataset block = dataset_range(rows, (int)first, (int)MIN(BLOCK_ROWS, rows->rows - first));
+        Dense points = prior_points(&(Prior){.scales = g->scales.at}, &block);
+        sums.columns = covariances.columns = block.rows;
+        SIMD_CHOOSE(covariance_kernels)->fill(g->points, points, covariances, (Dense){0});
+        SIMD_CHOOSE(algebra)->multiply(sums, g->weights, covariances);
+        dense_to_columns(sums, outputs + first * sums.rows);
+        free(points.at);
+    }
+    for (ptrdiff_t r = 0; r < rows->rows; r++)
+        finish_row(g, outputs + r * sums.rows);
+    free(covariances.at);
+    free(sums.at);
+}
+
+static int64_t parameters(const void *body)
+{
+    const Gaussian *g = body;
+    return (g->points.columns + 1) * ((int64_t)g->points.rows + g->weights.rows);
+}
+
+static void *gaussian_archive(Archive *archive, void *body, const Encoding *encoding)
+{
+    int inputs = encoding->inputs, outputs = encoding->outputs;
+    Gaussian *g = body;
+    int count = archive->reading ? 0 : g->points.columns;
+    archive_tag(archive, "gaussian");
+    archive_int(archive, &count, 1, VALUE_LIMIT);
+    archive_expect(archive, (count + 1.0) * (inputs + outputs));
+    if (archive->reading) {
+        g = gaussian_new(inputs, outputs, encoding->classifies);
+        g->points = dense_new(inputs, count);
+        g->weights = dense_new(outputs, count);
+    }
+    dense_archive(archive, "means", g->means, true);
+    dense_archive(archive, "scales", g->scales, true);
+    dense_archive(archive, "points", g->points, false);
+    dense_archive(archive, "weights", g->weights, false);
+    return g;
+}
+
+static void write_c(const void *body, const char *name, const CSource *source)
+{
+    const Gaussian *g = body;
+    dense_write_c(g->means, name, "means", source);
+    dense_write_c(g->scales, name, "scales", source);
+    dense_write_c(g->points, name, "points", source);
+    dense_write_c(g->weights, name, "weights", source);
+    source_function(source, name);
+    source_print(
+        source, name,
+        "    enum { points = %d, inputs = %d, outputs = %d };\n"
+        "    for (int k = 0; k < outputs; k++)\n"
+        "        y[k] = @_means[k];\n"
+        "    for (long p = 0; p < points; p++) {\n"
+        "        float r = 0;\n"
+        "        for (long i = 0; i < inputs; i++) {\n"
+        "            float d = (isnan(x[i]) ? 0 : x[i] * @_scales[i]) - @_points[i * points + p];\n"
+        "            r += d * d;\n"
+        "        }\n"
+        "        r = sqrtf(r);\n"
+        "        float covariance = (1 + %gf * r) * expf(-r);\n"
+        "        for (long k = 0; k < outputs; k++)\n"
+        "            y[k] += covariance * @_weights[k * points + p];\n"
+        "    }\n",
+        g->points.columns, g->points.rows, g->weights.rows, (double)SMOOTHNESS);
+    if (g->classifies)
+        source_print(source, name,
+                     "    float total = 0;\n"
+                     "    for (int k = 0; k < outputs; k++) {\n"
+                     "        y[k] += sqrtf(y[k] * y[k] + %gf);\n"
+                     "        y[k] *= y[k];\n"
+                     "        total += y[k];\n"
+                     "    }\n"
+                     "    for (int k = 0; k < outputs; k++)\n"
+                     "        y[k] /= total;\n",
+                     (double)SOFTNESS);
+    source_print(source, name, "}\n\n");
+}
+
+static void importance(const void *body, const Encoding *encoding, double *of_column)
+{
+    const Gaussian *g = body;
+    for (int i = 0; i < encoding->inputs; i++)
+        of_column[input_column(encoding, i)] += (double)g->scales.at[i] * g->scales.at[i];
+}
+
+const Kind gaussian_kind = {
+    .name = "gaussian",
+    .views = VIEW_INPUTS,
+    .fit = fit,
+    .predict = predict,
+    .parameters = parameters,
+    .archive = gaussian_archive,
+    .write_c = write_c,
+    .importance = importance,
+    .release = release,
+};
