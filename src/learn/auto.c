@@ -17,14 +17,14 @@ typedef struct {
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
     {"boost:eta=0.08:depth=5:rounds=400", 1, NULL},
-    {"mlp", 1, NULL},
+    {"deep", 1, NULL},
     {"gaussian", 1, gaussian_suits},
     {"forest:split=random:trees=20", 0.5, NULL},
     {"linear", 0.5, NULL},
 };
 
 /* A rule such as parity looks like noise to all the others. */
-static const Recipe rule_finder = {"replicant", 1, NULL};
+static const Recipe rule_finder = {"replicant:hidden=2", 1, NULL};
 
 /* The others have missed something if they leave this share of the loss of a guess. */
 #define UNEXPLAINED 0.8

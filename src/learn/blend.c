@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "learn/gaussian.h"
 #include "learn/linear.h"
+#include "neural/deep.h"
 #include "neural/mlp.h"
 #include "neural/replicant.h"
 #include "trees/boost.h"
@@ -15,8 +16,8 @@
 
 #define WEIGHT_LIMIT 1e6F
 
-const Kind *const member_kinds[] = {&forest_kind, &boost_kind,    &mlp_kind, &replicant_kind,
-                                    &linear_kind, &gaussian_kind, NULL};
+const Kind *const member_kinds[] = {&forest_kind, &boost_kind, &mlp_kind,      &replicant_kind,
+                                    &linear_kind, &deep_kind,  &gaussian_kind, NULL};
 
 void blend_scores(float *probabilities, int rows, int classes)
 {
