@@ -6,12 +6,7 @@
 #include <math.h>
 
 /* Rows are kept up to a limit that falls with their width, but never below the least. */
-enum {
-    LEAST_LIMIT = 600,
-    CLASS_LIMIT_ROWS = 1200,
-    REGRESSION_LIMIT_ROWS = 2000,
-    AMPLE_VALUES = 45000
-};
+enum { LEAST_LIMIT = 600, GREATEST_LIMIT = 1500, AMPLE_VALUES = 45000 };
 enum { VALUE_LIMIT = 1 << 20, SMALLEST_PART = 5, BLOCK_ROWS = 4 * LANES };
 
 /* For classes, the posterior mean f of a class's 0 or 1 gives odds of (f + sqrt(f^2 + this))^2. */
@@ -26,9 +21,8 @@ typedef struct {
 
 static int rows_kept(const Dataset *data)
 {
-    int limit = data->labels ? CLASS_LIMIT_ROWS : REGRESSION_LIMIT_ROWS;
     return MIN(data->rows,
-               CLAMP(AMPLE_VALUES / (data->inputs + data->outputs), LEAST_LIMIT, limit));
+               CLAMP(AMPLE_VALUES / (data->inputs + data->outputs), LEAST_LIMIT, GREATEST_LIMIT));
 }
 
 bool gaussian_suits(const Dataset *data)

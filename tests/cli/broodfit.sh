@@ -104,6 +104,13 @@ auto_fits_the_smallest_tables() {
     same "$(broodrun model one-group.csv | grep -c '^[0-9]')" 3
 }
 
+auto_finds_parity_in_rows_that_it_has_not_seen() {
+    sh "$ROOT/problems/data/parity.sh" 9 |
+        awk 'NR == 1 || NR % 7 == 3 { print >"test.csv" } NR == 1 || NR % 7 != 3' >train.csv
+    broodfit -T test.csv -o model train.csv >report
+    holds "$(column test report) >= 98"
+}
+
 fitpar_writes_the_bytes_of_broodfit() {
     needs_mpi
     made_up 200 55555 'e < a * b ? "yes" : "no"' >classes.csv
@@ -124,4 +131,5 @@ fitpar_writes_the_bytes_of_broodfit() {
 run saved_models_answer_as_they_did models_as_c_give_the_same_answers the_seed_changes_a_forest \
     bad_usage_keeps_the_earlier_model auto_learns_a_numeric_target_and_knows_how_well \
     auto_does_not_flatter_itself_on_noise balance_finds_the_rare_class \
-    auto_fits_the_smallest_tables fitpar_writes_the_bytes_of_broodfit
+    auto_fits_the_smallest_tables auto_finds_parity_in_rows_that_it_has_not_seen \
+    fitpar_writes_the_bytes_of_broodfit

@@ -1,0 +1,148 @@
+/* auto and its parts: fair stopping, the blend's weights, and the Gaussian process. */
+#include "tests/check.h"
+#include "tests/unit/rows.h"
+
+#include "learn/auto.h"
+#include "learn/blend.h"
+#include "learn/gaussian.h"
+#include "learn/stacking.h"
+
+static Dataset numeric(int rows, int inputs)
+{
+    Dataset data = blank(rows, inputs, 1);
+    free(data.labels);
+    data.labels = NULL;
+    data.values = NEW(float, rows);
+    return data;
+}
+
+/* Of many guesses at noise, one looks good. Its fair answers must not. */
+static void stopping_does_not_flatter(void)
+{
+    enum { ROWS = 16, STAGES = 100, TRIALS = 100 };
+    Rng rng = rng_seeded(1);
+    Dataset data = numeric(ROWS, 1);
+    double flattered = 0, fair = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Stopping stopping = {.rows = &data};
+        double least = INFINITY;
+        for (int stage = 0; stage < STAGES; stage++) {
+            float guesses[ROWS];
+            for (int r = 0; r < ROWS; r++)
+                guesses[r] = rng_normal(&rng);
+            least = fmin(least, stopping_note(&stopping, guesses));
+        }
+        flattered += least / TRIALS;
+        for (int r = 0; r < ROWS; r++)
+            fair += stopping.answers[r] * stopping.answers[r] / (ROWS * TRIALS);
+        free(stopping.answers);
+    }
+    CHECK(flattered < 0.5);
+    CHECK_NEAR(fair, 1, 0.1);
+    dataset_free(&data);
+}
+
+/* Independent errors of variance 1 and 3 call for weights of 3 to 1; noise gets none. */
+static void weights_follow_the_errors(void)
+{
+    enum { ROWS = 4000 };
+    static float scores[3][ROWS];
+    Rng rng = rng_seeded(2);
+    Dataset truths = numeric(ROWS, 1);
+    for (int r = 0; r < ROWS; r++) {
+        truths.values[r] = 10 * rng_normal(&rng);
+        scores[0][r] = truths.values[r] + rng_normal(&rng);
+        scores[1][r] = truths.values[r] + sqrtf(3) * rng_normal(&rng);
+        scores[2][r] = 10 * rng_normal(&rng);
+    }
+    double weights[STACK_LIMIT];
+    stack_weigh(&(Stack){3, {scores[0], scores[1], scores[2]}, {1, 1, 1}, &truths}, weights);
+    CHECK_NEAR(weights[0], 0.75, 0.03);
+    CHECK_NEAR(weights[1], 0.25, 0.03);
+    CHECK(weights[2] == 0);
+    dataset_free(&truths);
+}
+
+static void weights_calibrate_a_timid_model(void)
+{
+    enum { ROWS = 4000 };
+    static float scores[ROWS][2];
+    Rng rng = rng_seeded(3);
+    Dataset truths = blank(ROWS, 1, 2);
+    for (int r = 0; r < ROWS; r++) {
+        scores[r][1] = rng_normal(&rng);
+        truths.labels[r] = rng_unit(&rng) < 1 / (1 + expf(-2 * scores[r][1]));
+    }
+    double weights[STACK_LIMIT];
+    stack_weigh(&(Stack){1, {scores[0]}, {1}, &truths}, weights);
+    CHECK_NEAR(weights[0], 2, 0.15);
+    dataset_free(&truths);
+}
+
+/* A wave in the first two of ten inputs, with an RMS of about 0.7. */
+static Dataset waves(int rows, uint64_t seed)
+{
+    Rng rng = rng_seeded(seed);
+    Dataset data = numeric(rows, 10);
+    for (ptrdiff_t r = 0; r < rows; r++) {
+        for (int i = 0; i < 10; i++)
+            data.x[r * 10 + i] = rng_signed(&rng);
+        data.values[r] = sinf(3 * data.x[r * 10] + 2 * data.x[r * 10 + 1]);
+    }
+    dataset_features_from_inputs(&data);
+    return data;
+}
+
+/* It must answer new rows well, the same after saving, and rest on the two inputs alone. */
+static void check_learns_waves(const Kind *kind)
+{
+    enum { ROWS = 200 };
+    Dataset train = waves(ROWS, 4), test = waves(ROWS, 5);
+    Encoding *encoding = encoding_for(&train);
+    train.encoding = encoding;
+    void *body = kind->fit(&train, NULL, rng_seeded(1));
+    Bytes text = {0};
+    Archive archive = archive_writer(&text);
+    kind->archive(&archive, body, encoding);
+    archive = archive_reader(&text, "model");
+    void *copy = kind->archive(&archive, NULL, encoding);
+
+    float outputs[2][ROWS], squares = 0;
+    kind->predict(body, &test, outputs[0]);
+    kind->predict(copy, &test, outputs[1]);
+    for (int r = 0; r < ROWS; r++) {
+        CHECK(outputs[0][r] == outputs[1][r]);
+        squares += (outputs[0][r] - test.values[r]) * (outputs[0][r] - test.values[r]);
+    }
+    CHECK(sqrtf(squares / ROWS) < 0.1);
+    double importances[11] = {0};
+    kind->importance(copy, encoding, importances);
+    for (int i = 2; i < 10; i++)
+        CHECK(20 * importances[i] < MIN(importances[0], importances[1]));
+    kind->release(body);
+    kind->release(copy);
+    bytes_free(&text);
+    encoding_free(encoding);
+    dataset_free(&train);
+    dataset_free(&test);
+}
+
+static void gaussian_process_finds_the_telling_inputs(void)
+{
+    check_learns_waves(&gaussian_kind);
+}
+
+static void auto_finds_the_telling_inputs(void)
+{
+    check_learns_waves(&auto_kind);
+}
+
+int main(void)
+{
+    RUN(stopping_does_not_flatter);
+    RUN(weights_follow_the_errors);
+    RUN(weights_calibrate_a_timid_model);
+    RUN(gaussian_process_finds_the_telling_inputs);
+    RUN(auto_finds_the_telling_inputs);
+    return 0;
+}
