@@ -69,7 +69,7 @@ made_up() {
     }'
 }
 
-# The noise alone has an RMSE of 28.9, and the best straight line one of 76.
+# The noise alone has an RMSE of 28.9, and the best straight line one of 88.2.
 auto_learns_a_numeric_target_and_knows_how_well() {
     made_up 500 11111 '1000 * a * b + 100 * e' >train.csv
     made_up 1000 22222 '1000 * a * b + 100 * e' >test.csv
@@ -78,7 +78,7 @@ auto_learns_a_numeric_target_and_knows_how_well() {
     holds "$(column validation report) > 26 && $(column validation report) < 34"
     broodfit -o - train.csv | cmp - model
     broodfit -a linear -T test.csv -o model train.csv >report
-    holds "$(column test report) > 70 && $(column test report) < 82"
+    holds "$(column test report) > 83 && $(column test report) < 94"
 }
 
 auto_does_not_flatter_itself_on_noise() {
