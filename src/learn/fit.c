@@ -3,9 +3,6 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-/* The most inputs and outputs that are held at once while rows are answered. */
-enum { BLOCK_VALUES = 1 << 20 };
-
 Fit fit_rows(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
              bool balanced, Rng rng, Team *team)
 {
@@ -42,22 +39,4 @@ Model fit_model(const Spec *spec, const LabelledTable *labelled, const int32_t *
     free(fit.held_out.outputs);
     *seconds = fit.seconds;
     return fit.model;
-}
-
-void fit_answer(const Model *model, const LabelledTable *labelled, const int32_t *rows, int count,
-                int32_t *answers)
-{
-    int classes = model->encoding->outputs;
-    int block = MIN(MAX(BLOCK_VALUES / (model->encoding->inputs + classes), 16), count);
-    float *outputs = NEW(float, (size_t)block *(size_t)classes);
-    for (int first = 0; first < count; first += block) {
-        Dataset data =
-            encoding_apply(model->encoding, labelled, rows + first, MIN(block, count - first));
-        model_predict(model, &data, outputs);
-        for (int r = 0; r < data.rows; r++)
-            answers[rows[first + r]] =
-                likeliest_class(outputs + (size_t)r * (size_t)classes, classes);
-        dataset_free(&data);
-    }
-    free(outputs);
 }

@@ -19,8 +19,5 @@ void fit_free(Fit *fit);
 /* The same by one process, for the model alone. */
 Model fit_model(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
                 Rng rng, double *seconds);
-/* Set answers[row] to the model's class for each of these rows. */
-void fit_answer(const Model *model, const LabelledTable *labelled, const int32_t *rows, int count,
-                int32_t *answers);
 
 #endif
