@@ -17,13 +17,16 @@ static size_t blank_size(const char *at, const char *end)
            size_of_start(at, end, narrow_no_break);
 }
 
-/* The end of a run of digits, with single marks or blanks between them. */
+/* The end of a run of digits, with single marks, blanks or the start of an exponent between them.
+ */
 static const char *digits_end(const char *at, const char *end)
 {
     for (;;) {
         while (at < end && is_digit(*at))
             at++;
-        size_t mark = at < end && strchr(".,'", *at) ? 1 : blank_size(at, end);
+        size_t mark = at + 1 < end && (*at | ' ') == 'e' && strchr("+-", at[1]) ? 2
+                      : at < end && strchr(".,'", *at)                          ? 1
+                                                       : blank_size(at, end);
         if (mark == 0 || at + mark >= end || !is_digit(at[mark]))
             return at;
         at += mark;

@@ -59,6 +59,12 @@ bool field_stand_in(Field field, double *value)
     return true;
 }
 
+bool field_tells_nothing(Field field)
+{
+    double value;
+    return field_is_missing(field) || field_stand_in(field, &value);
+}
+
 int field_truth(Field field)
 {
     return field_is_among(field, true_words) ? 1 : field_is_among(field, false_words) ? 0 : -1;
@@ -88,19 +94,22 @@ static size_t digit_span(const char *text)
     return strspn(text, "0123456789");
 }
 
-/* Close up the groups of three digits in a number's whole part. */
+/* Close up the groups of three digits in a number's whole part, or of two before them, as in India.
+ */
 static void ungroup(char *number, char grouping)
 {
     size_t first = digit_span(number);
     if (first < 1 || first > 3 || *number == '0')
         return;
-    for (char *at = number + first;; at += 3) {
+    for (char *at = number + first;;) {
         const char *group = at;
         if (!take_byte(&group, grouping) && !take_byte(&group, '\'') && !take(&group, spaces))
             return;
-        if (digit_span(group) != 3)
+        size_t size = digit_span(group);
+        if (size != 3 && !(size == 2 && *at == ',' && group[2] == ','))
             return;
         memmove(at, group, strlen(group) + 1);
+        at += size;
     }
 }
 
@@ -121,6 +130,9 @@ bool field_number(Field field, char mark, double *value)
     ungroup(text + (at - text), mark == '.' ? ',' : '.');
     if (*at == '-' || !(at = decimal_scan(at, mark, value)) || at[-1] == ',')
         return false;
+    /* Accounts put the minus last, but 10- may be a range. */
+    if (!negative && strchr(text, mark))
+        negative = take(&at, minus_signs);
     take(&at, spaces);
     if (take_byte(&at, '%'))
         *value /= 100;

@@ -39,6 +39,8 @@ bool field_is_among(Field field, const char *const *words);
 bool field_is_missing(Field field);
 /* Read a word that may stand among numbers: NaN for a filler, or an infinity. */
 bool field_stand_in(Field field, double *value);
+/* Whether it is missing or such a word, and so does not tell numbers from categories. */
+bool field_tells_nothing(Field field);
 /* 1 for a word such as yes, 0 for one such as no, or else -1. */
 int field_truth(Field field);
 /* Read a number with this decimal mark; the other mark, or a space, may group its thousands. */

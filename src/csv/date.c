@@ -36,7 +36,7 @@ static const char *const universal[] = {"z", "utc", "gmt", NULL};
 typedef struct {
     Digits numbers[3];
     int count;
-    int month, quarter; /* if named, from 1 */
+    int month, quarter, week; /* if named, from 1 */
     bool timed, dashed;
     double seconds;
 } Parts;
@@ -113,7 +113,7 @@ static const char *take_zone(const char *at, double *seconds)
 static const char *take_time(const char *at, Digits digits, Parts *parts)
 {
     double hours = (double)digits.value, minutes, seconds = 0, fraction = 0;
-    if (parts->timed || digits.count > 3 || !take_sixtieths(&at, &minutes))
+    if (parts->timed || !take_sixtieths(&at, &minutes))
         return NULL;
     bool precise = take_sixtieths(&at, &seconds);
     if (precise && (*at == '.' || *at == ',') && is_digit(at[1]))
@@ -136,6 +136,10 @@ static const char *take_name(const char *at, Parts *parts)
         parts->quarter = *at - '0';
         return at + 1;
     }
+    if (word.size == 1 && *word.text == 'W' && is_digit(at[0]) && is_digit(at[1])) {
+        parts->week = 10 * (at[0] - '0') + at[1] - '0';
+        return parts->week <= 53 ? at + 2 : NULL;
+    }
     for (int m = 0; m < LENGTH(months) && !parts->month; m++)
         if (starts_one_of(word, months[m])) {
             parts->month = m + 1;
@@ -144,12 +148,37 @@ static const char *take_name(const char *at, Parts *parts)
     return starts_one_of(word, weekdays) ? at : NULL;
 }
 
+/* Read a number such as 93000 as 09:30:00. */
+static bool packed_time(int digits, double *seconds)
+{
+    int hours = digits / 10000, minutes = digits / 100 % 100;
+    *seconds = 3600 * hours + 60 * minutes + digits % 100;
+    return hours < 24 && minutes < 60 && digits % 100 < 60;
+}
+
+static bool has_day(const Parts *parts)
+{
+    return parts->count + (parts->month > 0) == 3;
+}
+
+/* ISO 8601 also runs the digits together, as in 20240131T0930. */
 static const char *take_number(const char *at, Parts *parts)
 {
     Digits digits = {0};
     at = digits_scan(at, &digits);
-    if (*at == ':')
+    uint64_t value = digits.value;
+    if (*at == ':' && digits.count < 4)
         return take_time(at, digits, parts);
+    if (digits.count == 8 && parts->count == 0) {
+        parts->numbers[parts->count++] = (Digits){value / 10000, 4};
+        parts->numbers[parts->count++] = (Digits){value / 100 % 100, 2};
+        parts->numbers[parts->count++] = (Digits){value % 100, 2};
+        return at;
+    }
+    if (has_day(parts) && !parts->timed && (digits.count == 4 || digits.count == 6)) {
+        parts->timed = packed_time((int)value * (digits.count == 4 ? 100 : 1), &parts->seconds);
+        return parts->timed ? take_zone(at, &parts->seconds) : NULL;
+    }
     if (parts->count == 3 || digits.count == 3 || digits.count > 4)
         return NULL;
     parts->numbers[parts->count++] = digits;
@@ -170,7 +199,7 @@ static bool take_apart(Field field, Parts *parts)
         else if (is_letter(*at))
             at = take_name(at, parts);
         else
-            at = strchr(" -/.,'", *at) ? at + 1 : NULL;
+            at = strchr(has_day(parts) ? " -/.,'_:" : " -/.,'", *at) ? at + 1 : NULL;
     }
     /* 2023.01 is a number. */
     return at && (parts->count != 2 || parts->month || !strpbrk(text, ".,' "));
@@ -228,6 +257,12 @@ static bool whole_days(const Parts *parts, DateOrder order, double *days)
         [DAY_FIRST] = {2, 1, 0}, [MONTH_FIRST] = {2, 0, 1}, [YEAR_FIRST] = {0, 1, 2}};
     const Digits *n = parts->numbers;
     *days = 0;
+    if (parts->week) {
+        /* Its Monday. The first week has January 4, and day 4 was a Monday. */
+        bool valid = parts->count == 1 && n[0].count == 4 && civil_days(year_of(n[0]), 1, 4, days);
+        *days = 7 * (floor((*days - 4) / 7) + parts->week - 1) + 4;
+        return valid;
+    }
     if (parts->month || parts->quarter)
         return named_days(parts, days);
     if (parts->count == 2)
@@ -263,10 +298,15 @@ bool date_read(Field field, DateOrder order, double *days)
 
 bool date_of_number(double number, double *days)
 {
-    if (!(number >= 19000101 && number <= 21001231) || number != trunc(number))
+    double date = number < 1e8 ? number : floor(number / 1e6), seconds = 0;
+    if (!(date >= 19000101 && date <= 21001231) || number != trunc(number))
         return false;
-    int digits = (int)number;
-    return civil_days(digits / 10000, digits / 100 % 100, digits % 100, days);
+    int digits = (int)date;
+    if ((date < number && !packed_time((int)(number - date * 1e6), &seconds)) ||
+        !civil_days(digits / 10000, digits / 100 % 100, digits % 100, days))
+        return false;
+    *days += seconds / DAY_SECONDS;
+    return true;
 }
 
 void date_format(char text[DATE_SIZE], double days)
@@ -315,7 +355,8 @@ DateOrder date_order(const DateSurvey *survey)
     if (valid[DAY_FIRST] == valid[MONTH_FIRST])
         return ORDER_UNKNOWN;
     /* In 23-01-15, days that are read as years scatter the dates over decades. */
-    bool closer = survey->dashed && valid[YEAR_FIRST] == valid[order] && valid[order] > 12 &&
+    bool closer = (survey->dashed || span(survey, order) > 20 * 365) &&
+                  valid[YEAR_FIRST] == valid[order] && valid[order] > 12 &&
                   2 * span(survey, YEAR_FIRST) < span(survey, order);
     return closer ? YEAR_FIRST : order;
 }

@@ -23,7 +23,7 @@ static bool all_have_points(const Preview *preview, int first, int column)
         Field field = preview_field(preview, r, column);
         if (memchr(field.text, '.', field.size))
             points++;
-        else if (!field_is_missing(field))
+        else if (!field_tells_nothing(field))
             return false;
     }
     return points > 0;

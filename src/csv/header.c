@@ -7,15 +7,9 @@
 
 enum { PREAMBLE_LIMIT = 100 };
 
-static bool tells_nothing(Field field)
-{
-    double value;
-    return field_is_missing(field) || field_stand_in(field, &value);
-}
-
 static bool is_word(Field field)
 {
-    return !tells_nothing(field) && !field_is_number(field);
+    return !field_tells_nothing(field) && !field_is_number(field);
 }
 
 static bool same_text(Field a, Field b)
@@ -29,7 +23,7 @@ static bool numbers_below(const Preview *preview, int row, int column)
     int lead = 0;
     for (int r = row + 1; r < preview->count && abs(lead) < 8; r++) {
         Field field = preview_field(preview, r, column);
-        if (preview->rows[r].count >= preview->width && !tells_nothing(field))
+        if (preview->rows[r].count >= preview->width && !field_tells_nothing(field))
             lead += field_is_number(field) ? 1 : -1;
     }
     return lead > 0;
@@ -60,6 +54,7 @@ typedef struct {
     int numbers;
     int over_numbers; /* words at the top of columns of numbers */
     int unique;       /* words that are not seen again in columns whose next words are */
+    int fillers;      /* words such as - */
     int recurring;    /* words that are seen again */
     bool ascending;   /* its numbers are in order, as years or wavelengths would be */
 } Evidence;
@@ -74,8 +69,8 @@ static Evidence examine(const Preview *preview, int row)
             seen.numbers++;
             seen.ascending &= value > last;
             last = value;
-        } else if (tells_nothing(field)) {
-            continue;
+        } else if (field_tells_nothing(field)) {
+            seen.fillers += !field_is_missing(field);
         } else if (recurs_below(preview, row, c) && !numbers_below(preview, row, c)) {
             seen.recurring++;
         } else if (numbers_below(preview, row, c)) {
@@ -146,13 +141,15 @@ static int distinct_fields(const Preview *preview, int row)
     return count;
 }
 
-/* Whether a row is all words, over at least two columns of numbers, and like no row of data. */
+/* Whether a row is all words, over columns of numbers, two unless it has nothing else, and like no
+ * row of data. */
 static bool is_caption(const Preview *preview, int row)
 {
     if (row >= preview->count)
         return false;
     Evidence seen = examine(preview, row);
-    return seen.numbers == 0 && seen.recurring == 0 && seen.over_numbers >= 2;
+    bool bare = preview->width > 2 && seen.over_numbers + seen.fillers == preview->rows[row].filled;
+    return seen.numbers == 0 && seen.recurring == 0 && seen.over_numbers >= (bare ? 1 : 2);
 }
 
 /* The first full row, or the one below if that has more names; the first if none is full. */

@@ -196,7 +196,7 @@ static void survey_dates(Reader *reader, const Preview *preview, int first)
         for (int r = first; r < preview->count && others < FEW_OTHERS && !reader->row.marks[c];
              r++) {
             Field field = preview_field(preview, r, c);
-            others += !date_survey(&survey, field) && !field_is_missing(field);
+            others += !date_survey(&survey, field) && !field_tells_nothing(field);
         }
         if (!reader->orders[c] && others < FEW_OTHERS)
             reader->orders[c] = date_order(&survey);

@@ -118,13 +118,13 @@ static const char *scan_field(Record *record, const char *at)
 }
 
 /* Counts and pixels are short, so they are worth a path of their own. */
-static const char *scan_count(const char *at, char separator, double *value, bool *padded)
+static const char *scan_count(const char *at, char separator, double *value)
 {
     Digits digits = {0};
     const char *end = first_digits_scan(at, &digits);
     *value = (double)(int64_t)digits.value;
-    *padded |= (*at == '0') & (digits.count > 1);
-    return *end == separator && digits.count > 0 && digits.count <= 15 ? end : NULL;
+    bool padded = (*at == '0') & (digits.count > 1);
+    return *end == separator && digits.count > 0 && digits.count <= 15 && !padded ? end : NULL;
 }
 
 /* Take plain numbers for as long as a separator follows each. Most of the time is spent here. */
@@ -134,13 +134,14 @@ static const char *scan_numbers(Record *record, const char *at)
     Field *fields = record->fields;
     double *values = record->values;
     ptrdiff_t count = record->count;
-    bool padded = false;
     for (ptrdiff_t last = record->capacity - 1; count < last; count++) {
         char mark = marks[count];
-        const char *end = mark ? NULL : scan_count(at, separator, &values[count], &padded);
+        const char *end = mark ? NULL : scan_count(at, separator, &values[count]);
         if (!end) {
-            for (; *at == ' '; at++)
-                padded |= at[1] == '0' && is_digit(at[2]);
+            while (*at == ' ')
+                at++;
+            if (!mark && at[0] == '0' && is_digit(at[1]))
+                break;
             end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark),
                                &values[count]);
             if (!end || *end != separator || end[-1] == ',')
@@ -150,7 +151,6 @@ static const char *scan_numbers(Record *record, const char *at)
         at = end + 1;
     }
     record->count = (int)count;
-    record->padded |= padded;
     return at;
 }
 

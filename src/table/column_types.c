@@ -14,12 +14,6 @@ typedef struct {
     bool one_width;
 } Census;
 
-static bool is_filler(Field field)
-{
-    double value;
-    return field_stand_in(field, &value);
-}
-
 static bool has_letter(const char *text)
 {
     while (*text && (unsigned char)((*text | ' ') - 'a') >= 26)
@@ -33,7 +27,7 @@ static Census take_census(const Words *texts)
     size_t width = 0;
     for (int k = 0; k < texts->count; k++) {
         Field field = text_field(texts->texts[k]);
-        if (is_filler(field)) {
+        if (field_tells_nothing(field)) {
             census.fillers++;
         } else if (field_is_number(field)) {
             census.one_width &= census.numbers++ == 0 || field.size == width;
@@ -79,7 +73,7 @@ static bool find_dates(Draft *draft, int column, const Census *census)
     DateSurvey survey = {0};
     for (int k = 0; k < texts->count && (spare >= 0 || declared); k++)
         spare -= !date_survey(&survey, text_field(texts->texts[k])) &&
-                 !is_filler(text_field(texts->texts[k]));
+                 !field_tells_nothing(text_field(texts->texts[k]));
     if (!declared && (spare < 0 || census->words == 0))
         return false;
     if (!declared && date_order(&survey))
@@ -133,9 +127,9 @@ static bool holds_amounts(const Amounts *amounts, const Census *census, int cell
                (fractional ? amounts->count : amounts->sharing - 1) > 0.9 * census->words;
     if (prefix_is_currency(affix->prefix))
         return true;
-    /* Letters before a number make a code, as in A11 and E11.9, but not in Ft 12.50. */
+    /* Letters before a number make a code, as in A11 and E11.9, but not in Ft 12.50 or R 12.50. */
     if (*affix->prefix)
-        return fractional && strlen(affix->prefix) > 1 && census->words > FEW;
+        return fractional && (affix->prefix[1] || *affix->prefix == 'R') && census->words > FEW;
     bool short_list = census->words <= 5 && 2 * census->words <= cells && !fractional;
     return affix_is_unit(affix) && !short_list;
 }
@@ -189,7 +183,7 @@ static ColumnType settle_categories(Draft *draft, int column, ColumnType type)
         !may_be_flag(draft, column))
         return type;
     Field tick = text_field(texts->texts[0]);
-    if (field_truth(tick) == 0 || field_is_missing(tick) || is_filler(tick))
+    if (field_truth(tick) == 0 || field_tells_nothing(tick))
         return type;
     table->formats[column].type = CELLS_TICKS;
     return TYPE_FLAG;

@@ -64,8 +64,8 @@ ColumnType identifier_type(const Draft *draft, int column)
     const Words *texts = &table->categories[column];
     ColumnType type = draft->types[column];
     int filled = filled_cells(draft, column);
-    if (filled < 2 || draft->asked[column] ||
-        draft->sheet.reader->declared[column] == DECLARED_NOMINAL)
+    bool nominal = draft->sheet.reader->declared[column] == DECLARED_NOMINAL;
+    if (filled < (nominal ? 2 * FEW : 2) || draft->asked[column])
         return type;
     if (2 * texts->count > filled && has_long_phrases(texts))
         return TYPE_FREE_TEXT;
@@ -123,14 +123,17 @@ static bool repeats_identifiers(const Draft *draft, int column)
            (table->categories[column].count > 0 || table_is_whole(table, column));
 }
 
-/* How strongly a column suggests the subject, from 0 for not at all. */
-static int subject_evidence(const Draft *draft, int column, Grouping *grouping)
+/* How strongly a column suggests the subject, from 0. Of two such as site_id and cow_id, the finer.
+ */
+static double subject_evidence(const Draft *draft, int column, Grouping *grouping)
 {
     const Table *table = &draft->sheet.table;
     const Words *texts = &table->categories[column];
     *grouping = (Grouping){.column = column};
-    if (repeats_identifiers(draft, column) && table_distinct(table, column) >= FEWEST_SUBJECTS)
-        return names_people(table->names.texts[column]) ? 4 : 3;
+    int subjects = repeats_identifiers(draft, column) ? table_distinct(table, column) : 0;
+    double share = (double)subjects / table->rows;
+    if (subjects >= FEWEST_SUBJECTS)
+        return names_people(table->names.texts[column]) ? 4 : 3 + (share < 0.75 ? share : 0);
     if (draft->types[column] != TYPE_IDENTIFIER || texts->count == 0)
         return 0;
     Grouping prefix = find_prefix(texts, column);
@@ -144,9 +147,9 @@ static void find_subject(Draft *draft)
 {
     Grouping subject = {.column = -1}, grouping;
     /* Beside -G, only a column that names people is still left out. */
-    int most = draft->options->group ? 3 : 0;
+    double most = draft->options->group ? 3.75 : 0;
     for (int c = 0; c < draft->sheet.table.columns; c++) {
-        int evidence = subject_evidence(draft, c, &grouping);
+        double evidence = subject_evidence(draft, c, &grouping);
         if (evidence > most) {
             most = evidence;
             subject = grouping;
@@ -261,7 +264,13 @@ void serial_numbers_find(Draft *draft)
     if (serials == 0 || !is_sorted_by_target(draft))
         return;
     bool others = count_inputs(draft) > serials;
-    for (int c = 0; others && c < table->columns; c++)
-        if (holds_serial_numbers(draft, c))
+    for (int c = 0; c < table->columns; c++) {
+        if (others && holds_serial_numbers(draft, c))
             leave_out(draft, c, TYPE_SERIAL);
+        else if (draft->labelled.labels && holds_serial_numbers(draft, c))
+            note(&draft->remarks,
+                 "warning: %s runs in order through a file that is sorted by its target: if it is "
+                 "a serial number, the score means nothing",
+                 table->names.texts[c]);
+    }
 }

@@ -37,7 +37,7 @@ static bool has_inner_capital(const char *text)
 /* Whether a column's single letters are only the initials of yes and no, or the like. */
 static bool holds_initials(const Words *texts)
 {
-    static const char *const pairs[] = {"ynYN", "tfTF", "mfMFuU"};
+    static const char *const pairs[] = {"ynYN", "tfTF", "mfuMFU", "xX"};
     int fitting = LENGTH(pairs);
     for (int i = 0; i < LENGTH(pairs); i++) {
         int k = 0;

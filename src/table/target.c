@@ -207,7 +207,7 @@ static bool look_like_classes(const Class *classes, int count, int rows)
         return count <= 3 || 2 * count <= rows || span <= count + 1;
     int rare = 0;
     for (int k = 0; k < count; k++)
-        rare += 5.0 * classes[k].count * count < rows;
+        rare += classes[k].count == 1 || 4.0 * classes[k].count * count < rows;
     /* So long a run that starts anywhere else is an age, a year or a score. */
     bool numbered = count <= 30 || classes[0].cell == 0 || classes[0].cell == 1;
     return numbered && span <= 1.5 * count && rows >= 3 * count && 10 * rare <= count;
