@@ -62,11 +62,11 @@ static bool starts_one_of(Field word, const char *names)
     return false;
 }
 
-/* Take a colon and two digits under 60, or 60 itself for a leap second. */
-static bool take_sixtieths(const char **at, double *value)
+/* Take a mark and two digits under 60, or 60 itself for a leap second. */
+static bool take_sixtieths(const char **at, char mark, double *value)
 {
     Digits digits = {0};
-    if (**at != ':')
+    if (**at != mark)
         return false;
     const char *end = digits_scan(*at + 1, &digits);
     *value = (double)digits.value;
@@ -113,9 +113,10 @@ static const char *take_zone(const char *at, double *seconds)
 static const char *take_time(const char *at, Digits digits, Parts *parts)
 {
     double hours = (double)digits.value, minutes, seconds = 0, fraction = 0;
-    if (parts->timed || !take_sixtieths(&at, &minutes))
+    char mark = *at;
+    if (parts->timed || !take_sixtieths(&at, mark, &minutes))
         return NULL;
-    bool precise = take_sixtieths(&at, &seconds);
+    bool precise = take_sixtieths(&at, mark, &seconds);
     if (precise && (*at == '.' || *at == ',') && is_digit(at[1]))
         at = decimal_scan(at, *at, &fraction);
     if (!at)
@@ -167,7 +168,7 @@ static const char *take_number(const char *at, Parts *parts)
     Digits digits = {0};
     at = digits_scan(at, &digits);
     uint64_t value = digits.value;
-    if (*at == ':' && digits.count < 4)
+    if ((*at == ':' || (*at == '.' && has_day(parts))) && digits.count < 4)
         return take_time(at, digits, parts);
     if (digits.count == 8 && parts->count == 0) {
         parts->numbers[parts->count++] = (Digits){value / 10000, 4};

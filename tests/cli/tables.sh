@@ -40,17 +40,13 @@ warnings_give_the_option_that_mends_them() {
     study
     learns t.csv
     contains out "-X diet,dose"
-    contains out "20 subjects"
-    contains out "-G id:_"
+    contains out "20 subjects stay together, by the start of id; -G 0"
     learns t.csv -X diet,dose -G id:_
     contains out "in 20 groups"
     ! grep warning out || die "a warning remains"
     sed '9s/fat/fat./' t.csv >typo.csv
     learns typo.csv
     contains out '"fat." may be a misspelling of "fat"'
-    awk 'BEGIN { for (i = 0; i < 90; i++) print i * 7 % 31, i % 30 }' >ages
-    learns ages
-    contains out "look like a quantity"
 }
 
 columns_go_by_name_number_and_range() {
@@ -63,6 +59,8 @@ columns_go_by_name_number_and_range() {
     refuses "cannot be the target" tabback -C class -X class t.csv
     refuses "every group of id is one row" tabback -G id t.csv
     refuses "holds text" tabback -R t.csv
+    refuses "both categories (-F) and numbers (-N)" tabback -F mass -N 3 t.csv
+    refuses 't.csv:2: column 4 (diet): "lean" is no number' tabback -N diet t.csv
 }
 
 other_forms_give_the_same_model() {
@@ -138,8 +136,8 @@ other_files_are_refused_with_the_remedy() {
 sizes_past_the_limits_are_refused() {
     awk 'BEGIN { for (i = 0; i <= 1000000; i++) printf "1,"; print 1 }' >t.csv
     refuses "limit of 1000000 columns" tabback t.csv
-    awk 'BEGIN { for (i = 0; i <= 10000; i++) print i % 3, i }' >t.csv
-    refuses "limit of 10000 classes" tabback t.csv
+    awk 'BEGIN { for (i = 0; i <= 10000; i++) print i % 3, "c" i }' >t.csv
+    refuses "limit of 10000 classes" tabback -C 2 t.csv
 }
 
 # shellcheck disable=SC3045
@@ -159,7 +157,7 @@ added_and_test_rows_are_matched_by_name() {
     refuses "column a of t.csv is missing" tabback t.csv -A lacking.csv
 }
 
-quantities_come_back_in_their_own_units() {
+numeric_targets_come_back_in_their_own_units() {
     awk 'BEGIN { print "x,price"; for (i = 0; i < 200; i++) print i * 50 "," 7000000 + i * i }' >t.csv
     exits 0 tabback -R -o model t.csv
     printf 'x\n5000\n' | broodrun model >answer
@@ -201,7 +199,7 @@ run the_report_names_each_role warnings_give_the_option_that_mends_them \
     headers_are_told_from_data a_block_of_ones_and_zeros_is_one_class \
     mistakes_are_refused_with_their_place other_files_are_refused_with_the_remedy \
     sizes_past_the_limits_are_refused added_and_test_rows_are_matched_by_name \
-    quantities_come_back_in_their_own_units a_saved_network_brings_its_encoding \
+    numeric_targets_come_back_in_their_own_units a_saved_network_brings_its_encoding \
     xor_is_fitted_exactly digits_reach_96_percent_and_broodrun_agrees
 # A program under AddressSanitizer cannot start with a cap on its memory.
 # shellcheck disable=SC3045
