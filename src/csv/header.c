@@ -222,6 +222,15 @@ static Layout headed_layout(const Preview *preview, int header)
     return layout;
 }
 
+bool layout_is_one_column(const Preview *preview, const Words *expected)
+{
+    const PreviewRow *first = &preview->rows[0];
+    const char *start = first->fields[0].text;
+    Field last = first->fields[first->count - 1];
+    return expected && words_match(expected, start, (size_t)(last.text + last.size - start)) >= 0 &&
+           expected_header(preview, expected) <= 0;
+}
+
 Layout layout_find(const Preview *preview, const Words *expected)
 {
     int row = expected ? expected_header(preview, expected) : -1;

@@ -13,6 +13,8 @@ typedef struct {
     bool row_names; /* the header has no field for the first column, as R writes it */
 } Layout;
 
+/* Whether the whole first line is one expected name, so that commas and blanks separate nothing. */
+bool layout_is_one_column(const Preview *preview, const Words *expected);
 /* Names that are expected, if there are any, help to tell a header from data. */
 Layout layout_find(const Preview *preview, const Words *expected);
 

@@ -7,6 +7,8 @@
 /* A preview has PREVIEW_LINES lines, or fewer if they are long. */
 enum { AMPLE_BYTES = 1 << 16, AMPLE_LINES = 32, HUGE_BYTES = 1 << 20, FEWEST_LINES = 6 };
 
+enum { NO_SEPARATOR = 0x1f }; /* ASCII's own separator, which no text has */
+
 size_t preview_size(const char *text, size_t size, bool more)
 {
     int lines = 0;
@@ -140,6 +142,11 @@ Preview *preview_new(const char *text, size_t size, Quoting quoting)
     }
     cut(preview, best, quoting);
     return preview;
+}
+
+void preview_uncut(Preview *preview)
+{
+    cut(preview, NO_SEPARATOR, preview->quoting);
 }
 
 Field preview_field(const Preview *preview, int row, int column)

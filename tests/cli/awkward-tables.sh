@@ -61,11 +61,11 @@ dates_in_doubt_are_refused() {
     made day,y 30 'printf "%d/%d/2024,%d\n", 2 + r % 9, 1 + r % 4, r % 2'
     refuses 't.csv:2: column 1 (day): "2/1/2024" may have the day or the month first' \
         broodfit -o model t.csv
-    awk '{ print (NR == 1 ? "start" : NR == 9 ? "31/1/2024" : "1/2/2024") "," $0 }' t.csv >told.csv
+    awk '{ print (NR == 1 ? "start" : NR "/1/2024") "," $0 }' t.csv >told.csv
     fits told.csv
     contains out "start, day (2 columns of dates or times, day-first)"
-    sed '20s|^1/2|30/2|' told.csv >wrong.csv
-    refuses 'wrong.csv:20: column 1 (start): "30/2/2024" is no date' broodfit -o model wrong.csv
+    sed '30s|^30/1|30/2|' told.csv >wrong.csv
+    refuses 'wrong.csv:30: column 1 (start): "30/2/2024" is no date' broodfit -o model wrong.csv
 }
 
 prices_are_numbers() {
@@ -73,7 +73,7 @@ prices_are_numbers() {
         printf "R$ %d.%03d,%02d;%s\n", p / 1000, p % 1000, r, p < 5000 ? "low" : "high"'
     scores '> 93'
     fits t.csv
-    same "$(answers 'price;z\nR$ 1.200,50;1\n8000;2\n')" "low high "
+    same "$(answers 'price\nR$ 1.200,50\n8000\n')" "low high "
     printf 'price\nUS$ 5\n' >dollars.csv
     refuses "lacks the currency or unit of the column: R\$" broodrun model dollars.csv
 }

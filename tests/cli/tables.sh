@@ -172,7 +172,8 @@ a_saved_network_brings_its_encoding() {
     exits 0 tabback -g2 -w model -o later part.csv
     same "$(sed '/^network/q' later)" "$(sed '/^network/q' model)"
     sed 's/c3$/c9/' t.csv >other.csv
-    refuses 'no class "c9"' tabback -w model other.csv
+    exits 2 tabback -w model other.csv
+    contains err 'no class "c9"'
 }
 
 xor_is_fitted_exactly() {
