@@ -32,7 +32,6 @@ static inline bool field_is_padded(Field field)
 extern const char *const missing_words[];
 extern const char *const filler_words[]; /* missing, except among categories */
 extern const char *const true_words[], *const false_words[];
-#define gap_spellings missing_words
 
 /* Whether it is in a list of words in lower case. */
 bool field_is_among(Field field, const char *const *words);

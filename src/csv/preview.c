@@ -144,6 +144,11 @@ Preview *preview_new(const char *text, size_t size, Quoting quoting)
     return preview;
 }
 
+bool preview_is_cut(const Preview *preview)
+{
+    return rows_of_width(preview, 1) < preview->count;
+}
+
 void preview_uncut(Preview *preview)
 {
     cut(preview, NO_SEPARATOR, preview->quoting);

@@ -28,6 +28,8 @@ typedef struct {
 size_t preview_size(const char *text, size_t size, bool more);
 /* QUOTES_DOUBLED gives way to QUOTES_ESCAPED if that suits the text better. */
 Preview *preview_new(const char *text, size_t size, Quoting quoting);
+/* Whether any line has several fields. */
+bool preview_is_cut(const Preview *preview);
 /* Make each line one field. */
 void preview_uncut(Preview *preview);
 /* A field of a row; an empty one past its end. */

@@ -245,8 +245,7 @@ static void start_plain(Reader *reader, const Words *expected)
     if (preview->count == 0)
         fail("%s: the file is empty", reader->name);
     foreign_refuse_rows(preview, reader->stream ? NULL : reader->text.data, reader->name);
-    bool may_be_cut = reader->by_line || preview->separator != ',' || preview->width > 1;
-    if (may_be_cut && layout_is_one_column(preview, expected))
+    if (layout_is_one_column(preview, expected) && (reader->by_line || preview_is_cut(preview)))
         preview_uncut(preview);
     Layout layout = layout_find(preview, expected);
     set_columns(reader, layout.columns, layout.header >= 0);

@@ -25,6 +25,8 @@ void labelled_declare(Command *command, TableOptions *options)
          .text = &options->categorical},
         {'N', "COLS", "numeric inputs, even if they look like identifiers or codes",
          .text = &options->numeric},
+        {'R', NULL, "the target is numeric: regression (default: by its values)",
+         .flag = &options->regression},
         {'G', "COL[:SEP]",
          "keep rows that agree here, or before SEP, together; 0 for no groups (default: subjects "
          "and copies)",
@@ -32,10 +34,6 @@ void labelled_declare(Command *command, TableOptions *options)
         {'A', "FILE", "more rows, for training only", .input = &options->added},
     };
     COMMAND_ADD(command, rows);
-    const Option regression = {'R', NULL, "the target is numeric (default: by its values)",
-                               .flag = &options->regression};
-    if (!command->summary || !strstr(command->summary, "classes or quantities"))
-        command_add(command, &regression, 1);
 }
 
 static void take_asked(Draft *draft, char option, const char *list, Asked asked)
@@ -197,9 +195,6 @@ static void prepare(Draft *draft, Team *team)
     labelled->rows = labelled->own_rows + add_rows(draft, draft->options->added, team);
     labelled->test_rows = add_rows(draft, draft->options->tested, team);
     target_label(draft);
-    if (draft->options->classes_only && !labelled->labels)
-        fail("%s: the target is numeric: learn it with tabback, or choose a class column with -C",
-             draft->sheet.table.name);
     check_learnable(draft);
     serial_numbers_find(draft);
     groups_find(draft);

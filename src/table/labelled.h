@@ -22,11 +22,7 @@ typedef struct {
     const char *added;                     /* -A */
     const char *tested;                    /* rows to test on; the program declares this option */
     const KnownColumns *known;             /* or NULL */
-    union {
-        bool regression; /* -R */
-        bool quantity;
-    };
-    bool classes_only; /* refuse a numeric target */
+    bool regression;                       /* -R */
 } TableOptions;
 
 typedef struct {

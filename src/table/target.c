@@ -18,7 +18,7 @@ int marked_class(const double *cells, const int32_t *columns, int count)
     for (int k = 0; k < count; k++) {
         double value = cells[columns[k]];
         if (isnan(value))
-            return MARKED_GAP;
+            return MARKED_MISSING;
         ones += value == 0 ? 0 : value == 1 ? 1 : 2;
         marked = value == 1 ? k : marked;
     }

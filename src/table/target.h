@@ -17,7 +17,7 @@ void target_label(struct Draft *draft);
 double target_value(const struct Draft *draft, int row);
 
 /* The class that a row marks with its one 1 among 0s in these columns, or else one of these. */
-enum { MARKED_GAP = -1, MARKED_BADLY = -2 };
+enum { MARKED_MISSING = -1, MARKED_BADLY = -2 };
 int marked_class(const double *cells, const int32_t *columns, int count);
 /* The class of this name, or of the same number or truth value however it is spelled; or -1. */
 int class_match(const Words *classes, const char *label);

@@ -8,9 +8,9 @@
 /* The input's size chooses among them. */
 static const TableOptions choices[] = {
     {0},
-    {.classes_only = true},
+    {.categorical = "1", .numeric = "2", .group = "0"},
     {.target = "1"},
-    {.quantity = true, .excluded = "2"},
+    {.regression = true, .excluded = "2"},
     {.group = "1:_"},
     {.target = "2-3", .group = "1"},
     {.target = "class", .excluded = "a,b"},
