@@ -2,11 +2,14 @@
 
 #include "base/memory.h"
 
-Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size, const Step *step)
+Epoch epoch_new(const Patterns *patterns, const Pass *pass, int size, Rule rule)
 {
+    const Shape *shape = &pass->shape;
+    int count = patterns->count;
     Epoch epoch = {.size = MIN(size, count), .walk = {.count = count}};
-    if (size == 1 && online_fits(shape, step)) {
+    if (size == 1 && pass->loss != LOSS_MARGIN && online_fits(shape, &(Step){.rule = rule})) {
         epoch.online = online_new(shape);
+        epoch.online.squared = shape->head == HEAD_SIGMOID && pass->loss == LOSS_SQUARED;
         epoch.size = MIN(TILE_PATTERNS, count);
     }
     epoch.picks = NEW(int32_t, epoch.size);
@@ -36,23 +39,24 @@ void epoch_begin(Epoch *epoch, uint64_t key)
     epoch->tally = (Tally){0};
 }
 
-int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Recipe *recipe)
+int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step)
 {
-    Step *step = &recipe->step;
     Tally tally;
-    int taken = walk_take(&epoch->walk, epoch->picks, epoch->size);
+    Walk walk = epoch->walk;
+    int taken = walk_take(&walk, epoch->picks, epoch->size);
     batch_pick(&epoch->batch, epoch->picks, taken);
     if (epoch->online.weights) {
         tally = online_learn(&epoch->online, learner, &epoch->batch, step, pass->tolerance);
     } else {
-        batch_add_noise(&epoch->batch, recipe->noise,
-                        (uint32_t)(epoch->walk.key >> 32) +
-                            (uint32_t)epoch->done * (uint32_t)pass->shape.inputs * LANES);
         pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
-        step->scale = 1 / (float)epoch->size;
+        pass_measure(pass, learner->weights, &epoch->batch, &tally);
+        if (pass->abandons && pass->abandons(pass->context, 0))
+            return 0;
+        step->scale = 1 / (float)MAX(taken, 1);
         learner_step(learner, gradient, step);
         step->taken++;
     }
+    epoch->walk = walk;
     epoch->tally.error += tally.error;
     epoch->tally.wrong += tally.wrong;
     epoch->done = taken > 0 && epoch->done + taken < epoch->walk.count ? epoch->done + taken : 0;

@@ -3,7 +3,6 @@
 #define BROOD_EPOCH_H
 
 #include "backprop/online.h"
-#include "backprop/recipe.h"
 #include "backprop/walk.h"
 #include "net/pass.h"
 
@@ -17,14 +16,13 @@ typedef struct {
     Online online; /* if it serves */
 } Epoch;
 
-/* For the first `count` patterns. */
-Epoch epoch_new(const Patterns *patterns, const Shape *shape, int count, int size,
-                const Step *step);
+/* For updates after every `size` patterns, by passes like this one. */
+Epoch epoch_new(const Patterns *patterns, const Pass *pass, int size, Rule rule);
 void epoch_free(Epoch *epoch);
 void epoch_archive(Archive *archive, Epoch *epoch);
 
 void epoch_begin(Epoch *epoch, uint64_t key);
 /* Make the next update or updates, and return how many patterns that took. */
-int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Recipe *recipe);
+int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step);
 
 #endif

@@ -11,12 +11,12 @@ bool escape_fits(const Method *method, const Patterns *patterns)
 
 double escape_rate(const Shape *shape)
 {
-    return 1.2 / (shape->inputs + 1);
+    return 1.25 / (shape->inputs + 1);
 }
 
 Step escape_step(const Shape *shape, double rate, int nets)
 {
-    double output_rate = 5.0 / sqrt(shape->hidden + 1) * rate / escape_rate(shape);
+    double output_rate = 5.6 / sqrt(shape->hidden + 1) * rate / escape_rate(shape);
     return (Step){.rule = RULE_ADAM,
                   .rate = (float)rate,
                   .momentum = (float)ESCAPE_MOMENTUM,
@@ -35,8 +35,8 @@ static ptrdiff_t link_of(const Shape *shape, int unit, int output)
 static void draw_unit(const Shape *shape, int unit, float say, Rng *rng, float *weights, int stride)
 {
     float *row = weights + (ptrdiff_t)unit * (shape->inputs + 1) * stride;
-    float in = 1.8F / sqrtf((float)shape->inputs), out = say / sqrtf((float)shape->hidden);
-    row[0] = 1.0F * rng_normal(rng);
+    float in = 1.5F / sqrtf((float)shape->inputs), out = say / sqrtf((float)shape->hidden);
+    row[0] = rng_normal(rng);
     for (ptrdiff_t i = 1; i <= shape->inputs; i++)
         row[i * stride] = in * rng_normal(rng);
     for (int k = 0; k < shape->outputs; k++)
@@ -46,7 +46,7 @@ static void draw_unit(const Shape *shape, int unit, float say, Rng *rng, float *
 void escape_start(const Shape *shape, Rng *rng, float *weights, int stride)
 {
     for (int j = 0; j < shape->hidden; j++)
-        draw_unit(shape, j, 0.7F, rng, weights, stride);
+        draw_unit(shape, j, 0.5F, rng, weights, stride);
     for (int k = 0; k < shape->outputs; k++)
         weights[link_of(shape, -1, k) * stride] = 0;
 }
@@ -60,7 +60,7 @@ void escape_redraw_unit(const Shape *shape, Rng *rng, float *weights, int stride
         float say = 0;
         for (int k = 0; k < shape->outputs; k++)
             say += fabsf(weights[link_of(shape, j, k) * stride]);
-        say *= 1 + 1.2F * rng_unit(rng);
+        say *= 1 + rng_unit(rng);
         if (say < least) {
             least = say;
             weakest = j;
@@ -72,9 +72,11 @@ void escape_redraw_unit(const Shape *shape, Rng *rng, float *weights, int stride
 void escape_emphasise(float *restrict emphasis, const float *restrict misses, ptrdiff_t count,
                       float tolerance)
 {
-    float near = 0.7F * tolerance, fade = 0.04F, kept = 1 - fade, gain = 2.3F;
+    float near = 0.7F * tolerance;
     /* Whole packs, so that the compiler takes vectors. */
     for (; count > 0; count -= LANES, emphasis += LANES, misses += LANES)
-        for (int l = 0; l < LANES; l++)
-            emphasis[l] = kept * emphasis[l] + (misses[l] > near ? fade + gain : fade);
+        for (int l = 0; l < LANES; l++) {
+            float push = misses[l] > near ? 2 : 0;
+            emphasis[l] = 0.96F * emphasis[l] + 0.04F + push;
+        }
 }

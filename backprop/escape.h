@@ -12,9 +12,9 @@
 #include "backprop/rule.h"
 #include "base/rng.h"
 
-#define ESCAPE_MOMENTUM 0.64
+#define ESCAPE_MOMENTUM 0.65
 /* To add to Pass.margin. */
-#define ESCAPE_MARGIN 11.0F
+#define ESCAPE_MARGIN 10.0F
 
 bool escape_fits(const Method *method, const Patterns *patterns);
 /* The hidden layer's usual rate. */

@@ -190,6 +190,7 @@ bool init_trend_decides(Batch *batch, const float *trend)
         used |= (uint32_t)(trend[i] != TREND_UNUSED) << i;
         against |= (uint32_t)(trend[i] < 0) << i;
     }
+    uint32_t first = corner_at(batch, 0).target;
     for (int place = 0; place < MIN(batch->count, DECISIVE_PATTERNS); place++) {
         Corner corner = corner_at(batch, place);
         int level = __builtin_popcount((corner.bits ^ against) & used);
@@ -197,8 +198,7 @@ bool init_trend_decides(Batch *batch, const float *trend)
             return false;
         seen[level] = true;
         targets[level] = corner.target;
-        varies |=
-            corner.target != (uint32_t)batch->codes[0] || batch->patterns->target == TARGET_VALUES;
+        varies |= corner.target != first;
     }
     return varies;
 }

@@ -2,6 +2,7 @@
 
 #include "backprop/init.h"
 #include "base/fail.h"
+#include "base/memory.h"
 #include "base/setting.h"
 #include "net/coding.h"
 
@@ -15,11 +16,26 @@ enum { START, LOSS, ANY_LOSS = LOSS_MARGIN + 1 };
 static const char *const start_words[] = {"random", "staircase", "mixed", NULL};
 static const char *const loss_words[] = {"entropy", "squared", "margin", "auto", NULL};
 
+static bool targets_are_binary(const Problem *problem)
+{
+    const Patterns *patterns = &problem->patterns;
+    int outputs = problem->shape.outputs;
+    bool binary = true;
+    float *target = NEW(float, outputs);
+    for (int k = 0; patterns->target == TARGET_VALUES && binary && k < patterns->count; k++) {
+        pattern_target(patterns, k, outputs, target);
+        for (int i = 0; i < outputs; i++)
+            binary &= target[i] == 0 || target[i] == 1;
+    }
+    free(target);
+    return binary;
+}
+
 static bool loss_fits(int loss, const Problem *problem)
 {
     Head head = problem->shape.head;
     if (loss == LOSS_MARGIN)
-        return head == HEAD_SIGMOID && problem->patterns.target != TARGET_VALUES;
+        return head == HEAD_SIGMOID && targets_are_binary(problem);
     if (loss == LOSS_SQUARED)
         return head == HEAD_SIGMOID || head == HEAD_LINEAR;
     return loss == ANY_LOSS || head != HEAD_LINEAR;
@@ -61,7 +77,7 @@ void method_settle(Method *method, const char *const *names, const Problem *prob
 
     if (!loss_fits(loss, problem))
         fail("-a %s: this loss is not for %s outputs%s", text, head_names[problem->shape.head],
-             problem->shape.head == HEAD_SIGMOID ? " with numeric targets" : "");
+             problem->shape.head == HEAD_SIGMOID ? " with targets other than 0 and 1" : "");
     /* The trainer for noisy rows can align units of any kind. */
     bool aligns = problem->noisy && problem->patterns.input == INPUT_ROWS;
     if (!aligns && !staircase_fits(&method->shape, &problem->patterns)) {

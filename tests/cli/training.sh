@@ -80,6 +80,91 @@ saved_networks_are_plain_logistic_neurons() {
     done
 }
 
+# by_hand MODEL PATTERNS EPOCHS RATE MOMENTUM: the weights after so many textbook epochs.
+by_hand() {
+    awk -F '[ ,]' -v epochs="$3" -v rate="$4" -v momentum="$5" '
+        function logistic(z) { return 1 / (1 + exp(-z)) }
+        function add_gradient(p,    i, j, k, z, h, y, delta, blame) {
+            h[0] = 1
+            for (j = 1; j <= m; j++) {
+                for (z = i = 0; i <= n; i++) z += w[j, i] * x[p, i]
+                h[j] = logistic(z)
+            }
+            for (k = 1; k <= o; k++) {
+                for (z = j = 0; j <= m; j++) z += w[m + k, j] * h[j]
+                y = logistic(z)
+                delta = (y - x[p, n + k]) * y * (1 - y)
+                for (j = 0; j <= m; j++) {
+                    g[m + k, j] += delta * h[j]
+                    blame[j] += delta * w[m + k, j]
+                }
+            }
+            for (j = 1; j <= m; j++)
+                for (i = 0; i <= n; i++) g[j, i] += blame[j] * h[j] * (1 - h[j]) * x[p, i]
+        }
+        $1 == "network" { n = $2; m = $3; o = $4 }
+        $1 == "hidden" || $1 == "output" { u++; for (i = 2; i <= NF; i++) w[u, i - 2] = $i }
+        FNR < NR && FNR > 1 { x[++count, 0] = 1; for (i = 1; i <= NF; i++) x[count, i] = $i }
+        END {
+            while (epochs--) {
+                for (p = 1; p <= count; p++) add_gradient(p)
+                for (at in w) {
+                    v[at] = momentum * v[at] - rate * g[at] / count
+                    w[at] += v[at]
+                    g[at] = 0
+                }
+            }
+            for (j = 1; j <= m + o; j++) for (i = 0; i <= (j <= m ? n : m); i++) print w[j, i]
+        }' OFMT=%.9f "$1" "$2"
+}
+
+weights_of() {
+    awk '$1 == "hidden" || $1 == "output" { for (i = 2; i <= NF; i++) print $i }' "$1"
+}
+
+textbook_epochs_agree_with_a_hand_calculation() {
+    # With one pattern, online learning is the same as a batch.
+    for command in 'cntback -N3' 'encback -N4' 'cmpback -N2 -z 100' 'encback -N1 -M3 -z1'; do
+        $command -d >patterns.csv
+        # shellcheck disable=SC2086 # the command is several words
+        exits 1 $command -a textbook -e 0.01 -g0 -o first.model
+        weights_of first.model | awk '$1 ^ 2 > 0.25 || !$1 { exit 1 }'
+        for epochs in 1 3; do
+            # shellcheck disable=SC2086
+            exits 1 $command -a textbook -e 0.01 -n 7 -m 0.6 -g $epochs -w first.model -o last.model
+            by_hand first.model patterns.csv $epochs 7 0.6 >expected
+            weights_of last.model | paste - expected |
+                awk 'NF != 2 || ($1 - $2) ^ 2 > 1e-10 { exit 1 }' || die "$command, $epochs epochs"
+        done
+    done
+}
+
+starts_and_losses_can_be_chosen() {
+    for name in auto adam textbook; do
+        for loss in squared entropy margin; do
+            solves 2 encback -N4 -a "$name:loss=$loss"
+            solves 2 cmpback -N2 -z1 -a "$name:loss=$loss:start=staircase" -u 200
+            same "$(column start out | uniq)" staircase
+        done
+    done
+    solves 3 cntback -N6 -o six.model
+    same "$(column start out | uniq)" staircase
+    solves 1 cntback -N6 -w six.model
+    same "$(column start out) $(column steps out)" "saved 0"
+    solves 10 cntback -N6 -a auto:start=random
+    same "$(column start out | uniq)" random
+    grep -q -e '-a auto:start=random:loss=auto' out
+    refuses 'unknown algorithm' cntback -a newton
+    refuses 'loss takes' cntback -a sgd:loss=hinge
+    refuses 'not one-hot' encback -a auto:start=staircase
+}
+
+# These are bounds on work, not on time: each is several times what the seeds take.
+auto_escapes_from_local_minima() {
+    solves 10 cntback -N7 -O1 -a auto:start=random -g 3000
+    solves 5 cmpback -N6 -Q1 -g 15000
+}
+
 a_sample_spares_presentations() {
     exits 0 cmpseq -N7 -r3
     sampled=$(column presentations out | awk '{ sum += $1 } END { print sum }')
@@ -153,7 +238,9 @@ impossible_populations_are_refused() {
 }
 
 run defaults_solve_small_and_hard_problems pure_evolution_solves_the_defaults \
-    each_rule_trains_one_network saved_networks_are_plain_logistic_neurons \
+    textbook_epochs_agree_with_a_hand_calculation starts_and_losses_can_be_chosen \
+    auto_escapes_from_local_minima each_rule_trains_one_network \
+    saved_networks_are_plain_logistic_neurons \
     a_sample_spares_presentations digits_are_learned_and_broodrun_agrees \
     a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused \
     a_quantity_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place \

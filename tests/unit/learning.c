@@ -1,9 +1,10 @@
 /* The update rules, the order of patterns, the coding and the sample, against worked cases. */
+#include "backprop/escape.h"
 #include "backprop/init.h"
 #include "backprop/lbfgs.h"
 #include "backprop/online.h"
+#include "backprop/sample.h"
 #include "backprop/walk.h"
-#include "backprop/workset.h"
 #include "base/memory.h"
 #include "net/coding.h"
 #include "tests/check.h"
@@ -56,7 +57,7 @@ static void descend_bowls(int nets)
     lbfgs_free(&lbfgs);
 }
 
-static void lbfgs_newton_finds_the_bottom_of_a_narrow_bowl(void)
+static void lbfgs_finds_the_bottom_of_a_narrow_bowl(void)
 {
     descend_bowls(1);
     descend_bowls(LANES);
@@ -105,10 +106,10 @@ static void both_codings_compute_the_same(void)
         Net net = net_new(&plain), trained = net_new(&centred), again = net_new(&centred);
         Rng rng = rng_seeded(input);
         init_scattered(&centred, &patterns, &rng, trained.weights, 1);
-        net_from_training(&net, input, trained.weights, 1);
+        net_from_weights(&net, &centred, input, trained.weights, 1);
         CHECK_NEAR(tally_of(&plain, &patterns, net.weights).error,
                    tally_of(&centred, &patterns, trained.weights).error, 1e-4);
-        net_to_training(&net, input, again.weights, 1);
+        net_to_weights(&net, &centred, input, again.weights, 1);
         for (int i = 0; i < shape_weights(&plain); i++)
             CHECK_NEAR(again.weights[i], trained.weights[i], 1e-5);
         net_free(&net);
@@ -117,7 +118,7 @@ static void both_codings_compute_the_same(void)
     }
 }
 
-static void compare_online(const Shape *shape, const Patterns *patterns)
+static void compare_online(const Shape *shape, const Patterns *patterns, Loss loss)
 {
     Learner fused = learner_new(shape_weights(shape)), plain = learner_new(shape_weights(shape));
     Learner slopes = learner_new(shape_weights(shape));
@@ -126,6 +127,8 @@ static void compare_online(const Shape *shape, const Patterns *patterns)
     Online online = online_new(shape);
     Pass pass = pass_new(shape, 1);
     Batch batch = batch_new(patterns, shape, patterns->count);
+    pass.loss = loss;
+    online.squared = loss == LOSS_SQUARED;
     init_scattered(shape, patterns, &rng, fused.weights, 1);
     COPY(plain.weights, fused.weights, plain.size);
     batch_range(&batch, 0, patterns->count);
@@ -156,13 +159,17 @@ static void the_online_kernel_takes_the_steps_that_passes_take(void)
         rows[i] = rng_signed(&rng);
     for (int path = 0; path < CPU_PATHS && cpu_supports((CpuPath)path); path++) {
         cpu_path_set((CpuPath)path);
+        compare_online(&(Shape){5, 3, 2, HIDDEN_SIGMOID, HEAD_SIGMOID, 0},
+                       &(Patterns){32, INPUT_BITS, .code = ones}, LOSS_SQUARED);
         compare_online(&(Shape){5, 3, 1, HIDDEN_CENTRED, HEAD_SIGMOID, 0},
-                       &(Patterns){32, INPUT_BITS, .code = ones});
+                       &(Patterns){32, INPUT_BITS, .code = ones}, LOSS_ENTROPY);
         compare_online(&(Shape){17, 16, 17, HIDDEN_CENTRED, HEAD_SIGMOID, 0},
-                       &(Patterns){17, INPUT_ONE_HOT, .target = TARGET_CLASS, .code = ones});
+                       &(Patterns){17, INPUT_ONE_HOT, .target = TARGET_CLASS, .code = ones},
+                       LOSS_ENTROPY);
         for (Activation kind = HIDDEN_RELU; kind <= HIDDEN_COSINE; kind++)
             compare_online(&(Shape){19, 33, 3, kind, HEAD_LINEAR, 0},
-                           &(Patterns){21, INPUT_ROWS, rows, TARGET_VALUES, .values = rows});
+                           &(Patterns){21, INPUT_ROWS, rows, TARGET_VALUES, .values = rows},
+                           LOSS_ENTROPY);
     }
 }
 
@@ -179,13 +186,69 @@ static void a_sample_gives_up_its_easiest_patterns(void)
     workset_free(&sample);
 }
 
+static void a_sample_grows_when_nothing_in_it_is_easy(void)
+{
+    Problem problem = {.shape = {.inputs = 8, .hidden = 1, .outputs = 1},
+                       .patterns = {256, INPUT_BITS, .code = ones}};
+    Sample sample = {.problem = &problem, .shape = &problem.shape};
+    Rng rng = rng_seeded(1);
+    sample_draw(&sample, LANES, &rng);
+    for (int at = 0; at < LANES; at++)
+        sample.misses[at] = at == 5 ? 0.001F : 0.3F;
+    sample_admit(&sample, (int32_t[]){200}, 1, 0.4F, &rng);
+    CHECK(sample.set.batch.count == LANES && sample.set.picks[5] == 200);
+    sample_admit(&sample, (int32_t[]){201}, 1, 0.4F, &rng);
+    CHECK(sample.set.batch.count == 2 * LANES);
+    CHECK(sample.set.picks[5] == 200 && sample.set.picks[LANES] == 201);
+    sample_free(&sample);
+}
+
+static void the_idlest_unit_is_drawn_anew(void)
+{
+    Shape shape = {1, 3, 1, HIDDEN_CENTRED, HEAD_SIGMOID, 0};
+    const float before[] = {1, 2, 3, 4, 5, 6, 7, -9, 0.1F, 9};
+    float after[LENGTH(before)];
+    Rng rng = rng_seeded(1);
+    COPY(after, before, LENGTH(before));
+    escape_redraw_unit(&shape, &rng, after, 1);
+    for (int i = 0; i < LENGTH(before); i++)
+        CHECK((after[i] != before[i]) == (i == 2 || i == 3 || i == 8));
+}
+
+static int32_t parity_of_some(int32_t k)
+{
+    return ones(k & 0xb6db) & 1;
+}
+
+static void a_staircase_leaves_out_inputs_that_never_matter(void)
+{
+    Shape shape = {16, 14, 1, HIDDEN_CENTRED, HEAD_SIGMOID, 0};
+    Patterns patterns = {1 << 16, INPUT_BITS, .code = parity_of_some};
+    Batch batch = batch_new(&patterns, &shape, 128);
+    Rng rng = rng_seeded(1);
+    int32_t picks[128];
+    float trend[16];
+    batch_pick(&batch, picks, walk_take(&(Walk){patterns.count, 1, 0}, picks, LENGTH(picks)));
+    for (int i = 0; i < shape.inputs; i++)
+        trend[i] = i % 2 ? 1 : -1;
+    CHECK(!init_trend_decides(&batch, trend));
+    init_drop_unused(&shape, &patterns, &rng, trend);
+    for (int i = 0; i < shape.inputs; i++)
+        CHECK((trend[i] == TREND_UNUSED) == !(0xb6db >> i & 1));
+    CHECK(init_trend_decides(&batch, trend));
+    batch_free(&batch);
+}
+
 int main(void)
 {
     RUN(rules_follow_their_formulas);
-    RUN(lbfgs_newton_finds_the_bottom_of_a_narrow_bowl);
+    RUN(lbfgs_finds_the_bottom_of_a_narrow_bowl);
     RUN(a_walk_meets_each_number_once);
     RUN(both_codings_compute_the_same);
     RUN(the_online_kernel_takes_the_steps_that_passes_take);
     RUN(a_sample_gives_up_its_easiest_patterns);
+    RUN(a_sample_grows_when_nothing_in_it_is_easy);
+    RUN(the_idlest_unit_is_drawn_anew);
+    RUN(a_staircase_leaves_out_inputs_that_never_matter);
     return 0;
 }
