@@ -18,7 +18,7 @@ enum { ROW_EMS = 36, COLUMN_EMS = 18, CONFUSION_LIMIT = 256, EFFECT_LIMIT = 6 };
 #define CLOSE_FIGURES "</div>\n"
 
 static const char style_sheet[] =
-    "body{font:15px/1.45 Helvetica,Arial,sans-serif;color:#222;background:#fff;max-width:66em;"
+    "body{font:15px/1.45 Helvetica,Arial,sans-serif;color:#222;background:#fff;max-width:84em;"
     "margin:2em auto;padding:0 1em}\n"
     "h1{font-size:1.6em}h1,h2,li{overflow-wrap:anywhere}\n"
     "h2{font-size:1.25em;margin-top:2em;border-bottom:1px solid #ccc}\n"
@@ -74,7 +74,7 @@ static void number_cell(Bytes *page, double value, int decimals)
 static void score_cell(Bytes *page, Measure measure, double score)
 {
     bytes_printf(page, "<td>%s</td>",
-                 isnan(score) ? "\u2013" : measure_figure(measure, score).text);
+                 isnan(score) ? "\u2013" : measure_rounded(measure, score).text);
 }
 
 static void write_head(Bytes *page, const char *title)

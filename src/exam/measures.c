@@ -202,3 +202,11 @@ Figure measure_figure(Measure measure, double score)
         snprintf(figure.text, sizeof figure.text, "%.6g", score);
     return figure;
 }
+
+Figure measure_rounded(Measure measure, double score)
+{
+    Figure figure = measure_figure(measure, score);
+    if (!measures[measure].decimals && score > 0 && score < 1e9)
+        snprintf(figure.text, sizeof figure.text, score < 999 ? "%#.4g" : "%.0f", score);
+    return figure;
+}

@@ -49,5 +49,7 @@ typedef struct {
 
 /* A score as reports show it; NaN is "NA". */
 Figure measure_figure(Measure measure, double score);
+/* The same for reading, with about four digits of a value in the target's units. */
+Figure measure_rounded(Measure measure, double score);
 
 #endif

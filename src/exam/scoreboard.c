@@ -68,10 +68,10 @@ void score_spell(Bytes *text, const Results *results, const Entry *entry, Measur
 {
     Interval interval = results_interval(results, entry, measure);
     bytes_printf(text, "%s %s", measures[measure].title,
-                 measure_figure(measure, entry->means[measure]).text);
+                 measure_rounded(measure, entry->means[measure]).text);
     if (!isnan(interval.low))
-        bytes_printf(text, " (95%% interval %s to %s)", measure_figure(measure, interval.low).text,
-                     measure_figure(measure, interval.high).text);
+        bytes_printf(text, " (95%% interval %s to %s)", measure_rounded(measure, interval.low).text,
+                     measure_rounded(measure, interval.high).text);
 }
 
 /* A comment with the best model's scores by one measure, or by two that differ. */

@@ -111,6 +111,14 @@ static void draw_importance(Svg *svg, const Model *model, const Subject *subject
     free(bars);
 }
 
+/* An indicator's two values are 2 apart. */
+static double coefficient(const Linear *linear, const Encoding *encoding, int output, int input)
+{
+    double step = input_is_numeric(encoding, input) ? 1 : 2;
+    return step * linear_coefficient(linear, output, input) *
+           (encoding->classifies ? 1 : encoding->output_scales[output].spread);
+}
+
 /* A row for each of the leading inputs, with a marker for each class. */
 static void draw_class_coefficients(Svg *svg, const Linear *linear, const Subject *subject,
                                     const Bar *bars, const Encoding *encoding)
@@ -126,7 +134,7 @@ static void draw_class_coefficients(Svg *svg, const Linear *linear, const Subjec
             input++;
         names[i] = subject->inputs[input];
         for (int c = 0; c < classes; c++)
-            points[c][i] = (Point){linear_coefficient(linear, c, input), i};
+            points[c][i] = (Point){coefficient(linear, encoding, c, input), i};
     }
     for (int c = 0; c < classes; c++)
         series[c] = (Series){subject->outputs[c], c, SERIES_DOTS, points[c], shown};
@@ -147,15 +155,15 @@ static void draw_coefficients(Svg *svg, const Linear *linear, const Subject *sub
     for (int i = 0; i < encoding->inputs; i++) {
         bars[i].name = subject->inputs[i];
         for (int output = first; output < end; output++) {
-            double value = linear_coefficient(linear, output, i) *
-                           (subject->scale ? subject->scale->spread : 1);
+            double value = coefficient(linear, encoding, output, i);
             bars[i].value = fabs(value) > fabs(bars[i].value) ? value : bars[i].value;
         }
     }
     bars_sort(bars, encoding->inputs);
     bytes_puts(&svg->title, "Coefficients of the linear model");
-    bytes_puts(&svg->caption, "A coefficient is what one unit of a scaled input adds, the others "
-                              "staying as they are. The penalty draws it towards 0. ");
+    bytes_puts(&svg->caption,
+               "A coefficient is what a category adds, or about a standard deviation of a number, "
+               "the other inputs staying as they are. The penalty draws it towards 0. ");
     Bytes title = {0};
     bytes_printf(&title, subject->scale ? "change in %s" : "log odds of %s",
                  subject->outputs[first]);

@@ -19,10 +19,24 @@ bench-exam-large: SPLITS = 1
 bench-exam-large: $(BIN)/examseq
 	@$(EXAM_BENCH)
 
-.PHONY: bench-exam bench-exam-large
+# Regression: REGRESSION is a folder of tables, each with a header and the target last.
+bench-exam-regression: MODELS = forest,boost,linear
+bench-exam-regression: SPLITS = 2
+bench-exam-regression: $(BIN)/examseq
+	@$(EXAM_BENCH) --regression '$(or $(REGRESSION),$(error expected REGRESSION=folder))'
+
+# Every score of a report against sklearn.metrics on its log, on the tables that ship.
+check-measures: $(BIN)/examseq
+	@mkdir -p $(BUILD)/measures
+	@cp problems/data/digits.csv $(BUILD)/measures
+	@for name in screening throws; do sh problems/data/$$name.sh >$(BUILD)/measures/$$name.csv; done
+	@for stem in $(addprefix $(BUILD)/measures/,digits screening throws); do \
+	    $(BIN)/examseq -r3 -a forest,boost,som,linear -j $$stem.txt -l $$stem.log $$stem.csv && \
+	    $(PYTHON) -B tests/bench/exam/agreement.py $$stem.txt $$stem.log || exit; \
+	done
 
 # How often a model is said to beat the floor on noise, and an interval misses the truth.
 bench-exam-statistics: $(BIN)/examseq
 	@BIN='$(BIN)' sh tests/bench/exam/simulate.sh $(or $(TABLES),200) $(MODELS)
 
-.PHONY: bench-exam-statistics
+.PHONY: bench-exam bench-exam-large bench-exam-regression bench-exam-statistics check-measures

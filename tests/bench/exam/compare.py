@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import metrics
 from sklearn.datasets import make_classification
 
+import agreement
 import originals
 
 Frame = Any
@@ -22,6 +22,7 @@ Frame = Any
 EXTRA = "forest:split=random"
 RIVALS = {"forest": "RandomForest", "boost": "XGBoost", "mlp": "MLPClassifier", "som": "MiniSom"}
 PAIRS = {**RIVALS, EXTRA: "ExtraTrees"}
+REGRESSORS = {"forest": "RandomForestRegressor", "boost": "XGBRegressor", "linear": "RidgeCV"}
 # The originals that each of our other models is held against.
 YARDSTICKS = {"replicant": ["RandomForest"], "auto": [*RIVALS.values(), "ExtraTrees", "SVC"]}
 # In percent. Without a floor, one table with no errors would decide a geometric mean.
@@ -36,17 +37,21 @@ class Table:
     headed: bool = False
     target: int = 0
     excluded: list[int] = field(default_factory=list)
+    numeric: bool = False
 
     def options(self) -> list[str]:
         target = ["-C", str(self.target)] if self.target else []
         excluded = ["-X", ",".join(map(str, self.excluded))] if self.excluded else []
-        return [*target, *excluded, str(self.path)]
+        columns = len(pd.read_csv(self.path, nrows=0).columns)
+        kind = ["-R"] if self.numeric else ["-F", str(self.target or columns), "-m", "accuracy"]
+        return [*target, *excluded, *kind, str(self.path)]
 
     def load(self) -> tuple[Any, Any]:
         frame = pd.read_csv(self.path, header=0 if self.headed else None, na_values="?")
         target = frame.columns[self.target - 1]
         inputs = frame.drop(columns=[target, *(frame.columns[c - 1] for c in self.excluded)])
-        return pd.get_dummies(inputs).to_numpy(float), frame[target].astype(str).to_numpy(str)
+        y = frame[target].to_numpy(float) if self.numeric else frame[target].to_numpy(str)
+        return pd.get_dummies(inputs).to_numpy(float), y
 
 
 def make_large(path: Path) -> Table:
@@ -65,6 +70,9 @@ def find_tables(args: argparse.Namespace) -> dict[str, Table]:
                                       [3, 25, 26, 27, 28])
         tables["mice"] = Table(args.data / "paper/mice.csv", True, 0, [1, 79, 80, 81])
     tables["digits"] = Table(Path("problems/data/digits.csv"), True)
+    if args.regression:
+        tables = {path.stem: Table(path, True, numeric=True)
+                  for path in sorted(args.regression.glob("*.csv"))}
     names = args.tables.split(",") if args.tables else list(tables)
     if "large" in names:
         tables["large"] = make_large(args.work / "large.csv")
@@ -94,24 +102,6 @@ def original_answers(name: str, table: Table, splits: Frame) -> Frame:
     return pd.concat(pieces)
 
 
-def check_scores(report: Frame, log: Frame) -> int:
-    """Recompute the report from the log with sklearn.metrics, and count the figures."""
-    checked = 0
-    for (model, part), lines in log.groupby(["model", "part"]):
-        splits = [(rows.truth, rows.predicted) for _, rows in lines.groupby("split")]
-        figures = {part: [metrics.accuracy_score(*split) for split in splits]}
-        if part == "test":
-            figures["precision"], figures["recall"] = zip(*(
-                metrics.precision_recall_fscore_support(*split, average="macro",
-                                                        zero_division=0)[:2] for split in splits))
-        for column, values in figures.items():
-            if not abs(100 * fmean(values) - report.loc[model, column]) <= 0.005 + 1e-9:
-                sys.exit(f"{model}: {column} is {100 * fmean(values)} by sklearn.metrics, "
-                         f"but {report.loc[model, column]} in the report")
-            checked += 1
-    return checked
-
-
 def examine(args: argparse.Namespace, name: str, table: Table, peers: list[str]) -> Frame:
     """The report on our models and the originals, with the originals' times filled in."""
     splits = pd.read_csv(examseq(args, table, "-d"))
@@ -123,25 +113,28 @@ def examine(args: argparse.Namespace, name: str, table: Table, peers: list[str])
         pieces.append(pd.read_csv(stored, dtype={"truth": str, "predicted": str}))
     answers, outside, log = pd.concat(pieces), args.work / "outside.csv", args.work / "log.csv"
     answers.to_csv(outside, index=False)
-    text = examseq(args, table, "-a", args.models, "-y", str(outside), "-l", str(log))
-    report = pd.read_csv(text, sep=r"\s+", comment="#", index_col="model")
+    text = args.work / "report.txt"
+    examseq(args, table, "-a", args.models, "-y", str(outside), "-l", str(log), "-j", str(text))
+    report = agreement.read_report(text)
     for peer, lines in answers.groupby("model"):
         report.loc[peer, "seconds"] = lines.groupby("split").seconds.first().mean()
-    report.attrs["checked"] = check_scores(report, pd.read_csv(log))
+    report.attrs["checked"] = agreement.check(text, log)
     return report
 
 
-def show_pair(ours: str, theirs: str, reports: dict[str, Frame]) -> None:
-    print(f"\n{ours} beside {theirs}\n{'table':16} {'test':>7} {'theirs':>7} {'gap':>6} "
+def show_pair(ours: str, theirs: str, reports: dict[str, Frame], numeric: bool) -> None:
+    """The gap is in points of accuracy, or in percent of their RMSE."""
+    digits = ".4g" if numeric else ".2f"
+    print(f"\n{ours} beside {theirs}\n{'table':16} {'test':>9} {'theirs':>9} {'gap':>6} "
           f"{'seconds':>9} {'theirs':>9} {'speed-up':>8}")
     gaps, ratios = [], []
     for name, report in reports.items():
         a, b = report.loc[ours], report.loc[theirs]
-        gaps.append(a.test - b.test)
+        gaps.append(100 * (a.test / b.test - 1) if numeric else a.test - b.test)
         ratios.append(b.seconds / a.seconds)
-        print(f"{name:16} {a.test:7.2f} {b.test:7.2f} {gaps[-1]:+6.2f} "
+        print(f"{name:16} {a.test:9{digits}} {b.test:9{digits}} {gaps[-1]:+6.2f} "
               f"{a.seconds:9.5f} {b.seconds:9.5f} {ratios[-1]:8.1f}")
-    print(f"{'mean':32} {fmean(gaps):+6.2f} {'geometric':>19} {geometric_mean(ratios):8.1f}"
+    print(f"{'mean':36} {fmean(gaps):+6.2f} {'geometric':>19} {geometric_mean(ratios):8.1f}"
           f"  (least {min(ratios):.1f})")
 
 
@@ -163,8 +156,8 @@ def show_errors(models: list[str], peers: list[str], reports: dict[str, Frame],
             print(f"{model} / the best of the four ({best}): {errors[model] / errors[best]:.3f}")
 
 
-def original_of(model: str) -> str:
-    return PAIRS.get(model) or PAIRS[model.split(":")[0]]
+def original_of(model: str, pairs: dict[str, str]) -> str:
+    return pairs.get(model) or pairs[model.split(":")[0]]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -172,6 +165,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--examseq", required=True)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--regression", type=Path)
     parser.add_argument("--tables")
     parser.add_argument("--models", default=",".join([*PAIRS, *YARDSTICKS]))
     parser.add_argument("--splits", type=int, default=10)
@@ -184,15 +178,17 @@ def main() -> None:
     args.work.mkdir(parents=True, exist_ok=True)
     models = args.models.split(",")
     unpaired = [model for model in models if model.split(":")[0] in YARDSTICKS]
-    pairs = {model: original_of(model) for model in models if model not in unpaired}
+    pairs = {model: original_of(model, REGRESSORS if args.regression else PAIRS)
+             for model in models if model not in unpaired}
     yardsticks = list(dict.fromkeys(p for m in unpaired for p in YARDSTICKS[m.split(":")[0]]))
     peers = list(dict.fromkeys([*pairs.values(), *yardsticks]))
-    print(", ".join(f"{name} {version(name)}" for name in ("scikit-learn", "xgboost", "minisom")),
+    libraries = ["scikit-learn", "xgboost", *["minisom"] * ("MiniSom" in peers)]
+    print(", ".join(f"{name} {version(name)}" for name in libraries),
           f"on one core; {args.splits} splits" + "; stored answers and times" * args.reuse)
     tables = find_tables(args)
     reports = {name: examine(args, name, table, peers) for name, table in tables.items()}
     for ours, theirs in pairs.items():
-        show_pair(ours, theirs, reports)
+        show_pair(ours, theirs, reports, bool(args.regression))
     if unpaired:
         panel = [name for name, table in tables.items() if table.path.parent.name == "panel"]
         show_errors(unpaired, yardsticks, reports, panel)

@@ -1,6 +1,7 @@
 """The libraries that the exam's models follow, each on one core.
 
-All are at their defaults but MiniSom, which has none for its size and gets those of our som.
+All are at their defaults but MiniSom, which has none for its size and gets those of our som,
+and RidgeCV, which tries 17 penalties in place of its 3.
 """
 
 import math
@@ -10,10 +11,10 @@ from typing import Any, Callable
 
 import numpy as np
 import xgboost
-from minisom import MiniSom
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier, RandomForestRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import RidgeCV
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -35,8 +36,19 @@ def fit_xgboost(x: Array, y: Array, seed: int) -> Predict:
     return lambda rows: np.rint(booster.inplace_predict(rows)).astype(int)
 
 
+def fit_xgboost_regressor(x: Array, y: Array, seed: int) -> Predict:
+    rows = xgboost.QuantileDMatrix(x, y, nthread=1)
+    return xgboost.train({"nthread": 1, "seed": seed}, rows, 100).inplace_predict
+
+
+def fit_ridge(x: Array, y: Array, _seed: int) -> Predict:
+    return RidgeCV(np.logspace(-4, 4, 17)).fit(x, y).predict
+
+
 def fit_minisom(x: Array, y: Array, seed: int) -> Predict:
     """A row gets the commonest class of the nearest cell that has training rows."""
+    from minisom import MiniSom  # only this peer needs it
+
     grid = min(max(math.ceil(math.sqrt(len(x) / 3)), 3), 20)
     som = MiniSom(grid, grid, x.shape[1], sigma=1.5, learning_rate=0.5, random_seed=seed)
     som.random_weights_init(x)
@@ -52,7 +64,7 @@ def fit_of(estimator: Any) -> Callable[[Array, Array, int], Predict]:
     return lambda x, y, seed: estimator(random_state=seed).fit(x, y).predict
 
 
-# How each is fitted, and whether it needs its inputs scaled and its gaps filled.
+# How each is fitted, and whether it needs its inputs scaled and its missing values filled.
 ORIGINALS = {
     "RandomForest": (fit_of(RandomForestClassifier), False),
     "ExtraTrees": (fit_of(ExtraTreesClassifier), False),
@@ -60,17 +72,21 @@ ORIGINALS = {
     "MLPClassifier": (fit_of(MLPClassifier), True),
     "MiniSom": (fit_minisom, True),
     "SVC": (fit_of(SVC), True),
+    "RandomForestRegressor": (fit_of(RandomForestRegressor), False),
+    "XGBRegressor": (fit_xgboost_regressor, False),
+    "RidgeCV": (fit_ridge, True),
 }
 
 
 def answer(name: str, train: Array, labels: Array, test: Array, seed: int) -> tuple[Array, float]:
-    """The labels that an original gives the test rows, and the seconds of its fit alone."""
+    """The answers that an original gives the test rows, and the seconds of its fit alone."""
     fit, scaled = ORIGINALS[name]
     if scaled:
         scaler = make_pipeline(SimpleImputer(), StandardScaler()).fit(train)
         train, test = scaler.transform(train), scaler.transform(test)
+    numeric = labels.dtype == float
     classes, y = np.unique(labels, return_inverse=True)
     start = time.perf_counter()
-    predict = fit(train, y, seed)
+    predict = fit(train, labels if numeric else y, seed)
     seconds = time.perf_counter() - start
-    return classes[predict(test)], seconds
+    return predict(test) if numeric else classes[predict(test)], seconds
