@@ -1,10 +1,15 @@
 # make install, make uninstall and make dist.
 
+# sh leaves the ~ of PREFIX=~/x as it is, and so would the quotes below.
+from_home = $(if $(filter ~ ~/%,$(firstword $(1))),$(HOME)$(patsubst ~%,%,$(1)),$(1))
+
 BINDIR = $(PREFIX)/bin
 LIBDIR = $(PREFIX)/lib
 INCLUDEDIR = $(PREFIX)/include
 DATADIR = $(PREFIX)/share
 MANDIR = $(DATADIR)/man
+$(foreach name,PREFIX DESTDIR BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR, \
+    $(eval override $(name) := $$(call from_home,$$($(name)))))
 
 VERSION := $(shell sed -n 's/.*BROOD_VERSION "\(.*\)"/\1/p' src/base/version.h)
 TARBALL = brood-$(VERSION).tar.gz

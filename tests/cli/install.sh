@@ -28,6 +28,13 @@ uninstall_removes_what_is_ours_and_no_more() {
     same "$(find stage ! -type d | sort | xargs)" 'stage/usr/bin/other stage/usr/share/brood/notes'
 }
 
+tilde_is_the_home_folder() {
+    # shellcheck disable=SC2088 # as sh passes it on
+    make_in "$ROOT" -n install HOME=/my/home PREFIX='~/my brood'
+    contains make.log "'/my/home/my brood/bin'"
+    same "$(grep -c '~' make.log)" 0
+}
+
 man_finds_every_program() {
     needs_command man man-db
     use_installed
@@ -88,5 +95,6 @@ demo_runs() {
 }
 
 run destdir_is_honoured_and_never_recorded uninstall_removes_what_is_ours_and_no_more \
+    tilde_is_the_home_folder \
     man_finds_every_program bash_completes_options_and_their_values tarball_holds_the_whole_tree \
     make_honours_the_usual_variables without_mpicc_make_builds_the_rest_and_says_so demo_runs

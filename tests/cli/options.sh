@@ -99,7 +99,38 @@ failed_writes_are_errors() {
     refuses "No space left" sh -c 'encseq -d >/dev/full'
 }
 
+# Of 2^30 patterns, neither training nor the closing sweep can see all.
+huge_problem_keeps_to_its_time() {
+    for program in cntseq cntback; do
+        exits 1 timeout 20 $program -N30 -e0 -t 0.1
+        contains out "its error is an estimate"
+        holds "$(column seconds out) >= 0.4"
+    done
+}
+
+test_patterns_never_train() {
+    cntback -N6 -O1 -d | sort >all
+    cntback -N6 -O1 -d -f 0.25 | sort >trained
+    same "$(comm -23 all trained | grep -c '') $(comm -13 all trained)" "16 "
+    for program in cntseq cntback; do
+        $program -N6 -M9 -O1 -a auto:start=random -f 0.25 -t 20 -o model >report
+        same "$(column wrong report) $(column start report)" "0 random"
+        { grep i1 all && comm -23 all trained; } | broodrun -I o1 model >answers
+        right=$(awk -F, 'NR > 1 && ($1 - $2) ^ 2 < 0.25 { n++ } END { print n + 0 }' answers)
+        holds "$(column test report) == 100 * $right / 16"
+    done
+    refuses "leaves none" cntback -f 1
+}
+
+regression_is_no_failure() {
+    tabback "$ROOT/tests/checkpoints/table.csv" -g 300 -r2 >report
+    same "$(column solved report | xargs) $(grep -c 'success rate' report)" "- - 0"
+    holds "$(column r2 report | sort | head -n 1) > 0.8"
+    holds "$(column validation report | head -n 1) < 1.5"
+}
+
 run first_comment_repeats_the_run runs_are_independent_and_aligned best_run_is_saved \
     budgets_end_runs unsolvable_problem_ends_and_suggests_more_units saved_network_is_a_start \
     trace_has_a_row_a_step_and_changes_nothing outputs_can_be_moved \
-    bad_requests_spare_earlier_files failed_writes_are_errors
+    bad_requests_spare_earlier_files failed_writes_are_errors huge_problem_keeps_to_its_time \
+    test_patterns_never_train regression_is_no_failure

@@ -4,9 +4,13 @@ CLUSTER_SCRIPT = BIN='$(BIN)' sh tests/cluster
 
 $(BUILD)/tests/cluster/team: tests/cluster/team.c $(MPI_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	OMPI_CC='$(CC)' $(MPICC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) -pthread $(LINK)
+	OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) -pthread $(LINK)
 
 check: $(if $(HAVE_MPI),$(BUILD)/tests/cluster/team)
+
+# The MPI tests alone, as for another mpicc and mpirun.
+check-mpi: all $(BUILD)/tests/cluster/team
+	@BIN='$(BIN)' BUILD='$(BUILD)' sh tests/run.sh tests/cli/mpi.sh
 
 # Two ranks beside one process, on fixed work.
 bench-cluster: all
@@ -21,6 +25,6 @@ check-cluster: all
 	@BIN='$(BIN)' sh tests/run.sh tests/cluster/survival.sh tests/cluster/hosts.sh \
 	    tests/cluster/slurm.sh
 
-.PHONY: bench-cluster bench-traffic check-cluster
+.PHONY: bench-cluster bench-traffic check-cluster check-mpi
 
 FUZZ_SEEDS_checkpoint = tests/checkpoints

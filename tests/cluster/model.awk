@@ -3,15 +3,15 @@
 
 $1 == 1 { before = 0 }
 $1 % interval == 0 {
-    stretch[++stretches] = ($2 - before) * seconds / presentations
-    mean += (stretch[stretches] - mean) / stretches
+    length_of[++intervals] = ($2 - before) * seconds / presentations
+    mean += (length_of[intervals] - mean) / intervals
     before = $2
 }
 
 function max(a, b) { return a > b ? a : b }
 function min(a, b) { return a < b ? a : b }
 
-# A rank posts stretch k once it has lived it and has read the merge of stretch k - 1.
+# A rank posts interval k once it has run it and has read the merge of interval k - 1.
 function efficiency(ranks, latency, bandwidth, overhead,
                     hops, k, r, lived, posted, last_post, last_lived, merged, spent, took) {
     hops = 2 * log(ranks) / log(2)
@@ -19,7 +19,7 @@ function efficiency(ranks, latency, bandwidth, overhead,
         last_post = last_lived = 0
         for (r = 1; r <= ranks; r++) {
             posted = max(lived[r], merged) + (hops + 2) * overhead
-            spent += took = stretch[int(rand() * stretches) + 1]
+            spent += took = length_of[int(rand() * intervals) + 1]
             lived[r] = posted + took
             last_post = max(last_post, posted)
             last_lived = max(last_lived, lived[r])
@@ -31,8 +31,8 @@ function efficiency(ranks, latency, bandwidth, overhead,
 }
 
 END {
-    if (!stretches) {
-        print work ": no run lasted for a whole stretch"
+    if (!intervals) {
+        print work ": no run lasted for a whole interval"
         exit 1
     }
     ROUNDS = 300

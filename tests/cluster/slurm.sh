@@ -59,7 +59,7 @@ job_requeues_itself_until_done() {
     drain_queue
     contains "slurm-$job.out" "stopped by a signal"
     holds "$(column seconds "brood-$job.report") >= 40"
-    steps=$(($(column steps "brood-$job.report") + 70)) # past the stretches ahead
+    steps=$(($(column steps "brood-$job.report") + 70)) # an island may be two intervals of -y ahead
     exits 1 cntseq -N8 -e0 -g $steps -k "brood-$job.checkpoint" -o resumed -j rows
     exits 1 cntseq -N8 -e0 -g $steps -o unbroken
     cmp resumed unbroken

@@ -17,7 +17,7 @@ furthest_step() {
 
 # shellcheck disable=SC2086
 finishes_as_if_unbroken() {
-    steps=$(($(furthest_step) + 70)) # past the two stretches that an island may be ahead
+    steps=$(($(furthest_step) + 70)) # past the two intervals of -y that an island may be ahead
     exits 1 cntseq $JOB -g $steps -o unbroken -j rows -l steps
     exits 1 ranks 2 cntpar $JOB -g $steps -o model -l trace -k checkpoint
     cmp model unbroken

@@ -1,4 +1,4 @@
-/* The MPI team's calls, on any number of ranks. With an argument, the last rank fails alone. */
+/* The MPI team's calls, on any number of ranks. With an argument, something fails on its own. */
 #include "base/clock.h"
 #include "base/fail.h"
 #include "base/memory.h"
@@ -6,7 +6,6 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { TASKS = 40, LONG_MESSAGE = 300000 };
 
@@ -21,6 +20,8 @@ typedef struct {
     int dealt, done[TASKS];
     atomic_int collected;
 } Tally;
+
+static bool fails_in_task; /* on rank 0's second thread, while its first is busy with MPI */
 
 static void expect(bool held, const char *what)
 {
@@ -83,16 +84,18 @@ static void collect(void *context, Bytes *result)
 static void work_alone(void *context, Team *ranks, Bytes *task, Bytes *result)
 {
     Tally *tally = context;
+    if (task->data[0] == 0 && fails_in_task)
+        fail("in a task");
     double since = clock_seconds();
     while (task->data[0] == 0 && tally->world->size > 1 && tally->collected < TASKS - 1) {
         expect(clock_seconds() < since + 60, "tasks are dealt while rank 0 works");
-        usleep(1000);
+        clock_sleep(1e-3);
     }
-    expect(ranks->size == 1, "a crew is one rank");
+    expect(ranks->size == 1, "a group is one rank");
     bytes_append(result, task->data, 1);
 }
 
-/* Each crew posts its task, and works until every crew has done so and the farm halts. */
+/* Each group posts its task, and works until every group has done so and the farm halts. */
 static void work_until_halted(void *context, Team *ranks, Bytes *task, Bytes *result)
 {
     Tally *tally = context;
@@ -103,11 +106,11 @@ static void work_until_halted(void *context, Team *ranks, Bytes *task, Bytes *re
         return;
     world->post(world, &tally->farm, task);
     while (!world->halted(world, &tally->farm))
-        usleep(1000);
+        clock_sleep(1e-3);
     bytes_append(result, task->data, 1);
 }
 
-static int crew_count(const Tally *tally)
+static int group_count(const Tally *tally)
 {
     return DIVIDE_UP(tally->world->size, tally->farm.ranks_per_task);
 }
@@ -115,7 +118,7 @@ static int crew_count(const Tally *tally)
 static bool all_have_posted(void *context)
 {
     Tally *tally = context;
-    return tally->collected >= crew_count(tally);
+    return tally->collected >= group_count(tally);
 }
 
 static void exercise_farms(Team *world)
@@ -127,14 +130,15 @@ static void exercise_farms(Team *world)
     world->farm(world, &halting.farm);
     for (int task = 0; task < TASKS && world->rank == 0; task++) {
         expect(plain.done[task] == 1, "each task is done once");
-        expect(halting.done[task] == (task < crew_count(&halting) ? 2 : 0), "a farm halts");
+        expect(halting.done[task] == (task < group_count(&halting) ? 2 : 0), "a farm halts");
     }
 }
 
 int main(int argc, char **argv)
 {
     Team *world = world_open(&argc, &argv);
-    if (argc > 1 && world->rank == world->size - 1)
+    fails_in_task = argc > 1 && strcmp(argv[1], "task") == 0;
+    if (argc > 1 && !fails_in_task && world->rank == world->size - 1)
         fail("%s", argv[1]);
     exercise_ring(world);
     exercise_gather(world);

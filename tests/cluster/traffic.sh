@@ -31,7 +31,7 @@ traffic() {
     done
 }
 
-# One island's stretches stand for those of all, with the defaults of a job of 1024 islands.
+# One island's intervals stand for those of all, with the defaults of a job of 1024 islands.
 model() {
     problem=$1
     shift
@@ -58,7 +58,7 @@ printf '%-24s %6s %8s %9s\n' work ranks bytes messages
 traffic cnt -N5
 traffic enc -N32
 echo "# a model: percent efficiency at 16, 128 and 1024 ranks, on a fast network and on Ethernet"
-printf '%-24s %6s %8s %10s %8s %8s %8s %8s %8s %8s\n' work -y weights stretch_ms \
+printf '%-24s %6s %8s %10s %8s %8s %8s %8s %8s %8s\n' work -y weights interval_ms \
     fast16 fast128 fast1024 eth16 eth128 eth1024
 model cnt -N5 -b0 -e0
 model cnt -N10 -b0
