@@ -12,13 +12,10 @@ enum { SAMPLE = 1024, RANGE_SAMPLE = 128 };
 /* No difference of two values within this size overflows. */
 #define VALUE_LIMIT 1e300
 
-/* How each view codes a column of categories. */
-static const struct {
-    Views view;
-    int statistics_from, most_indicators;
-} category_rules[] = {{VIEW_INPUTS, 17, 64}, {VIEW_FEATURES, 5, 16}};
-/* Where statistics speak for all categories, only those with this many rows get an indicator. */
-enum { COMMON = 10 };
+/* Up to FEW categories get indicators alone. So do up to MANY as inputs, if they have the rows. */
+enum { FEW = 16, MANY = 128, ROWS_EACH = 20 };
+/* Beside statistics, the features have indicators for the commonest categories with these rows. */
+enum { COMMONEST = 32, COMMON_ROWS = 10 };
 
 typedef struct {
     double low, high; /* of the finite values */
@@ -190,14 +187,13 @@ static Category *find_categories(const Learner *learner, int column)
     return found;
 }
 
-static void add_statistics(const Learner *learner, Views view, int column)
+static void add_statistics(const Learner *learner, Views views, int column)
 {
     Source *source = &learner->encoding->sources[column];
     source->width = statistics_width(learner->encoding);
-    if (!source->statistics)
-        source->statistics = NEW(float, (ptrdiff_t)source->categories.count * source->width);
+    source->statistics = NEW(float, (ptrdiff_t)source->categories.count * source->width);
     for (int k = 0; k < source->width; k++)
-        add_term(learner, view, (Term){column, k, TERM_STATISTIC}, (Scale){0, 1});
+        add_term(learner, views, (Term){column, k, TERM_STATISTIC}, (Scale){0, 1});
 }
 
 static void learn_categories(const Learner *learner, int column)
@@ -208,18 +204,16 @@ static void learn_categories(const Learner *learner, int column)
     if (count == 2)
         add_term(learner, VIEW_BOTH, (Term){column, 1, TERM_INDICATOR},
                  binary_scale(0, 1, found[1].rows / rows));
+    /* Inputs never have both: a statistic less its indicator gives away the row's own fold. */
+    bool marks_inputs = count <= FEW || (count <= MANY && rows >= ROWS_EACH * count);
+    Views summarised = count <= FEW ? 0 : marks_inputs ? VIEW_FEATURES : VIEW_BOTH;
+    if (summarised & learner->views)
+        add_statistics(learner, summarised, column);
     qsort(found, (size_t)count, sizeof *found, by_rows);
-    for (int v = 0; count > 2 && v < LENGTH(category_rules); v++) {
-        Views view = category_rules[v].view;
-        int least = 1;
-        if (count >= category_rules[v].statistics_from && (view & learner->views)) {
-            add_statistics(learner, view, column);
-            least = COMMON;
-        }
-        for (int k = 0; k < MIN(count, category_rules[v].most_indicators) && found[k].rows >= least;
-             k++)
-            add_term(learner, view, (Term){column, found[k].number, TERM_INDICATOR},
-                     (Scale){found[k].rows / rows, 1});
+    for (int k = 0; count > 2 && k < MIN(count, MANY); k++) {
+        bool marks_features = count <= FEW || (k < COMMONEST && found[k].rows >= COMMON_ROWS);
+        add_term(learner, (marks_inputs ? VIEW_INPUTS : 0) | (marks_features ? VIEW_FEATURES : 0),
+                 (Term){column, found[k].number, TERM_INDICATOR}, (Scale){found[k].rows / rows, 1});
     }
     free(found);
 }

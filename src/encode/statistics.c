@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FOLDS = 10, QUIETER = 8 };
+enum { FOLDS = 5, QUIETER = 8 };
 /* The bounds of the smoothing: how many average rows are added to each category. */
 #define LEAST_SMOOTHING 0.5
 #define MOST_SMOOTHING 300.0
@@ -196,7 +196,8 @@ static void quieten_flag(Encoding *encoding, int input, const Tally *tally, Data
 void statistics_fit(Encoding *encoding, const Table *table, const int32_t *rows, Dataset *train)
 {
     bool needed = false;
-    for (const Source *source = encoding->sources; source < encoding->sources + encoding->columns; source++)
+    for (const Source *source = encoding->sources; source < encoding->sources + encoding->columns;
+         source++)
         needed |= source->width > 0 || (source->missing > 0 && encoding->inputs > 0);
     if (!needed)
         return;

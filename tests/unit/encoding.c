@@ -71,9 +71,29 @@ static void a_missing_value_is_flagged_and_an_unseen_category_is_not(void)
     CHECK(data.inputs == 6 && data.features == 5 && input_is_numeric(encoding, 0));
     CHECK(input_is_named(encoding, 1, "x (missing)") && input_is_named(encoding, 5, "c (missing)"));
     for (int r = 0; r < 5; r++)
-        CHECK(data.x[6 * r + 1] == (r == 1 ? 1 : -1) && data.x[6 * r + 5] == (r == 2 ? 1 : -1));
+        CHECK(data.x[6 * r + 1] == (r == 1 ? 0.125 : -0.125) &&
+              data.x[6 * r + 5] == (r == 2 ? 0.125 : -0.125));
     dataset_free(&data);
     fitted_free(&fitted);
+}
+
+static void only_flags_that_tell_of_the_target_have_their_full_size(void)
+{
+    Bytes text = {0};
+    bytes_puts(&text, "telling,idle,y\n");
+    for (int r = 0; r < 60; r++)
+        bytes_printf(&text, "%s,%s,%s\n",
+                     r % 2   ? ""
+                     : r % 4 ? "2"
+                             : "3",
+                     r % 3 ? r % 5 ? "2" : "3" : "", r % 2 ? "p" : "q");
+    Fitted fitted = fit_text(text.data, 60, (TableOptions){0});
+    Dataset data = encoding_apply(fitted.encoding, &fitted.labelled, NULL, 60);
+    CHECK(data.inputs == 4 && data.x[1] == -1 && data.x[3] == 0.125);
+    CHECK(fitted.train.x[1] == -1 && fitted.train.x[3] == 0.125);
+    dataset_free(&data);
+    fitted_free(&fitted);
+    bytes_free(&text);
 }
 
 static void only_the_views_asked_for_are_built(void)
@@ -320,6 +340,7 @@ int main(void)
 {
     RUN(two_values_are_symmetric_and_trees_see_the_cells);
     RUN(a_missing_value_is_flagged_and_an_unseen_category_is_not);
+    RUN(only_flags_that_tell_of_the_target_have_their_full_size);
     RUN(only_the_views_asked_for_are_built);
     RUN(other_rows_do_not_change_an_encoding);
     RUN(no_shape_of_a_column_squeezes_its_ordinary_values);
