@@ -17,7 +17,6 @@ Encoding *encoding_new(int columns, int inputs, int features, int outputs)
         .feature_terms = NEW(Term, features),
         .input_scales = NEW(Scale, inputs),
         .bound = CODED_LIMIT,
-        .column_of = NEW(int32_t, inputs),
         .output_scales = NEW(Scale, outputs),
     };
     return encoding;
@@ -32,7 +31,6 @@ Encoding *encoding_identity(int inputs, int outputs)
         words_add(&encoding->names, name, (size_t)snprintf(name, sizeof name, "i%d", i + 1));
         encoding->sources[i] = (Source){.role = ROLE_INPUT, .needed = true};
         encoding->input_terms[i].column = encoding->feature_terms[i].column = i;
-        encoding->column_of[i] = i;
         encoding->input_scales[i].spread = 1;
     }
     for (int o = 0; o < outputs; o++) {
@@ -59,17 +57,9 @@ void encoding_free(Encoding *encoding)
     free(encoding->sources);
     free(encoding->input_terms);
     free(encoding->feature_terms);
-    free(encoding->column_of);
     free(encoding->input_scales);
     free(encoding->output_scales);
     free(encoding);
-}
-
-const char *encoding_category(const Encoding *encoding, int input)
-{
-    Term term = encoding->input_terms[input];
-    return term.type == TERM_INDICATOR ? encoding->sources[term.column].categories.texts[term.key]
-                                       : NULL;
 }
 
 void encoding_input_name(const Encoding *encoding, int input, Bytes *name)

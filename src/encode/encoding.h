@@ -11,12 +11,6 @@ enum { INPUT_LIMIT = 1 << 20, INPUT_BOUND = 6, STATISTIC_LIMIT = 16 };
 /* Where INPUT_BOUND does not hold, values are clipped to this, so that no sum of them overflows. */
 #define CODED_LIMIT 1e12
 
-static inline int category_limit(int training_rows)
-{
-    (void)training_rows;
-    return INT32_MAX;
-}
-
 /* Whether a float shows a target as exactly as a model knows it: not if it lies far from 0. */
 static inline bool scale_suits_float(Scale scale)
 {
@@ -65,7 +59,6 @@ struct Encoding {
     Scale *input_scales;
     double bound;         /* inputs are clipped to this size */
     bool scaled_features; /* the features are copies of the inputs, as in format 1 */
-    int32_t *column_of;
 
     bool classifies;      /* the outputs are classes, not numeric targets */
     Words labels;         /* for each output: its class, or its target's name */
@@ -94,7 +87,6 @@ static inline int feature_column(const Encoding *encoding, int feature)
  */
 Encoding *encoding_fit(const LabelledTable *labelled, const int32_t *rows, int count, Views views,
                        Dataset *train);
-Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int count);
 /* Code rows to be answered or tested. The encoding may come from a table with the same columns. */
 Dataset encoding_apply(const Encoding *encoding, const LabelledTable *labelled, const int32_t *rows,
                        int count);
@@ -113,7 +105,6 @@ void encoding_free(Encoding *encoding);
 void encoding_input_name(const Encoding *encoding, int input, Bytes *name);
 /* Whether an input takes many values, and is no indicator. The encoding may be NULL. */
 bool input_is_numeric(const Encoding *encoding, int input);
-const char *encoding_category(const Encoding *encoding, int input);
 
 /* Write the encoding, or read one. Returns it. */
 Encoding *encoding_archive(Archive *archive, Encoding *encoding);

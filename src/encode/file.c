@@ -53,7 +53,6 @@ static void read_format1_column(Archive *archive, Encoding *encoding, int column
             continue;
         encoding->input_terms[*inputs] = encoding->feature_terms[*inputs] =
             (Term){column, k, categories ? TERM_INDICATOR : TERM_NUMBER};
-        encoding->column_of[*inputs] = column;
         scale_archive(archive, &encoding->input_scales[(*inputs)++]);
     }
 }
@@ -166,7 +165,6 @@ static void terms_archive(Archive *archive, Encoding *encoding)
     for (int i = 0; i < encoding->inputs; i++) {
         term_archive(archive, "input", encoding, &encoding->input_terms[i]);
         scale_archive(archive, &encoding->input_scales[i]);
-        encoding->column_of[i] = encoding->input_terms[i].column;
     }
     for (int i = 0; i < encoding->features; i++)
         term_archive(archive, "feature", encoding, &encoding->feature_terms[i]);

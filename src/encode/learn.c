@@ -74,11 +74,8 @@ static void add_term(const Learner *learner, Views views, Term term, Scale scale
     if (!(views & learner->views & VIEW_INPUTS))
         return;
     int input = encoding->inputs;
-    if ((input & (input - 1)) == 0) {
+    if ((input & (input - 1)) == 0)
         RESIZE(encoding->input_scales, 2 * input + 1);
-        RESIZE(encoding->column_of, 2 * input + 1);
-    }
-    encoding->column_of[input] = term.column;
     encoding->input_scales[input] = scale;
     push_term(&encoding->input_terms, &encoding->inputs, term);
 }
@@ -301,13 +298,5 @@ Encoding *encoding_fit(const LabelledTable *labelled, const int32_t *rows, int c
     free(learner.extents);
     *train = encoding_apply(encoding, labelled, rows, count);
     statistics_fit(encoding, table, rows, train);
-    return encoding;
-}
-
-Encoding *encoding_learn(const LabelledTable *labelled, const int32_t *rows, int count)
-{
-    Dataset train;
-    Encoding *encoding = encoding_fit(labelled, rows, count, VIEW_BOTH, &train);
-    dataset_free(&train);
     return encoding;
 }

@@ -41,11 +41,11 @@ static const char term_code[] =
     "    if (type < 3)\n"
     "        return type == 2 ? @_ramp(column, value) : value;\n"
     "    if (type == 3)\n"
-    "        return isnan(value) ? 1 : 0;\n"
+    "        return isnan(value) ? 1.0$ : 0.0$;\n"
     "    if (!(value >= 0 && value < (REAL)(@_first_text[column + 1] - @_first_text[column])))\n"
     "        return type == 4 ? (REAL)NAN : 0;\n"
     "    if (type == 4)\n"
-    "        return (long)value == key ? 1 : 0;\n"
+    "        return (long)value == key ? 1.0$ : 0.0$;\n"
     "    key += @_first_statistic[column] + (long)value * @_widths[column];\n"
     "    return (REAL)@_statistics[key];\n"
     "}\n\n";

@@ -120,7 +120,7 @@ static const char cells_code[] =
     "        return strchr(\"cl\", @_types[column]) ? *value >= 0 : !isnan(*value);\n"
     "    if (read_number(column, field, value))\n"
     "        return 1;\n"
-    "    *value = @_among(@_true, field) ? 1 : 0;\n"
+    "    *value = @_among(@_true, field) ? 1.0$ : 0.0$;\n"
     "    return strlen(field) > 3 && (*value > 0 || @_among(@_false, field));\n"
     "}\n"
     "\n"

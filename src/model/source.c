@@ -183,24 +183,3 @@ void source_text_line(const CSource *source, const char *text)
     fputs("\",\n", stream);
     count_bytes(source, strlen(text) + 1 + sizeof text);
 }
-
-void source_double(FILE *stream, double value)
-{
-    source_real(&(CSource){.stream = stream, .real = "double"}, value);
-}
-
-void source_template(FILE *stream, const char *code, const char *name)
-{
-    for (; *code; code++) {
-        if (*code == '@' && code[1] != '@')
-            fputs(name, stream);
-        else
-            fputc(*code == '@' ? *code++ : *code, stream);
-    }
-}
-
-void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,
-                   size_t count)
-{
-    source_float_array(&(CSource){.stream = stream}, name, suffix, values, count);
-}

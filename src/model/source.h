@@ -42,10 +42,4 @@ const char *source_int_array(const CSource *source, const char *name, const char
 /* A line of an array of strings, with a constant that holds exactly these bytes. */
 void source_text_line(const CSource *source, const char *text);
 
-/* Superseded by the calls above. */
-void source_double(FILE *stream, double value);
-void source_template(FILE *stream, const char *code, const char *name);
-void source_floats(FILE *stream, const char *name, const char *suffix, const float *values,
-                   size_t count);
-
 #endif
