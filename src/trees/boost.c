@@ -1,306 +1,316 @@
 #include "trees/boost.h"
 
 #include "base/memory.h"
-#include "trees/gradients.h"
-#include "trees/trees.h"
+#include "base/progress.h"
+#include "trees/loss.h"
+#include "trees/newton.h"
+#include "trees/ranks.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { ROUNDS, DEPTH, ETA, LAMBDA, WEIGHT };
+enum { ROUNDS, DEPTH, ETA, LAMBDA, WEIGHT, ROWS, SAMPLE, COLUMNS, BINS, LEAF };
+enum { AUTO = -1, LEAF_SCALAR = -1, LEAF_VECTOR = -2 };
 
-/* A split must lower the loss by more than rounding could. */
-#define LEAST_GAIN 1e-6
 /* The margin of a class with no training row. */
 #define ABSENT_MARGIN (-100.0F)
+/* The most rows that edges are chosen from, and that a float may sum. */
+enum { EDGE_ROWS = 1 << 17, FLOAT_ROWS = 1 << 13 };
+/* The low bits of an amount, which are left 0 to keep the model small. */
+enum { IDLE_BITS = 12 };
 
-/* A node that has yet to be split. Its histogram is in a slot, if it may be. */
-typedef struct {
-    int node, first, count, depth, slot;
-    Slopes total;
-} Bud;
+/* Rounds between looks at the validation rows, and the least that may pass without a new best. */
+enum { LOOK_ROUNDS = 4, PATIENCE = 32 };
+/* A fall in log loss that is worth going on for. */
+#define LEAST_FALL 1e-4
 
 typedef struct {
-    const double *settings;
-    const GradientKernels *kernels;
-    Bins bins;
+    double settings[SETTING_LIMIT];
+    const LossKernels *kernels;
     Trees *trees;
-    int class_count; /* of those with training rows, which are numbered afresh */
-    int32_t *classes;
-    size_t stride; /* the rows, padded to whole packs */
-    bool numeric;
-    float *truths;
-    float *margins, *probabilities; /* classes by stride */
-
-    /* The tree being grown. */
-    int label;
-    Units units;
-    Slopes *slopes, *histograms;
-    int32_t *rows, *spare;
+    Loss loss;
+    Newton newton;
+    int32_t *grown; /* the first output of each tree of a round */
+    int grown_count, rounds;
+    float *direction;
 } Booster;
 
-static Slopes *histogram_of(const Booster *booster, int slot)
+/* A bin ends with its fair share of the rows that are left, or when each rank can have its own. */
+static int merge_ranks(const int32_t *sizes, int ranks, int64_t rows, double *edges)
 {
-    return booster->histograms + (size_t)slot * booster->bins.cells;
-}
-
-static bool may_split(const Booster *booster, const Bud *bud)
-{
-    return bud->depth < (int)booster->settings[DEPTH] && bud->count > 1 &&
-           (float)slopes_hessian(bud->total) >= 2 * booster->units.least_hessian;
-}
-
-static void count_rows(const Booster *booster, const Bud *bud)
-{
-    booster->kernels->count(&booster->bins, booster->rows + bud->first, bud->count, booster->slopes,
-                            histogram_of(booster, bud->slot));
-}
-
-/* The Newton step for these rows: -G / (H + lambda). */
-static double newton_step(const Booster *booster, Slopes total)
-{
-    double hessian = slopes_hessian(total) * booster->units.hessian_unit;
-    return -slopes_gradient(total) * booster->units.gradient_unit /
-           MAX(hessian + booster->settings[LAMBDA], 1e-6);
-}
-
-/* Twice the fall in loss that this step brings: G^2 / (H + lambda). */
-static double gain_of(const Booster *booster, Slopes total)
-{
-    return -slopes_gradient(total) * booster->units.gradient_unit * newton_step(booster, total);
-}
-
-static void make_leaf(Booster *booster, const Bud *bud)
-{
-    bool enough = (float)slopes_hessian(bud->total) >= booster->units.least_hessian;
-    float step = enough ? (float)(booster->settings[ETA] * newton_step(booster, bud->total)) : 0;
-    float *margins = booster->margins + (size_t)booster->label * booster->stride;
-    for (int i = bud->first; i < bud->first + bud->count; i++)
-        margins[booster->rows[i]] += step;
-    int vote = trees_vote(booster->trees, booster->classes[booster->label], step, true);
-    trees_leaf(booster->trees, bud->node, vote);
-}
-
-/* The slopes of the cut's left side. Gaps that the node has not met go with most of its weight. */
-static Slopes settle_cut(const Booster *booster, const Bud *bud, Cut *cut)
-{
-    const Slopes *cells = histogram_of(booster, bud->slot) +
-                          booster->bins.packs[cut->input / LANES].first_cell + cut->input % LANES;
-    Slopes left = 0;
-    for (int bin = cut->gaps_left ? GAP_BIN : GAP_BIN + 1; bin <= cut->bin; bin++)
-        left += cells[(size_t)bin * LANES];
-    if (cells[GAP_BIN] == 0)
-        cut->gaps_left = slopes_hessian(left) > slopes_hessian(bud->total - left);
-    return left;
-}
-
-/* Move the rows that go left first, in order, and count them. */
-static int partition(const Booster *booster, const Bud *bud, Cut cut)
-{
-    const uint8_t *column = booster->bins.columns + (size_t)cut.input * (size_t)booster->bins.rows;
-    int32_t *rows = booster->rows + bud->first, *spare = booster->spare;
-    /* Taking 1 from each bin wraps GAP_BIN round to the top. */
-    int shift = !cut.gaps_left, left = 0, count = bud->count;
-    for (int i = 0; i < count; i++) {
-        int32_t row = rows[i];
-        rows[left] = spare[i - left] = row;
-        left += (uint8_t)(column[row] - shift) <= cut.bin - shift;
-    }
-    COPY(rows + left, spare, count - left);
-    return left;
-}
-
-/* Make the bud a fork with these two sides, unless no cut gains enough. */
-static bool split(Booster *booster, const Bud *bud, Bud sides[2])
-{
-    Cut cut = booster->kernels->best_cut(&booster->bins, histogram_of(booster, bud->slot),
-                                         bud->total, &booster->units);
-    if (cut.score == 0)
-        return false;
-    Slopes left = settle_cut(booster, bud, &cut), right = bud->total - left;
-    double gain = gain_of(booster, left) + gain_of(booster, right) - gain_of(booster, bud->total);
-    if (gain <= LEAST_GAIN)
-        return false;
-    int count = partition(booster, bud, cut), depth = bud->depth + 1;
-    int child =
-        trees_fork(booster->trees, bud->node, 2 * cut.input + !cut.gaps_left,
-                   booster->bins.edges[(size_t)cut.input * BIN_LIMIT + (size_t)cut.bin], gain);
-    sides[0] = (Bud){child, bud->first, count, depth, bud->slot, left};
-    sides[1] = (Bud){child + 1, bud->first + count, bud->count - count, depth, bud->slot, right};
-    return true;
-}
-
-/* Only the smaller side is counted. The larger takes over its parent's histogram, less that. */
-static void grow(Booster *booster, const Bud *bud)
-{
-    Bud sides[2];
-    if (!may_split(booster, bud) || !split(booster, bud, sides)) {
-        make_leaf(booster, bud);
-        return;
-    }
-    bool left_larger = sides[0].count > sides[1].count;
-    Bud *smaller = &sides[left_larger], *larger = &sides[!left_larger];
-    smaller->slot++;
-    if (may_split(booster, smaller) || may_split(booster, larger))
-        count_rows(booster, smaller);
-    if (may_split(booster, larger))
-        booster->kernels->subtract(histogram_of(booster, larger->slot),
-                                   histogram_of(booster, smaller->slot), booster->bins.cells);
-    grow(booster, smaller);
-    grow(booster, larger);
-}
-
-static void add_tree(Booster *booster, int label)
-{
-    Units *units = &booster->units;
-    Bud root = {.node = trees_plant(booster->trees), .count = booster->bins.rows};
-    booster->label = label;
-    size_t at = (size_t)label * booster->stride;
-    root.total = booster->kernels->slopes(
-        (booster->numeric ? booster->margins : booster->probabilities) + at, booster->truths + at,
-        root.count,
-        booster->numeric           ? 0
-        : booster->class_count > 2 ? 2
-                                   : 1,
-        units, booster->slopes);
-    /* The cap keeps the products in a cut's score finite. */
-    units->lambda = (float)MIN(booster->settings[LAMBDA] / units->hessian_unit, 1e18);
-    units->least_hessian = (float)MAX(booster->settings[WEIGHT] / units->hessian_unit, 1);
-    for (int r = 0; r < root.count; r++)
-        booster->rows[r] = r;
-    if (may_split(booster, &root))
-        count_rows(booster, &root);
-    grow(booster, &root);
-}
-
-/* Start each margin at its target's mean, or the log of its class's share. */
-static void start_margins(Booster *booster, const Dataset *data)
-{
-    trees_leaf(booster->trees, trees_plant(booster->trees), 0);
-    for (int c = 0; c < data->outputs; c++) {
-        size_t at = (size_t)booster->class_count * booster->stride;
-        double sum = 0;
-        for (ptrdiff_t r = 0; r < data->rows; r++)
-            sum += (double)(booster->truths[at + (size_t)r] =
-                                data->labels ? (float)(data->labels[r] == c)
-                                             : data->values[r * data->outputs + c]);
-        float margin = (float)(booster->numeric ? sum / data->rows
-                               : sum            ? log(sum / data->rows)
-                                                : (double)ABSENT_MARGIN);
-        trees_vote(booster->trees, c, margin, c == data->outputs - 1);
-        if (!booster->numeric && sum == 0)
+    int bins = 0;
+    int64_t held = 0;
+    for (int rank = 1; rank <= ranks; rank++) {
+        int spare = BYTE_BINS - 1 - bins;
+        held += sizes[rank];
+        if (ranks - rank > spare && held * (spare + 1) < rows)
             continue;
-        for (size_t r = 0; r < booster->stride; r++)
-            booster->margins[at + r] = margin;
-        booster->classes[booster->class_count++] = c;
+        edges[bins++] = edges[rank - 1];
+        rows -= held;
+        held = 0;
     }
+    return bins;
 }
 
-static Booster booster_new(const Dataset *data, const double *settings)
+static void choose_edges(Trees *trees, const Dataset *data)
 {
-    size_t stride = (size_t)DIVIDE_UP(data->rows, LANES) * LANES;
-    memory_require((8.0 * data->outputs + 6.0 * data->features + 64) * data->rows,
+    int count = MIN(data->rows, EDGE_ROWS);
+    int32_t *rows = NEW(int32_t, data->rows), *ranks = NEW(int32_t, count),
+            *sizes = NEW(int32_t, count + 1);
+    double *edges = NEW(double, count);
+    Rng rng = rng_seeded(0);
+    for (int r = 0, drawn = 0; r < data->rows; r++) {
+        rows[drawn] = r;
+        drawn += rng_below(&rng, data->rows - r) < count - drawn;
+    }
+    for (int f = 0; f < data->features; f++) {
+        int top = rank_feature(data, f, rows, count, ranks, edges);
+        CLEAR(sizes, top + 1);
+        for (int i = 0; i < count; i++)
+            sizes[ranks[i]]++;
+        trees_add_edges(trees, f, edges,
+                        merge_ranks(sizes, top, count - sizes[MISSING_BIN], edges));
+    }
+    FREE_ALL(rows, ranks, sizes, edges);
+}
+
+static float truth_of(const Dataset *data, ptrdiff_t row, int output)
+{
+    return data->labels ? (float)(data->labels[row] == output)
+                        : data->values[row * data->outputs + output];
+}
+
+/* Start each margin at its target's mean or its class's log share. List the outputs that need
+ * trees. */
+static int choose_bias(Trees *trees, const Dataset *data, int32_t *outputs)
+{
+    int count = 0;
+    for (int o = 0; o < data->outputs; o++) {
+        double sum = 0;
+        for (int r = 0; r < data->rows; r++)
+            sum += (double)truth_of(data, r, o);
+        bool absent = data->labels && sum == 0;
+        trees->bias[o] = absent ? ABSENT_MARGIN
+                                : (float)(data->labels ? log(sum / data->rows) : sum / data->rows);
+        outputs[count] = o;
+        count += !absent;
+    }
+    /* Of two classes only the second has trees, which makes the softmax the logistic function. */
+    if (data->labels && count <= 2)
+        outputs[0] = outputs[--count];
+    return count;
+}
+
+static Loss loss_new(const Trees *trees, const Dataset *train, const Dataset *validation)
+{
+    int first_held = DIVIDE_UP(train->rows, LANES) * LANES;
+    Loss loss = {.binned = binned_new(trees, first_held + validation->rows),
+                 .outputs = train->outputs,
+                 .learned = train->rows,
+                 .first_held = first_held};
+    ptrdiff_t stride = loss.binned.stride;
+    loss.truths = NEW_ALIGNED(float, stride *loss.outputs);
+    loss.derivatives = NEW_ALIGNED(float, stride *loss.outputs * 2);
+    loss.gradients = NEW_ALIGNED(float, stride);
+    loss.hessians = NEW_ALIGNED(float, stride);
+    binned_fill(&loss.binned, 0, trees, train);
+    binned_fill(&loss.binned, first_held, trees, validation);
+    for (int o = 0; o < loss.outputs; o++)
+        for (int r = 0; r < train->rows; r++)
+            loss.truths[o * stride + r] = truth_of(train, r, o);
+    return loss;
+}
+
+/* Give the settings that are `auto` their values. */
+static void follow_size(double *settings, const Dataset *train)
+{
+    double rows = train->rows, outputs = train->labels && train->outputs == 2 ? 1 : train->outputs;
+    double values[SETTING_LIMIT] = {[ROUNDS] = CLAMP(floor(12000 / outputs), 200, 1000),
+                                    [DEPTH] = 5 + (rows >= (train->labels ? 2000 : 500)) +
+                                              (rows >= 50000),
+                                    [ETA] = CLAMP(sqrt(sqrt(rows * outputs)) / 80, 0.06, 0.3),
+                                    [LAMBDA] = train->labels ? 0.02 : 0.3,
+                                    [BINS] = CLAMP(floor(sqrt(rows) / 3), 4, 64),
+                                    [SAMPLE] = rows};
+    for (int s = 0; s < LEAF; s++)
+        settings[s] = settings[s] == AUTO ? values[s] : settings[s];
+    settings[ROWS] = MIN(settings[ROWS], settings[SAMPLE] / rows);
+}
+
+static void booster_start(Booster *booster, const Dataset *train, const Dataset *validation)
+{
+    double *settings = booster->settings;
+    memory_require((16.0 * train->outputs + 2.0 * train->features + 64) *
+                       (train->rows + validation->rows),
                    "boost's columns");
-    Booster booster = {.settings = settings,
-                       .kernels = SIMD_CHOOSE(gradient_kernels),
-                       .bins = bins_new(data),
-                       .trees = trees_new(data->features, data->outputs,
-                                          data->labels ? POOLING_SOFTMAX : POOLING_SUM),
-                       .classes = NEW(int32_t, data->outputs),
-                       .stride = stride,
-                       .numeric = !data->labels,
-                       .truths = NEW_ALIGNED(float, (size_t)data->outputs *stride),
-                       .margins = NEW_ALIGNED(float, (size_t)data->outputs *stride),
-                       .probabilities = NEW_ALIGNED(float, (size_t)data->outputs *stride),
-                       .slopes = NEW_ALIGNED(Slopes, stride),
-                       .rows = NEW(int32_t, stride),
-                       .spare = NEW(int32_t, stride)};
-    /* Each further slot is for at most half as many rows. */
-    double cells = MIN(settings[DEPTH], floor(log2(data->rows)) + 1) * (double)booster.bins.cells;
-    memory_require(cells * sizeof(Slopes), "boost's histograms");
-    booster.histograms = NEW_ALIGNED(Slopes, cells);
-    start_margins(&booster, data);
-    return booster;
+    double lambda_rows = settings[LAMBDA] == AUTO && train->labels ? 10 : 0;
+    follow_size(settings, train);
+    Trees *trees = booster->trees = trees_new(train->features, train->outputs, 1,
+                                              train->labels ? POOLING_SOFTMAX : POOLING_SUM);
+    booster->kernels = SIMD_CHOOSE(loss_kernels);
+    booster->direction = NEW(float, train->outputs);
+    booster->grown = NEW(int32_t, train->outputs);
+    booster->grown_count = choose_bias(trees, train, booster->grown);
+    choose_edges(trees, train);
+    booster->loss = loss_new(trees, train, validation);
+    booster->loss.curvature = !train->labels ? 0 : booster->grown_count > 1 ? 2 : 1;
+    if (settings[LEAF] == LEAF_VECTOR && booster->grown_count > 1) {
+        trees->width = train->outputs;
+        booster->grown[0] = 0;
+        booster->grown_count = 1;
+    }
+    booster->newton =
+        newton_new(trees, &booster->loss.binned, train->rows,
+                   (TreeSettings){(int)settings[DEPTH], (int)settings[BINS], settings[WEIGHT],
+                                  settings[COLUMNS], settings[LAMBDA], lambda_rows});
 }
 
 static void booster_free(Booster *booster)
 {
-    bins_free(&booster->bins);
-    void *arrays[] = {booster->classes, booster->truths, booster->margins, booster->probabilities,
-                      booster->slopes,  booster->rows,   booster->spare,   booster->histograms};
-    for (int i = 0; i < LENGTH(arrays); i++)
-        free(arrays[i]);
+    Loss *loss = &booster->loss;
+    newton_free(&booster->newton);
+    binned_free(&loss->binned);
+    FREE_ALL(loss->truths, loss->derivatives, loss->gradients, loss->hessians, booster->grown,
+             booster->direction);
 }
 
-/* Add the latest trees to the validation rows' margins, and return their loss. */
-static double validate(const Trees *trees, int first, const Dataset *rows, float *margins)
+static float shortened(double amount)
 {
-    double loss = 0;
-    for (ptrdiff_t r = 0; r < rows->rows; r++, margins += rows->outputs) {
-        for (int t = first; t < trees->count; t++) {
-            const TreeNode *node = trees->nodes + trees->roots[t];
-            while (trees->nodes + node->child != node) {
-                float value = (float)rows->cells[r * rows->features + node->column / 2];
-                node = trees->nodes + node->child +
-                       (isnan(value) ? node->column % 2 : value > node->threshold);
-            }
-            const Vote *vote = &trees->votes[node->vote];
-            do
-                margins[vote->output] += vote->amount;
-            while (!vote++->last);
-        }
-        double sum = 0;
-        for (int o = 0; o < rows->outputs; o++)
-            sum += rows->labels
-                       ? exp((double)(margins[o] - margins[rows->labels[r]]))
-                       : pow((double)(margins[o] - rows->values[r * rows->outputs + o]), 2);
-        loss += rows->labels ? log(sum) : sum;
+    float value = (float)amount;
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = (bits + (1 << IDLE_BITS) / 2) >> IDLE_BITS << IDLE_BITS;
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
+/* Each leaf takes a Newton step for all its rows, sampled or not: -eta G / (H + lambda). */
+static void fill_leaves(const Booster *booster, int tree)
+{
+    const Trees *trees = booster->trees;
+    int leaves = trees->trees[tree].forks + 1, width = trees->width,
+        rows = booster->loss.first_held;
+    int stride = DIVIDE_UP(2 * width, LANES) * LANES;
+    size_t size = (size_t)leaves * (size_t)stride;
+    float *parts = NEW(float, size), *amounts = trees->amounts + trees_amount(trees, tree, 0);
+    double *sums = NEW(double, 2 * leaves * width);
+    for (int first = 0; first < rows; first += FLOAT_ROWS) {
+        CLEAR(parts, size);
+        booster->kernels->sum_leaves(&booster->loss, trees->trees[tree].output, width, first,
+                                     MIN(first + FLOAT_ROWS, rows), stride, parts);
+        for (int leaf = 0; leaf < leaves; leaf++)
+            for (int i = 0; i < 2 * width; i++)
+                sums[2 * leaf * width + i] += (double)parts[leaf * stride + i];
     }
-    return loss;
+    for (ptrdiff_t i = 0; i < leaves * width; i++)
+        amounts[i] = shortened(-booster->settings[ETA] * sums[2 * i] /
+                               MAX(sums[2 * i + 1] + booster->newton.lambda, 1e-6));
+    FREE_ALL(parts, sums);
 }
 
-static void *fit_validated(const Dataset *train, const Dataset *validation, const double *settings,
-                           Rng rng)
+/* A unit vector at random. Among classes it sums to 0, as a row's gradients do. */
+static void draw_direction(float *direction, int count, bool classes, Rng *rng)
 {
-    (void)rng;
-    Booster booster = booster_new(train, settings);
-    Trees *trees = booster.trees, best = *trees;
-    float *margins = NEW(float, (ptrdiff_t)validation->rows * train->outputs);
-    double least = validate(trees, 0, validation, margins);
-    /* Of two classes only the second has trees, which makes the softmax the logistic function. */
-    int first = !booster.numeric && booster.class_count <= 2;
-    for (int round = 0, stale = 0; round < (int)settings[ROUNDS] && stale++ < 40; round++) {
-        int before = trees->count;
-        if (!booster.numeric)
-            booster.kernels->softmax(booster.margins, booster.class_count, booster.stride,
-                                     booster.probabilities);
-        for (int label = first; label < booster.class_count; label++)
-            add_tree(&booster, label);
-        double loss = validate(trees, before, validation, margins);
-        if (loss < least || validation->rows == 0) {
+    float mean = 0, squares = 0;
+    for (int o = 0; o < count; o++)
+        mean += direction[o] = rng_normal(rng);
+    for (int o = 0; o < count; o++) {
+        direction[o] -= classes ? mean / (float)count : 0;
+        squares += direction[o] * direction[o];
+    }
+    for (int o = 0; squares > 0 && o < count; o++)
+        direction[o] /= sqrtf(squares);
+}
+
+static void add_tree(Booster *booster, int output, Rng rng)
+{
+    Trees *trees = booster->trees;
+    Loss *loss = &booster->loss;
+    int tree = trees->count;
+    booster->direction[0] = 1;
+    if (trees->width > 1)
+        draw_direction(booster->direction, trees->width, trees->pooling == POOLING_SOFTMAX, &rng);
+    booster->kernels->project(loss, output, trees->width, booster->direction);
+    if (booster->settings[ROWS] < 1)
+        booster->kernels->thin(loss, (float)booster->settings[ROWS], (uint32_t)rng_next(&rng));
+    trees_add_tree(trees, output);
+    newton_grow(&booster->newton, loss->gradients, loss->hessians, rng);
+    binned_find_leaves(&loss->binned, trees, tree);
+    fill_leaves(booster, tree);
+    binned_add_leaves(&loss->binned, trees, tree);
+}
+
+static void add_rounds(Booster *booster, int count, Rng rng)
+{
+    for (int round = 0; round < count; round++) {
+        progress_note(booster->rounds++, booster->settings[ROUNDS]);
+        booster->kernels->derive(&booster->loss);
+        for (int i = 0; i < booster->grown_count; i++)
+            add_tree(booster, booster->grown[i], rng_branch(rng, (uint64_t)booster->trees->count));
+    }
+}
+
+/* Add rounds for as long as the validation rows gain from them. Returns the best number. */
+static int add_useful_rounds(Booster *booster, Stopping *stopping, Rng rng)
+{
+    Trees *trees = booster->trees;
+    float *outputs = NEW(float, (ptrdiff_t)stopping->rows->rows * trees->outputs);
+    double *gains = NEW(double, trees->features), least = INFINITY;
+    int best = 0;
+    for (;;) {
+        binned_answer(&booster->loss.binned, booster->loss.first_held, trees, outputs);
+        double loss = stopping_note(stopping, outputs);
+        if (loss < least - (stopping->rows->labels ? LEAST_FALL : 0)) {
             least = loss;
-            best = *trees;
-            stale = 0;
+            best = booster->rounds;
+            COPY(gains, trees->gains, trees->features);
         }
+        int left =
+            MIN((int)booster->settings[ROUNDS], best + PATIENCE + best / 5) - booster->rounds;
+        if (left <= 0)
+            break;
+        add_rounds(booster, MIN(left, LOOK_ROUNDS + booster->rounds / 32), rng);
     }
-    trees->count = best.count;
-    trees->node_count = best.node_count;
-    trees->vote_count = best.vote_count;
-    free(margins);
+    COPY(trees->gains, gains, trees->features);
+    FREE_ALL(outputs, gains);
+    return best;
+}
+
+static void *fit_stopping(const Dataset *train, Stopping *stopping, const double *settings, Rng rng)
+{
+    Booster booster = {0};
+    COPY(booster.settings, settings, SETTING_LIMIT);
+    booster_start(&booster, train, stopping->rows);
+    int rounds = (int)booster.settings[ROUNDS];
+    if (stopping->rows->rows > 0)
+        rounds = add_useful_rounds(&booster, stopping, rng);
+    else
+        add_rounds(&booster, rounds, rng);
+    trees_finish(booster.trees, rounds * booster.grown_count);
     booster_free(&booster);
-    return trees;
+    return booster.trees;
 }
 
 static void *fit(const Dataset *train, const double *settings, Rng rng)
 {
-    return fit_validated(train, &(Dataset){0}, settings, rng);
+    return fit_stopping(train, &(Stopping){.rows = &(Dataset){0}}, settings, rng);
 }
 
-const Kind boost_kind = {.name = "boost",
-                         .settings = {[ROUNDS] = {"rounds", 100, 1, 100000, true, NULL},
-                                      [DEPTH] = {"depth", 6, 1, 64, true, NULL},
-                                      [ETA] = {"eta", 0.3, 0.0001, 1, false, NULL},
-                                      [LAMBDA] = {"lambda", 1, 0, 1000000, false, NULL},
-                                      [WEIGHT] = {"weight", 1, 0, 1000000, false, NULL}},
-                         .fit = fit,
-                         .fit_validated = fit_validated,
-                         TREES_OPERATIONS};
+static const char *const automatic[] = {"auto", NULL};
+
+const Kind boost_kind = {
+    .name = "boost",
+    .settings = {[ROUNDS] = {"rounds", 100, 1, 100000, true, automatic},
+                 [DEPTH] = {"depth", 6, 1, 64, true, automatic},
+                 [ETA] = {"eta", 0.3, 0.0001, 1, false, automatic},
+                 [LAMBDA] = {"lambda", 1, 0, 1000000, false, automatic},
+                 [WEIGHT] = {"weight", 1, 0, 1000000, false, NULL},
+                 [ROWS] = {"rows", 1, 0.001, 1, false, NULL},
+                 [SAMPLE] = {"sample", 100000, 100, 1e9, true, (const char *const[]){"all", NULL}},
+                 [COLUMNS] = {"columns", 1, 0.001, 1, false, automatic},
+                 [BINS] = {"bins", BYTE_BINS, 1, BYTE_BINS, true, automatic},
+                 [LEAF] = {"leaf", LEAF_SCALAR, 0, 0, true,
+                           (const char *const[]){"scalar", "vector", NULL}}},
+    .fit = fit,
+    .fit_stopping = fit_stopping,
+    TREES_OPERATIONS};

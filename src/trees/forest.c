@@ -3,143 +3,50 @@
 #include "base/fail.h"
 #include "base/lanes.h"
 #include "base/memory.h"
-#include "trees/gini.h"
+#include "base/progress.h"
+#include "trees/impurity.h"
 #include "trees/ranks.h"
 #include "trees/trees.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { TREES, FEATURES, SPLIT, DEPTH };
-enum {
-    FEATURES_SQRT = -1,
-    FEATURES_ALL = -2,
-    FEATURES_AUTO = -3,
-    SPLIT_BEST = -1,
-    SPLIT_RANDOM = -2,
-    DEPTH_ANY = -1
-};
+enum { TREES, FEATURES, SPLIT, DEPTH, LEAVES };
+enum { FEATURES_SQRT = -1, FEATURES_ALL = -2, FEATURES_AUTO = -3 };
+enum { SPLIT_BEST = -1, SPLIT_RANDOM = -2, ANY = -1 };
 
 /* Counts and ranks are held in floats, which are exact up to here. */
 enum { FOREST_ROW_LIMIT = 1 << 24 };
+/* Lists of votes that are remembered, for later leaves to share. */
+enum { KNOWN_LISTS = 1 << 16 };
 
-/* A node that has yet to be split, and its samples. */
+/* A node that has yet to become a fork or a leaf, and its samples. */
 typedef struct {
-    int node, first, count, depth;
+    int slot, first, count, depth;
+    Split split;
 } Bud;
 
 typedef struct {
     const Dataset *data;
-    int depth;
+    const double *settings;
+    int32_t *order; /* of the data's rows, by class: every node then reads its columns forwards */
     Trees *trees;
-    Gini gini;
-    GiniSplitter *split;
-    float *values;
-    Draw *samples;
-    float *means;
+    Splitter splitter;
+    SplitSearch *search;
+    Sample *samples, *spare;
     uint8_t *draws;
-} Grower;
-
-static void rank_column(GiniColumn *column, int rows)
-{
-    column->levels = NEW(float, rows + LANES);
-    column->ranks = NEW(int32_t, rows);
-    column->level_count = rank_values(column->values, rows, column->levels, column->ranks);
-    RESIZE(column->levels, column->level_count + LANES);
-}
-
-/* The second view of a column, or NULL if it has no gaps. */
-static float *raise_gaps(const float *values, int rows)
-{
-    int first = 0;
-    while (first < rows && !isinf(values[first]))
-        first++;
-    if (first == rows)
-        return NULL;
-    float *raised = NEW(float, rows);
-    for (int r = 0; r < rows; r++)
-        raised[r] = isinf(values[r]) ? INFINITY : values[r];
-    return raised;
-}
-
-static GiniColumn *columns_new(const Dataset *data, float *values, bool ranked)
-{
-    GiniColumn *columns = NEW(GiniColumn, 2 * data->features);
-    for (int c = 0; c < 2 * data->features; c++) {
-        float *low = values + (size_t)(c / 2) * (size_t)data->rows;
-        columns[c].values = c % 2 ? raise_gaps(low, data->rows) : low;
-        if (ranked && columns[c].values)
-            rank_column(&columns[c], data->rows);
-    }
-    return columns;
-}
-
-static Gini gini_new(const Dataset *data, float *values, const double *settings)
-{
-    int room = data->rows + LANES, tries = (int)settings[FEATURES];
-    if (tries == FEATURES_AUTO)
-        tries = data->labels ? FEATURES_SQRT : FEATURES_ALL;
-    if (tries < 0)
-        tries = tries == FEATURES_ALL ? data->features : (int)sqrt(data->features);
-    Gini gini = {
-        .inputs = data->features,
-        .tries = MIN(tries, data->features),
-        .random = settings[SPLIT] == SPLIT_RANDOM,
-        .deck = NEW(int32_t, data->features),
-        .runs = NEW(ClassRun, data->outputs),
-        .weights = NEW(float, room),
-        .keys = {NEW(uint64_t, room), NEW(uint64_t, room)},
-        .spare = NEW(Draw, room),
-        .sweep = {NEW(int32_t, room), NEW(int32_t, room), NEW(float, room), NEW(float, room)},
-        .balances = NEW(Balance, data->outputs)};
-    gini.targets = data->labels ? 0 : data->outputs;
-    gini.residuals = NEW(float *, gini.targets);
-    for (int o = 0; o < gini.targets; o++)
-        gini.residuals[o] = NEW(float, room);
-    gini.columns = columns_new(data, values, !gini.random);
-    for (int i = 0; i < data->features; i++)
-        gini.deck[i] = i;
-    for (int i = 0; i < GINI_BATCH; i++)
-        gini.gathered[i] = NEW_ALIGNED(float, room);
-    return gini;
-}
-
-static void gini_free(Gini *gini)
-{
-    for (int c = 0; c < 2 * gini->inputs; c++) {
-        if (c % 2)
-            free(gini->columns[c].values);
-        free(gini->columns[c].levels);
-        free(gini->columns[c].ranks);
-    }
-    for (int i = 0; i < GINI_BATCH; i++)
-        free(gini->gathered[i]);
-    for (int o = 0; o < gini->targets; o++)
-        free(gini->residuals[o]);
-    void *arrays[] = {gini->residuals,
-                      gini->columns,
-                      gini->deck,
-                      gini->runs,
-                      gini->weights,
-                      gini->keys[0],
-                      gini->keys[1],
-                      gini->spare,
-                      gini->balances,
-                      gini->sweep.rank,
-                      gini->sweep.left,
-                      gini->sweep.left_squares,
-                      gini->sweep.right_squares};
-    for (int i = 0; i < LENGTH(arrays); i++)
-        free(arrays[i]);
-}
+    float *means;   /* of the node's targets */
+    int32_t *known; /* by hash: where a list of votes starts */
+    Bud *heap;      /* the bud that gains most is first */
+    int waiting;
+} Forest;
 
 static int label_of(const Dataset *data, int row)
 {
     return data->labels ? data->labels[row] : 0;
 }
 
-/* With the rows in order of class, every node reads its columns forwards. */
-static Dataset sorted_by_class(const Dataset *data)
+static int32_t *order_by_class(const Dataset *data)
 {
     int32_t *starts = NEW(int32_t, data->outputs + 1), *order = NEW(int32_t, data->rows);
     for (int r = 0; r < data->rows; r++)
@@ -148,107 +55,237 @@ static Dataset sorted_by_class(const Dataset *data)
         starts[c] += starts[c - 1];
     for (int r = 0; r < data->rows; r++)
         order[starts[label_of(data, r)]++] = r;
-    Dataset sorted = dataset_subset(data, order, data->rows);
     free(starts);
-    free(order);
-    return sorted;
+    return order;
+}
+
+static RankColumn column_new(const int32_t *ranks, int rows, int top, int missing_rank)
+{
+    RankColumn column = {NEW(float, rows), top, 1, top};
+    for (int r = 0; r < rows; r++) {
+        int rank = ranks[r] == MISSING_BIN ? missing_rank : ranks[r];
+        column.ranks[r] = (float)rank;
+        column.low = MIN(column.low, rank);
+        column.high = MAX(column.high, rank);
+    }
+    return column;
+}
+
+/* Each value has a bin of its own. */
+static RankColumn *rank_columns(const Dataset *data, const int32_t *order, Trees *trees)
+{
+    RankColumn *columns = NEW(RankColumn, 2 * data->features), *column = columns;
+    int32_t *ranks = NEW(int32_t, data->rows);
+    double *edges = NEW(double, data->rows);
+    for (int f = 0; f < data->features; f++, column += 2) {
+        int top = rank_feature(data, f, order, data->rows, ranks, edges);
+        trees_add_edges(trees, f, edges, top);
+        column[0] = column_new(ranks, data->rows, top, 0);
+        if (column[0].low == 0)
+            column[1] = column_new(ranks, data->rows, top, top + 1);
+    }
+    free(ranks);
+    free(edges);
+    return columns;
+}
+
+static Splitter splitter_new(const Dataset *data, const double *settings)
+{
+    int tries = (int)settings[FEATURES], targets = data->labels ? 0 : data->outputs;
+    ptrdiff_t room = data->rows + 2 * LANES;
+    if (tries == FEATURES_AUTO)
+        tries = targets ? FEATURES_ALL : FEATURES_SQRT;
+    if (tries < 0)
+        tries = tries == FEATURES_ALL ? data->features : (int)sqrt(data->features);
+    Splitter splitter = {
+        .features = data->features,
+        .tries = MIN(tries, data->features),
+        .targets = targets,
+        .random = settings[SPLIT] == SPLIT_RANDOM,
+        .deck = NEW(int32_t, data->features),
+        .runs = NEW(ClassRun, data->outputs),
+        .weights = NEW(float, room),
+        .residuals = NEW(float, room *targets),
+        .room = room,
+        .gathered = NEW(float, room *TRIAL_BATCH),
+        .sweep = {NEW(int32_t, room), NEW(int32_t, room), NEW(float, room), NEW(float, room)},
+        .keys = NEW(uint64_t, 2 * room),
+
+        .balances = NEW(Balance, data->outputs)};
+    for (int f = 0; f < data->features; f++)
+        splitter.deck[f] = f;
+    return splitter;
+}
+
+static void forest_free(Forest *forest)
+{
+    const Splitter *s = &forest->splitter;
+    for (int c = 0; c < 2 * s->features; c++)
+        free(s->columns[c].ranks);
+    FREE_ALL(s->columns, s->deck, s->runs, s->weights, s->residuals, s->gathered, s->keys);
+    FREE_ALL(s->balances, s->sweep.rank, s->sweep.left, s->sweep.left_squares,
+             s->sweep.right_squares);
+    FREE_ALL(forest->order, forest->samples, forest->spare, forest->draws, forest->means,
+             forest->known, forest->heap);
 }
 
 /* Draw a tree's samples and count them: with replacement, or all rows for random splits. */
-static int draw_samples(Grower *grower)
+static int draw_samples(Forest *forest)
 {
-    int rows = grower->data->rows, count = 0;
-    memset(grower->draws, grower->gini.random, (size_t)rows);
-    for (int i = 0; i < rows && !grower->gini.random; i++)
-        grower->draws[rng_below(&grower->gini.rng, rows)]++;
+    int rows = forest->data->rows, count = 0;
+    memset(forest->draws, forest->splitter.random, (size_t)rows);
+    for (int i = 0; i < rows && !forest->splitter.random; i++)
+        forest->draws[rng_below(&forest->splitter.rng, rows)]++;
     for (int r = 0; r < rows; r++) {
-        unsigned label = (unsigned)label_of(grower->data, r);
-        grower->samples[count] = (Draw){r, label & 0xffffff, grower->draws[r]};
-        count += grower->draws[r] > 0;
+        unsigned label = (unsigned)label_of(forest->data, forest->order[r]);
+        forest->samples[count] = (Sample){r, label & 0xffffff, forest->draws[r]};
+        count += forest->draws[r] > 0;
     }
     return count;
 }
 
-static void enter_node(Gini *gini, Draw *samples, int count)
+/* Find one target's mean and residuals. Returns whether it varies. */
+static bool centre_target(Forest *forest, int target)
 {
-    int run = 0, weight = 0, label = samples[0].label;
-    for (int i = 0; i < count; i++) {
-        run += samples[i].label != label;
-        label = samples[i].label;
-        weight += samples[i].weight;
-        gini->weights[i] = (float)samples[i].weight;
-        gini->runs[run] = (ClassRun){label, i + 1, weight};
-    }
-    gini->samples = samples;
-    gini->count = count;
-    gini->run_count = run + 1;
-}
-
-/* Votes for the shares of the classes in a leaf that is not pure. */
-static int mixed_votes(Trees *trees, const Gini *gini)
-{
-    int first = trees->vote_count, last = gini->run_count - 1;
-    for (int r = 0, before = 0; r <= last; before = gini->runs[r++].weight) {
-        float share = (float)(gini->runs[r].weight - before) / (float)gini->runs[last].weight;
-        trees_vote(trees, gini->runs[r].label, share, r == last);
-    }
-    return first;
-}
-
-/* Find the node's means and residuals. Returns whether any target varies. */
-static bool centre_targets(Grower *grower)
-{
-    const Gini *gini = &grower->gini;
+    const Splitter *node = &forest->splitter;
+    float *values = node->residuals + target * node->room;
     bool varies = false;
-    for (int o = 0; o < gini->targets; o++) {
-        float *values = gini->residuals[o];
-        double sum = 0;
-        for (int i = 0; i < gini->count; i++) {
-            values[i] = grower->data->values[(ptrdiff_t)gini->samples[i].row * gini->targets + o];
-            sum += (double)values[i] * (double)gini->weights[i];
-            varies |= values[i] != values[0];
-        }
-        float mean = grower->means[o] = (float)(sum / gini->runs[0].weight);
-        for (int i = 0; i < gini->count; i++)
-            values[i] = gini->weights[i] * (values[i] - mean);
+    double sum = 0;
+    for (int i = 0; i < node->count; i++) {
+        ptrdiff_t row = forest->order[node->samples[i].row];
+        values[i] = forest->data->values[row * node->targets + target];
+        sum += (double)values[i] * (double)node->weights[i];
+        varies |= values[i] != values[0];
     }
+    float mean = forest->means[target] = (float)(sum / node->weight);
+    for (int i = 0; i < node->count; i++)
+        values[i] = node->weights[i] * (values[i] - mean);
     return varies;
 }
 
-static int mean_votes(const Grower *grower)
+/* Give the splitter the bud's samples. Returns whether their targets differ. */
+static bool enter(Forest *forest, const Bud *bud)
 {
-    int first = grower->trees->vote_count, last = grower->gini.targets - 1;
-    for (int o = 0; o <= last; o++)
-        trees_vote(grower->trees, o, grower->means[o], o == last);
-    return first;
+    Splitter *node = &forest->splitter;
+    const Sample *samples = node->samples = forest->samples + bud->first;
+    int run = 0, weight = 0, label = samples[0].label;
+    for (int i = 0; i < bud->count; i++) {
+        run += samples[i].label != label;
+        label = samples[i].label;
+        weight += samples[i].weight;
+        node->weights[i] = (float)samples[i].weight;
+        node->runs[run] = (ClassRun){label, i + 1, weight};
+    }
+    for (int r = run; r > 0; r--)
+        node->runs[r].weight -= node->runs[r - 1].weight;
+    node->count = bud->count;
+    node->weight = weight;
+    node->run_count = run + 1;
+    bool mixed = run > 0;
+    for (int o = 0; o < node->targets; o++)
+        mixed |= centre_target(forest, o);
+    return mixed;
 }
 
-/* Recursing into the smaller child alone bounds the stack, however deep the tree. */
-static void grow(Grower *grower, Bud bud)
+/* The list of the classes' shares in the node. Small leaves have few different ones. */
+static int list_shares(Forest *forest)
 {
-    Trees *trees = grower->trees;
-    for (;;) {
-        Draw *samples = grower->samples + bud.first;
-        bool numeric = grower->gini.targets;
-        if (!numeric && samples[0].label == samples[bud.count - 1].label) {
-            trees_leaf(trees, bud.node, samples[0].label);
-            return;
-        }
-        GiniSplit split;
-        enter_node(&grower->gini, samples, bud.count);
-        if ((numeric && !centre_targets(grower)) || bud.depth == grower->depth ||
-            !grower->split(&grower->gini, &split)) {
-            trees_leaf(trees, bud.node,
-                       numeric ? mean_votes(grower) : mixed_votes(trees, &grower->gini));
-            return;
-        }
-        int child = trees_fork(trees, bud.node, split.column, split.threshold, split.gain);
-        int left = split.left_count;
-        Bud sides[] = {{child, bud.first, left, bud.depth + 1},
-                       {child + 1, bud.first + left, bud.count - left, bud.depth + 1}};
-        bool left_larger = 2 * left > bud.count;
-        grow(grower, sides[left_larger]);
-        bud = sides[!left_larger];
+    const Splitter *node = &forest->splitter;
+    Trees *trees = forest->trees;
+    int first = trees->amount_count, count = node->run_count;
+    for (int r = 0; r < count; r++)
+        trees_add_vote(trees, node->runs[r].label,
+                       (float)node->runs[r].weight / (float)node->weight, r == count - 1);
+    size_t size = (size_t)count * sizeof(float);
+    uint64_t hash = hash_bytes(HASH_START, trees->amounts + first, size);
+    int32_t *known = &forest->known[hash_bytes(hash, trees->votes + first, size) % KNOWN_LISTS];
+    if (*known == first || memcmp(trees->votes + *known, trees->votes + first, size) != 0 ||
+        memcmp(trees->amounts + *known, trees->amounts + first, size) != 0)
+        return *known = first;
+    trees->amount_count = first;
+    return *known;
+}
+
+/* Of the node that was entered last. */
+static void make_leaf(Forest *forest, int slot)
+{
+    const Splitter *node = &forest->splitter;
+    if (node->targets)
+        COPY(trees_add_leaf(forest->trees, slot), forest->means, node->targets);
+    else
+        trees_add_list(forest->trees, slot,
+                       node->run_count > 1 ? list_shares(forest) : node->runs[0].label);
+}
+
+/* Put the bud in the heap with its split, or else make it a leaf. */
+static void offer(Forest *forest, Bud bud)
+{
+    if (!enter(forest, &bud) || bud.depth == forest->settings[DEPTH] ||
+        !forest->search(&forest->splitter, &bud.split)) {
+        make_leaf(forest, bud.slot);
+        return;
+    }
+    int at = forest->waiting++;
+    for (; at > 0 && forest->heap[(at - 1) / 2].split.gain < bud.split.gain; at = (at - 1) / 2)
+        forest->heap[at] = forest->heap[(at - 1) / 2];
+    forest->heap[at] = bud;
+}
+
+static Bud take_best(Forest *forest)
+{
+    Bud *heap = forest->heap, best = heap[0], last = heap[--forest->waiting];
+    int at = 0;
+    for (int child = 1; child < forest->waiting; at = child, child = 2 * at + 1) {
+        child += heap[child + 1].split.gain > heap[child].split.gain;
+        if (heap[child].split.gain <= last.split.gain)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return best;
+}
+
+/* Move the samples that go left first, and count them. Both sides stay in order of class. */
+static int partition(const Forest *forest, const Bud *bud)
+{
+    Sample *samples = forest->samples + bud->first, *spare = forest->spare;
+    const float *ranks = forest->splitter.columns[bud->split.column].ranks,
+                bin = (float)bud->split.bin;
+    int left = 0, count = bud->count;
+    for (int i = 0; i < count; i++) {
+        Sample sample = samples[i];
+        samples[left] = spare[i - left] = sample;
+        left += ranks[sample.row] <= bin;
+    }
+    COPY(samples + left, spare, count - left);
+    return left;
+}
+
+static void make_fork(Forest *forest, Bud bud)
+{
+    int feature = bud.split.column / 2, left = partition(forest, &bud), right = bud.count - left;
+    /* No edge lies below all values, so missing values that go alone must go right. */
+    bool swap = bud.split.bin == MISSING_BIN;
+    /* If the node saw no missing value, missing values follow its larger child. */
+    bool missing_right = bud.split.missing ? swap || bud.split.column % 2 : left <= right;
+    int slot = trees_add_fork(forest->trees, bud.slot, 2 * feature + missing_right,
+                              swap ? trees_bins(forest->trees, feature) : bud.split.bin);
+    forest->trees->gains[feature] += bud.split.gain;
+    offer(forest, (Bud){slot + swap, bud.first, left, bud.depth + 1, {0}});
+    offer(forest, (Bud){slot + !swap, bud.first + left, right, bud.depth + 1, {0}});
+}
+
+/* The best splits are made first, so a limit on the leaves drops those that gain least. */
+static void grow_tree(Forest *forest)
+{
+    trees_add_tree(forest->trees, 0);
+    offer(forest, (Bud){.slot = ROOT_SLOT, .count = draw_samples(forest)});
+    for (int leaves = 1; forest->waiting && leaves != forest->settings[LEAVES]; leaves++)
+        make_fork(forest, take_best(forest));
+    while (forest->waiting) {
+        const Bud *bud = &forest->heap[--forest->waiting];
+        enter(forest, bud);
+        make_leaf(forest, bud->slot);
     }
 }
 
@@ -256,32 +293,36 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
 {
     if (train->rows > FOREST_ROW_LIMIT)
         fail("a forest can learn from at most %d rows", FOREST_ROW_LIMIT);
-    memory_require((16.0 * train->features + 80) * train->rows, "the forest's columns");
-    Dataset sorted = sorted_by_class(train);
-    Grower grower = {.data = &sorted,
-                     .depth = (int)settings[DEPTH],
-                     .trees = trees_new(train->features, train->outputs, POOLING_MEAN),
-                     .split = SIMD_CHOOSE(gini_split),
-                     .values = dataset_columns(&sorted),
-                     .samples = NEW(Draw, train->rows),
+    memory_require((20.0 * train->features + 120) * train->rows, "the forest's columns");
+    Trees *trees = trees_new(train->features, train->outputs, train->labels ? 0 : train->outputs,
+                             POOLING_MEAN);
+    Forest forest = {.data = train,
+                     .settings = settings,
+                     .order = order_by_class(train),
+                     .trees = trees,
+                     .splitter = splitter_new(train, settings),
+                     .search = SIMD_CHOOSE(impurity_split),
+                     .samples = NEW(Sample, train->rows),
+                     .spare = NEW(Sample, train->rows),
+                     .draws = NEW(uint8_t, train->rows),
                      .means = NEW(float, train->outputs),
-                     .draws = NEW(uint8_t, train->rows)};
-    grower.gini = gini_new(train, grower.values, settings);
-    /* All pure leaves of class c share vote c. */
-    for (int c = 0; c < train->outputs; c++)
-        trees_vote(grower.trees, c, 1, true);
+                     .known = NEW(int32_t, KNOWN_LISTS),
+                     .heap = NEW(Bud, train->rows / 2 + 1)};
+    forest.splitter.columns = rank_columns(train, forest.order, trees);
+    /* All pure leaves of class c share list c. */
+    for (int c = 0; train->labels && c < train->outputs; c++)
+        trees_add_vote(trees, c, 1, true);
     for (int t = 0; t < (int)settings[TREES]; t++) {
-        grower.gini.rng = rng_branch(rng, (uint64_t)t);
-        grow(&grower, (Bud){.node = trees_plant(grower.trees), .count = draw_samples(&grower)});
+        progress_note(t, settings[TREES]);
+        forest.splitter.rng = rng_branch(rng, (uint64_t)t);
+        grow_tree(&forest);
     }
-    gini_free(&grower.gini);
-    free(grower.values);
-    dataset_free(&sorted);
-    free(grower.samples);
-    free(grower.draws);
-    free(grower.means);
-    return grower.trees;
+    forest_free(&forest);
+    trees_finish(trees, trees->count);
+    return trees;
 }
+
+static const char *const any[] = {"any", NULL};
 
 const Kind forest_kind = {
     .name = "forest",
@@ -290,7 +331,7 @@ const Kind forest_kind = {
                                (const char *const[]){"sqrt", "all", "auto", NULL}},
                  [SPLIT] = {"split", SPLIT_BEST, 0, 0, true,
                             (const char *const[]){"best", "random", NULL}},
-                 [DEPTH] = {"depth", DEPTH_ANY, 1, 10000, true,
-                            (const char *const[]){"any", NULL}}},
+                 [DEPTH] = {"depth", ANY, 1, 10000, true, any},
+                 [LEAVES] = {"leaves", 8192, 2, FOREST_ROW_LIMIT, true, any}},
     .fit = fit,
     TREES_OPERATIONS};

@@ -1,115 +1,183 @@
-/* Rows through trees, a block at a time. */
+#include "trees/predict.h"
+
 #include "base/memory.h"
-#include "trees/sift.h"
-#include "trees/trees.h"
 
 #include <math.h>
 
-/* The most rows, and as a rule the most values, that go through the trees together. */
-enum { BLOCK_ROWS = 1024, BLOCK_VALUES = 1 << 15 };
+/* The most rows, and as a rule the most values, that go through a tree together. */
+enum { BLOCK_ROWS = 2048, BLOCK_VALUES = 1 << 17 };
+/* Searches for bins that run side by side, so that each hides the others' waits. */
+enum { ABREAST = 8 };
 
-/* A row on its way down a tree. */
+BinnedRows binned_new(const Trees *trees, int rows)
+{
+    /* An odd number of steps keeps the features apart in the cache. */
+    BinnedRows binned = {.rows = rows,
+                         .stride = (ptrdiff_t)(DIVIDE_UP(rows, ROW_STEP) | 1) * ROW_STEP};
+    for (int f = 0; f < trees->features; f++)
+        binned.wide |= trees_bins(trees, f) > BYTE_BINS;
+    binned.bins = NEW_ALIGNED(uint8_t, binned.stride * trees->features * (binned.wide ? 4 : 1));
+    binned.sums = NEW_ALIGNED(float, binned.stride * trees->outputs);
+    binned.leaves = NEW_ALIGNED(int32_t, binned.stride);
+    return binned;
+}
+
+void binned_free(BinnedRows *binned)
+{
+    free(binned->bins);
+    free(binned->sums);
+    free(binned->leaves);
+}
+
+static void find_bins(const double *edges, int count, const double *values, int32_t *bins)
+{
+    size_t below[ABREAST] = {0};
+    for (size_t left = (size_t)count, half; (half = left / 2) > 0; left -= half)
+#pragma GCC unroll 8
+        for (int i = 0; i < ABREAST; i++)
+            below[i] = values[i] > edges[below[i] + half - 1] ? below[i] + half : below[i];
+#pragma GCC unroll 8
+    for (int i = 0; i < ABREAST; i++)
+        bins[i] = (int32_t)below[i] + !isnan(values[i]);
+}
+
+static void fill_feature(const BinnedRows *binned, int place, const Trees *trees, int feature,
+                         const Dataset *data)
+{
+    const double *edges = trees->edges + trees->first_edge[feature];
+    for (int first = 0; first < data->rows; first += ABREAST) {
+        double values[ABREAST];
+        int32_t bins[ABREAST];
+        for (ptrdiff_t i = 0; i < ABREAST; i++)
+            values[i] = data->cells[MIN(first + i, data->rows - 1) * trees->features + feature];
+        find_bins(edges, trees_bins(trees, feature), values, bins);
+        ptrdiff_t at = feature * binned->stride + place + first;
+        uint8_t *bytes = (uint8_t *)binned->bins + at;
+        if (binned->wide)
+            COPY((int32_t *)binned->bins + at, bins, ABREAST);
+        else
+            for (int i = 0; i < ABREAST; i++)
+                bytes[i] = (uint8_t)bins[i];
+    }
+}
+
+void binned_fill(BinnedRows *binned, int place, const Trees *trees, const Dataset *data)
+{
+    for (int first = 0; first < data->rows; first += ROW_STEP) {
+        Dataset strip = dataset_range(data, first, MIN(ROW_STEP, data->rows - first));
+        for (int f = 0; f < trees->features; f++)
+            fill_feature(binned, place + first, trees, f, &strip);
+    }
+    for (int o = 0; o < trees->outputs; o++)
+        for (int r = place; r < place + data->rows; r++)
+            binned->sums[o * binned->stride + r] = trees->bias[o];
+}
+
 typedef struct {
-    int32_t row, node;
+    int32_t row, fork;
 } Walker;
 
-typedef struct {
-    int rows, stride;
-    float *columns; /* `stride` apart */
-    int32_t *leaves;
-    Walker *walkers[2];
-} Block;
-
-/* Move each walker one level, with no branch, and keep those that were not on a leaf. */
-static int step(const TreeNode *nodes, Block block, const Walker *from, int count, Walker *to)
+/* Move each walker one level, with no branch, and keep those that have not reached a leaf. */
+static inline int step(const Fork *forks, BinnedRows binned, bool wide, Walker *walkers, int count)
 {
     int kept = 0;
-    for (const Walker *walker = from; walker < from + count; walker++) {
-        int32_t row = walker->row, at = walker->node;
-        float value = block.columns[(ptrdiff_t)nodes[at].column * block.stride + row];
-        int32_t next = nodes[at].child + (value > nodes[at].threshold);
-        block.leaves[row] = next;
-        to[kept] = (Walker){row, next};
-        kept += next != at;
+    for (const Walker *walker = walkers; walker < walkers + count; walker++) {
+        const Fork *fork = &forks[walker->fork];
+        int32_t row = walker->row;
+        ptrdiff_t at = (fork->column >> 1) * binned.stride + row;
+        int32_t bin = wide ? ((int32_t *)binned.bins)[at] : ((uint8_t *)binned.bins)[at];
+        /* Taking 1 from each bin wraps MISSING_BIN round to the top. */
+        int32_t shift = fork->column & 1;
+        int32_t next = fork->next[(uint32_t)(bin - shift) > (uint32_t)(fork->bin - shift)];
+        binned.leaves[row] = ~next;
+        walkers[kept] = (Walker){row, next};
+        kept += next >= 0;
     }
     return kept;
 }
 
-static void find_leaves(const Trees *trees, int tree, const Block *block)
+void binned_find_leaves(BinnedRows *binned, const Trees *trees, int tree)
 {
-    const Sieve *sieve = SIMD_CHOOSE(sieve);
-    int root = trees->roots[tree];
-    int end = tree + 1 < trees->count ? trees->roots[tree + 1] : trees->node_count;
-    if (end - root <= sieve->most_nodes) {
-        sieve->sift(trees->nodes, root, end, block->columns, block->stride, block->rows,
-                    block->leaves);
+    Tree own = trees->trees[tree];
+    const Fork *forks = trees->forks + own.first;
+    if (trees->width && !binned->wide && own.forks <= SIFT_FORKS) {
+        SIMD_CHOOSE(trees_sift)(forks, own, binned);
         return;
     }
-    for (int r = 0; r < block->rows; r++)
-        block->walkers[0][r] = (Walker){r, root};
-    for (int count = block->rows, side = 0; count > 0; side = !side)
-        count = step(trees->nodes, *block, block->walkers[side], count, block->walkers[!side]);
-}
-
-static void add_votes(const Trees *trees, const Block *block, float *sums)
-{
-    for (int r = 0; r < block->rows; r++, sums += trees->outputs) {
-        const Vote *vote = &trees->votes[trees->nodes[block->leaves[r]].vote];
-        do
-            sums[vote->output] += vote->amount;
-        while (!vote++->last);
+    Walker walkers[BLOCK_ROWS];
+    for (int first = 0; first < binned->rows; first += BLOCK_ROWS) {
+        int count = MIN(BLOCK_ROWS, binned->rows - first);
+        for (int i = 0; i < count; i++) {
+            walkers[i] = (Walker){first + i, own.root};
+            binned->leaves[first + i] = ~own.root;
+        }
+        while (own.forks && count > 0)
+            count = binned->wide ? step(forks, *binned, true, walkers, count)
+                                 : step(forks, *binned, false, walkers, count);
     }
 }
 
-static void pool(const Trees *trees, float *sums)
+static void add_lists(BinnedRows *binned, const Trees *trees)
 {
-    float total = trees->pooling == POOLING_MEAN ? (float)trees->count : 1;
+    for (int r = 0; r < binned->rows; r++) {
+        int at = binned->leaves[r];
+        do
+            binned->sums[(trees->votes[at] >> 1) * binned->stride + r] += trees->amounts[at];
+        while (!(trees->votes[at++] & 1));
+    }
+}
+
+void binned_add_leaves(BinnedRows *binned, const Trees *trees, int tree)
+{
+    ptrdiff_t width = trees->width;
+    if (width == 0)
+        add_lists(binned, trees);
+    for (int o = 0; o < width; o++) {
+        const float *amounts = trees->amounts + trees_amount(trees, tree, 0) + o;
+        float *sums = binned->sums + (trees->trees[tree].output + o) * binned->stride;
+#pragma GCC unroll 4
+        for (int r = 0; r < binned->rows; r++)
+            sums[r] += amounts[binned->leaves[r] * width];
+    }
+}
+
+static void pool(const Trees *trees, const float *sums, ptrdiff_t stride, float *outputs)
+{
+    float top = sums[0], total = trees->pooling == POOLING_MEAN ? (float)trees->count : 1;
+    for (int o = 0; o < trees->outputs; o++) {
+        outputs[o] = sums[o * stride];
+        top = MAX(top, outputs[o]);
+    }
     if (trees->pooling == POOLING_SOFTMAX) {
-        float top = sums[0];
-        for (int o = 1; o < trees->outputs; o++)
-            top = MAX(top, sums[o]);
         total = 0;
         for (int o = 0; o < trees->outputs; o++)
-            total += sums[o] = expf(sums[o] - top);
+            total += outputs[o] = expf(outputs[o] - top);
     }
     for (int o = 0; o < trees->outputs; o++)
-        sums[o] /= total;
+        outputs[o] /= total;
 }
 
-static void fill_block(Block *block, const double *x, int inputs)
+void binned_answer(const BinnedRows *binned, int place, const Trees *trees, float *outputs)
 {
-    for (int r = 0; r < block->rows; r++)
-        for (ptrdiff_t i = 0; i < inputs; i++, x++) {
-            block->columns[2 * i * block->stride + r] = isnan(*x) ? -INFINITY : (float)*x;
-            block->columns[(2 * i + 1) * block->stride + r] = isnan(*x) ? INFINITY : (float)*x;
-        }
+    for (int r = place; r < binned->rows; r++, outputs += trees->outputs)
+        pool(trees, binned->sums + r, binned->stride, outputs);
 }
 
-void trees_predict(const void *body, const Dataset *data, float *outputs)
+void trees_predict(const void *body, const Dataset *rows, float *outputs)
 {
-    int rows = data->rows;
     const Trees *trees = body;
-    int most = MIN(CLAMP(BLOCK_VALUES / MAX(trees->inputs, 1), 1, BLOCK_ROWS), rows);
-    most = DIVIDE_UP(most, SIFT_ROWS) * SIFT_ROWS;
-    /* The extra pack keeps columns apart in the cache. A leaf looks at column 0, even of no input.
-     */
-    Block block = {.stride = most + LANES,
-                   .leaves = NEW(int32_t, most),
-                   .walkers = {NEW(Walker, most), NEW(Walker, most)}};
-    block.columns = NEW_ALIGNED(float, (2 * (ptrdiff_t)trees->inputs + 1) * block.stride);
-    CLEAR(outputs, (size_t)rows * (size_t)trees->outputs);
-    for (ptrdiff_t first = 0; first < rows; first += most) {
-        block.rows = (int)MIN(most, rows - first);
-        fill_block(&block, data->cells + first * trees->inputs, trees->inputs);
+    int steps = BLOCK_VALUES / ROW_STEP / (trees->features + trees->outputs);
+    int most = CLAMP(steps * ROW_STEP, ROW_STEP, BLOCK_ROWS);
+    BinnedRows binned = binned_new(trees, MIN(most, rows->rows));
+    for (int first = 0; first < rows->rows; first += binned.rows) {
+        binned.rows = MIN(most, rows->rows - first);
+        Dataset block = dataset_range(rows, first, binned.rows);
+        binned_fill(&binned, 0, trees, &block);
         for (int t = 0; t < trees->count; t++) {
-            find_leaves(trees, t, &block);
-            add_votes(trees, &block, outputs);
+            binned_find_leaves(&binned, trees, t);
+            binned_add_leaves(&binned, trees, t);
         }
-        for (int r = 0; r < block.rows; r++, outputs += trees->outputs)
-            pool(trees, outputs);
+        binned_answer(&binned, 0, trees, outputs + (ptrdiff_t)first * trees->outputs);
     }
-    free(block.columns);
-    free(block.leaves);
-    free(block.walkers[0]);
-    free(block.walkers[1]);
+    binned_free(&binned);
 }

@@ -2,25 +2,10 @@
 
 #include "base/memory.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { DIGIT_LIMIT = 11, STRIP_ROWS = 64 };
-
-float *dataset_columns(const Dataset *data)
-{
-    size_t rows = (size_t)data->rows, inputs = (size_t)data->features;
-    float *columns = NEW(float, rows *inputs);
-    for (size_t first = 0; first < rows; first += STRIP_ROWS)
-        for (size_t i = 0; i < inputs; i++)
-            for (size_t r = first; r < MIN(first + STRIP_ROWS, rows); r++) {
-                /* Adding 0 turns -0 into 0. */
-                float value = (float)data->cells[r * inputs + i] + 0.0F;
-                columns[i * rows + r] = isnan(value) ? -INFINITY : CLAMP(value, -FLT_MAX, FLT_MAX);
-            }
-    return columns;
-}
+enum { DIGIT_LIMIT = 11 };
 
 static void sort_by_digit(const uint64_t *keys, uint64_t *sorted, int count, int shift, int bits)
 {
@@ -53,27 +38,71 @@ uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, int count, int bits)
     return keys;
 }
 
-/* An integer that sorts as the float does. */
-static uint64_t order_of(float value)
+/* An integer that sorts as the number does. Adding 0 turns -0 into 0. */
+static uint64_t order_of(double value)
 {
-    uint32_t bits;
+    uint64_t bits;
+    value += 0;
     memcpy(&bits, &value, sizeof bits);
-    return bits ^ (-(bits >> 31) | UINT32_C(1) << 31);
+    return bits ^ (-(bits >> 63) | UINT64_C(1) << 63);
 }
 
-int rank_values(const float *values, int count, float *levels, int32_t *ranks)
+/* Sort indices of values, which are the keys' low words, by one word of each value. */
+static void sort_by_word(const double *values, int shift, uint64_t *keys, uint64_t *spare,
+                         int count)
 {
-    uint64_t *keys = NEW(uint64_t, 2 * (size_t)count);
     for (int i = 0; i < count; i++)
-        keys[i] = order_of(values[i]) << 32 | (uint32_t)i;
-    const uint64_t *sorted = sort_keys(keys, keys + count, count, 32);
-    int level = -1;
-    for (int i = 0; i < count; i++) {
-        uint32_t row = (uint32_t)sorted[i];
-        level += i == 0 || sorted[i] >> 32 != sorted[i - 1] >> 32;
-        levels[level] = values[row];
-        ranks[row] = level;
+        keys[i] = order_of(values[(uint32_t)keys[i]]) >> shift << 32 | (uint32_t)keys[i];
+    if (sort_keys(keys, spare, count, 32) == spare)
+        COPY(keys, spare, count);
+}
+
+/* The high word nearly always settles the order. */
+static void sort_by_value(const double *values, uint64_t *keys, uint64_t *spare, int count)
+{
+    sort_by_word(values, 32, keys, spare, count);
+    for (int first = 0, end = 1; first < count; first = end++) {
+        bool sorted = true;
+        for (; end < count && keys[end] >> 32 == keys[first] >> 32; end++)
+            sorted &= values[(uint32_t)keys[end - 1]] <= values[(uint32_t)keys[end]];
+        if (!sorted)
+            sort_by_word(values, 0, keys + first, spare, end - first);
     }
+}
+
+double edge_between(double below, double above)
+{
+    double middle = below / 2 + above / 2, scale = 1;
+    while ((above - below) * scale < 50 && scale < 1e22)
+        scale *= 10;
+    double brief = rint(middle * scale) / scale;
+    if (brief > below && brief < above)
+        return brief;
+    return middle < above ? MAX(middle, below) : below;
+}
+
+int rank_feature(const Dataset *data, int feature, const int32_t *rows, int count, int32_t *ranks,
+                 double *edges)
+{
+    double *values = NEW(double, count);
+    uint64_t *keys = NEW(uint64_t, 2 * (size_t)count);
+    int present = 0, rank = 1;
+    for (int i = 0; i < count; i++)
+        values[i] = data->cells[(ptrdiff_t)rows[i] * data->features + feature];
+    for (int i = 0; i < count; i++) {
+        keys[present] = (uint64_t)i;
+        present += !isnan(values[i]);
+        ranks[i] = 0;
+    }
+    sort_by_value(values, keys, keys + count, present);
+    for (int i = 0; i < present; i++) {
+        double below = values[(uint32_t)keys[i - (i > 0)]], value = values[(uint32_t)keys[i]];
+        if (value > below)
+            edges[rank++ - 1] = edge_between(below, value);
+        ranks[(uint32_t)keys[i]] = rank;
+    }
+    edges[rank - 1] = INFINITY;
+    free(values);
     free(keys);
-    return level + 1;
+    return rank;
 }

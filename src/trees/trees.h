@@ -4,48 +4,82 @@
 
 #include "model/kind.h"
 
-enum { TREE_LIMIT = 1 << 24, TREE_NODE_LIMIT = 1 << 30 };
+enum { TREES_LIMIT = 1 << 28 }; /* of trees, of forks, of edges and of amounts */
 
-/* Trees see each input twice: as column 2i with gaps below all values, and as 2i + 1 above. */
-typedef struct {
-    float threshold; /* a row goes to child if its value is at most this, else to child + 1 */
-    int32_t column;
-    int32_t child; /* a leaf is its own */
-    int32_t vote;  /* a leaf's first */
-} TreeNode;
+/* Edges cut a feature into bins from 1 on. Each holds the values up to its edge. */
+enum { MISSING_BIN = 0 };
 
 typedef struct {
-    int32_t output;
-    float amount;
-    bool last; /* of its leaf */
-} Vote;
+    int32_t column;  /* twice the feature, plus 1 if missing values go right */
+    int32_t bin;     /* the last that goes left */
+    int32_t next[2]; /* left and right: a later fork of the tree, or the complement of a leaf */
+} Fork;
 
-/* How the sums of the votes become probabilities. */
+typedef struct {
+    int32_t first, forks;
+    int32_t root;   /* as a fork's next */
+    int32_t output; /* the first that its leaves add to */
+} Tree;
+
+/* How the sums become answers. */
 typedef enum { POOLING_MEAN, POOLING_SOFTMAX, POOLING_SUM } Pooling;
 
+/*
+ * A tree numbers its leaves from 0, and each has `width` amounts. But if the width is 0, a leaf is
+ * the index of a list of amounts, each with its own output, which other leaves may share.
+ */
 typedef struct {
-    int inputs, outputs;
+    int features, outputs, width;
     Pooling pooling;
-    int count, node_count, vote_count;
-    int32_t *roots; /* a tree's nodes follow its root */
-    TreeNode *nodes;
-    Vote *votes;
-    double *gains; /* of each input's splits */
-    int root_room, node_room, vote_room;
+    int count, fork_count, amount_count;
+    Tree *trees;
+    Fork *forks;
+    float *amounts;
+    int32_t *votes;      /* in lists, for each amount: twice its output, plus 1 if it is the last */
+    float *bias;         /* where each sum starts */
+    int32_t *first_edge; /* of each feature, and then their count */
+    double *edges;       /* a feature's ascend, and end in infinity */
+    double *gains;       /* of each feature's splits */
+    int tree_room, fork_room, amount_room, vote_room, edge_room;
 } Trees;
 
-Trees *trees_new(int inputs, int outputs, Pooling pooling);
-/* Start a tree and return its root. Each new node must then be made a fork or a leaf. */
-int trees_plant(Trees *trees);
-/* Make a node a fork, and return the first of its two new children. */
-int trees_fork(Trees *trees, int node, int column, float threshold, double gain);
-/* Append a vote and return its number. */
-int trees_vote(Trees *trees, int output, float amount, bool last);
-/* Make a node a leaf. Leaves may share votes. */
-void trees_leaf(Trees *trees, int node, int first_vote);
+#define FREE_ALL(...) free_all((void *[]){__VA_ARGS__}, LENGTH(((void *[]){__VA_ARGS__})))
+void free_all(void **arrays, int count);
 
-/* A threshold that parts two neighbouring values, either of which may be a gap's infinity. */
-float threshold_between(float below, float above);
+/* Where a node hangs: twice a fork of the latest tree plus a side, or this. */
+enum { ROOT_SLOT = -1 };
+
+Trees *trees_new(int features, int outputs, int width, Pooling pooling);
+/* Give the features their edges, in order. */
+void trees_add_edges(Trees *trees, int feature, const double *edges, int count);
+/* Start a tree. Each slot must then be given a fork or a leaf. */
+void trees_add_tree(Trees *trees, int output);
+/* Returns the fork's left slot. The right one follows it. */
+int trees_add_fork(Trees *trees, int slot, int column, int bin);
+/* Returns the leaf's amounts, to be filled in. */
+float *trees_add_leaf(Trees *trees, int slot);
+/* For a width of 0: append to a list, and make a list a leaf. */
+void trees_add_vote(Trees *trees, int output, float amount, bool last);
+void trees_add_list(Trees *trees, int slot, int first_vote);
+/* Keep so many trees, and only the edges that they use. */
+void trees_finish(Trees *trees, int count);
+
+static inline int trees_bins(const Trees *trees, int feature)
+{
+    return trees->first_edge[feature + 1] - trees->first_edge[feature];
+}
+
+/* The index of a fork's edge. */
+static inline int trees_edge(const Trees *trees, const Fork *fork)
+{
+    return trees->first_edge[fork->column / 2] + fork->bin - 1;
+}
+
+/* The index of a leaf's first amount. Each tree has one more leaf than forks. */
+static inline int trees_amount(const Trees *trees, int tree, int leaf)
+{
+    return trees->width ? (trees->trees[tree].first + tree + leaf) * trees->width : leaf;
+}
 
 /* The operations of a Kind. */
 void trees_predict(const void *body, const Dataset *rows, float *outputs);
@@ -59,6 +93,7 @@ void trees_write_c(const void *body, const char *name, const CSource *source);
 #define TREES_OPERATIONS                                                                           \
     .views = VIEW_FEATURES, .predict = trees_predict, .parameters = trees_parameters,              \
     .archive = trees_archive, .write_c = trees_write_c, .importance = trees_importance,            \
+    .importance_meaning = "Use in training: each column's share of what the splits gained.",       \
     .release = trees_release
 
 #endif

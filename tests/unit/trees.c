@@ -1,163 +1,227 @@
-/* Forest and boost: hand-worked cases, plain references, and every vector path. */
+/* Forest and boost: hand-worked cases, plain references, properties, and every vector path. */
 #include "tests/check.h"
 #include "tests/unit/rows.h"
 
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "learn/kinds.h"
-#include "model/model.h"
 #include "trees/ranks.h"
 #include "trees/trees.h"
 
+#include <float.h>
 #include <string.h>
 
-static const char *const specs[] = {"forest:trees=5", "forest:trees=5:split=random",
-                                    "forest:trees=2:features=all:depth=4", "boost:rounds=5"};
+#define RANDOM_BOOST "boost:rows=0.5:columns=0.7:bins=8:leaf=vector:lambda=auto:weight=0"
 
-/* Noisy classes. The columns are in turn continuous, of few levels, and with gaps. */
-static Dataset made_up(int rows, int inputs, int classes, uint64_t seed)
+static const char *const specs[] = {"forest:trees=5",
+                                    "forest:trees=5:split=random",
+                                    "forest:trees=2:features=all:depth=4",
+                                    "forest:trees=3:leaves=20",
+                                    "boost:rounds=5",
+                                    "boost:rounds=2:depth=12:weight=0",
+                                    RANDOM_BOOST ":rounds=9"};
+
+/* Noisy classes. The features are in turn continuous, of few values, and often missing. */
+static Dataset made_up(int rows, int features, int classes, uint64_t seed)
 {
     Rng rng = rng_seeded(seed);
-    Dataset data = blank(rows, inputs, classes);
+    Dataset data = blank(rows, features, classes);
     for (int r = 0; r < rows; r++) {
         int label = data.labels[r] = rng_below(&rng, classes);
-        for (int i = 0; i < inputs; i++) {
-            float value = rng_normal(&rng) + (float)((label + i) % classes) / 2;
-            bool gap = i % 3 == 2 && rng_below(&rng, 3 + 3 * label) == 0;
-            data.x[r * inputs + i] = gap ? NAN : i % 3 == 1 ? roundf(2 * value) : value;
+        for (int f = 0; f < features; f++) {
+            double value = (double)rng_normal(&rng) + (double)((label + f) % classes) / 2;
+            bool missing = f % 3 == 2 && rng_below(&rng, 3 + 3 * label) == 0;
+            data.cells[r * features + f] = missing      ? (double)NAN
+                                           : f % 3 == 1 ? round(2 * value)
+                                                        : value;
         }
     }
-    dataset_features_from_inputs(&data);
     return data;
 }
 
-static void *fit(const char *text, const Dataset *data)
+/* The same features, with targets that rest on the first and the last. */
+static Dataset numeric(int rows, int features, int targets, uint64_t seed)
+{
+    Dataset data = made_up(rows, features, targets, seed);
+    free(data.labels);
+    data.labels = NULL;
+    data.values = NEW(float, targets *rows);
+    for (int i = 0; i < rows * targets; i++) {
+        const double *row = data.cells + i / targets * features;
+        data.values[i] = (float)(i % targets ? fabs(row[features - 1]) : sin(row[0]));
+    }
+    return data;
+}
+
+static Dataset one_feature(int rows, double *cells, int classes, int32_t *labels)
+{
+    return (Dataset){
+        .rows = rows, .features = 1, .outputs = classes, .cells = cells, .labels = labels};
+}
+
+static Trees *fit(const char *text, const Dataset *data)
 {
     Spec spec = spec_parse(text);
     return spec_fit(&spec, data, rng_seeded(1));
 }
 
-static bool goes_right(const Dataset *data, int row, int column, float threshold)
+/* This releases the trees. */
+static float *answers(Trees *trees, const Dataset *data)
 {
-    float value = data->x[row * data->inputs + column / 2];
-    return isnan(value) ? column % 2 : value > threshold;
+    float *outputs = NEW(float, data->rows * trees->outputs);
+    trees_predict(trees, data, outputs);
+    trees_release(trees);
+    return outputs;
 }
 
-/* The worth of a split of the rows that are in a node. */
-typedef double Worth(const Dataset *data, const bool *in, int column, float threshold);
+/* This frees both. */
+static void check_same(float *a, float *b, int count)
+{
+    for (int i = 0; i < count; i++)
+        CHECK(a[i] == b[i]);
+    free(a);
+    free(b);
+}
 
-/* Try every value of every column, with gaps on either side. */
-static double best_worth(const Dataset *data, const bool *in, Worth *worth)
+static bool goes_right(const Dataset *data, int row, int column, double edge)
+{
+    double value = data->cells[row * data->features + column / 2];
+    return isnan(value) ? column % 2 : value > edge;
+}
+
+/* The worth of a split of the rows that are in a node, each so many times. */
+typedef double Worth(const Dataset *data, const int *in, int column, double edge);
+
+/* Try every value of every feature, with missing values on either side. */
+static double best_worth(const Dataset *data, const int *in, Worth *worth)
 {
     double best = 0;
-    for (int column = 0; column < 2 * data->inputs; column++)
+    for (int column = 0; column < 2 * data->features; column++)
         for (int r = 0; r < data->rows; r++) {
-            float value = data->x[r * data->inputs + column / 2];
+            double value = data->cells[r * data->features + column / 2];
             if (in[r] && !isnan(value))
                 best = fmax(best, worth(data, in, column, value));
         }
     return best;
 }
 
-/* Check that each fork from this node down is as good as any. Returns the forks. */
-static int check_forks(const Trees *trees, int at, const Dataset *data, const bool *in,
-                       Worth *worth)
+/* Check that each fork of the first tree from here down is as good as any. Returns the forks. */
+static int check_forks(const Trees *trees, int at, const Dataset *data, const int *in, Worth *worth)
 {
-    const TreeNode *node = &trees->nodes[at];
-    if (node->child == at)
+    if (at < 0)
         return 0;
-    double best = best_worth(data, in, worth);
-    CHECK_NEAR(worth(data, in, node->column, node->threshold), best, 1e-5 * best);
-    int forks = 1;
-    bool *within = NEW(bool, data->rows);
+    const Fork *fork = &trees->forks[at];
+    double best = best_worth(data, in, worth), edge = trees->edges[trees_edge(trees, fork)];
+    CHECK_NEAR(worth(data, in, fork->column, edge), best, 1e-5 * best);
+    int forks = 1, *within = NEW(int, data->rows);
     for (int side = 0; side < 2; side++) {
         for (int r = 0; r < data->rows; r++)
-            within[r] = in[r] && goes_right(data, r, node->column, node->threshold) == side;
-        forks += check_forks(trees, node->child + side, data, within, worth);
+            within[r] = in[r] * (goes_right(data, r, fork->column, edge) == side);
+        forks += check_forks(trees, fork->next[side], data, within, worth);
     }
     free(within);
     return forks;
 }
 
-enum { GINI_ROWS = 600, GINI_CLASSES = 3 };
-
-static int draws[GINI_ROWS];
-
-static double gini_worth(const Dataset *data, const bool *in, int column, float threshold)
+static double truth(const Dataset *data, int row, int output)
 {
-    double counts[2][GINI_CLASSES] = {{0}}, worth = 0;
-    for (int r = 0; r < data->rows; r++)
-        if (in[r])
-            counts[goes_right(data, r, column, threshold)][data->labels[r]] += draws[r];
-    for (int side = 0; side < 2; side++) {
-        const double *n = counts[side];
-        if (n[0] + n[1] + n[2] == 0)
-            return 0;
-        worth += (n[0] * n[0] + n[1] * n[1] + n[2] * n[2]) / (n[0] + n[1] + n[2]);
+    return data->labels ? data->labels[row] == output
+                        : (double)data->values[row * data->outputs + output];
+}
+
+/* Gini impurity is the squared error of the classes' indicators. */
+static double impurity_worth(const Dataset *data, const int *in, int column, double edge)
+{
+    double sums[2][3] = {{0}}, sizes[2] = {0}, worth = 0;
+    for (int r = 0; r < data->rows; r++) {
+        int side = goes_right(data, r, column, edge);
+        sizes[side] += in[r];
+        for (int o = 0; in[r] && o < data->outputs; o++)
+            sums[side][o] += in[r] * truth(data, r, o);
     }
+    for (int i = 0; sizes[0] * sizes[1] > 0 && i < 6; i++)
+        worth += sums[i % 2][i / 2] * sums[i % 2][i / 2] / sizes[i % 2];
     return worth;
 }
 
+enum { FOREST_ROWS = 450 };
+
 /* The first tree's bootstrap, which draws among the rows in order of class. */
-static void repeat_bootstrap(const Dataset *data, bool *in)
+static void repeat_bootstrap(const Dataset *data, int *in)
 {
-    int by_class[GINI_ROWS], count = 0;
-    for (int label = 0; label < GINI_CLASSES; label++)
-        for (int r = 0; r < GINI_ROWS; r++)
-            if (data->labels[r] == label)
+    int by_class[FOREST_ROWS], count = 0;
+    for (int label = 0; label < data->outputs; label++)
+        for (int r = 0; r < FOREST_ROWS; r++)
+            if ((data->labels ? data->labels[r] : 0) == label)
                 by_class[count++] = r;
     Rng rng = rng_branch(rng_seeded(1), 0);
-    for (int i = 0; i < count; i++) {
-        int row = by_class[rng_below(&rng, count)];
-        draws[row]++;
-        in[row] = true;
+    for (int i = 0; i < count; i++)
+        in[by_class[rng_below(&rng, count)]]++;
+}
+
+static void forest_takes_the_best_split_at_every_node(void)
+{
+    for (int targets = 0; targets < 3; targets++) {
+        Dataset data =
+            targets ? numeric(FOREST_ROWS, 4, targets, 3) : made_up(FOREST_ROWS, 4, 3, 3);
+        int in[FOREST_ROWS] = {0};
+        repeat_bootstrap(&data, in);
+        Trees *trees = fit("forest:trees=1:features=all", &data);
+        CHECK(check_forks(trees, 0, &data, in, impurity_worth) > 50);
+        float *outputs = answers(trees, &data);
+        for (int i = 0; i < FOREST_ROWS * data.outputs; i++)
+            CHECK(!in[i / data.outputs] ||
+                  (double)outputs[i] == truth(&data, i / data.outputs, i % data.outputs));
+        free(outputs);
+        dataset_free(&data);
     }
 }
 
-static void forest_takes_the_best_gini_split_at_every_node(void)
+/* Three leaves must go to the two great steps, of which one lies past many small ones. */
+static void a_limit_on_leaves_keeps_the_best_splits(void)
 {
-    Dataset data = made_up(GINI_ROWS, 5, GINI_CLASSES, 3);
-    bool in[GINI_ROWS] = {0};
-    repeat_bootstrap(&data, in);
-    Trees *trees = fit("forest:trees=1:features=all", &data);
-    CHECK(check_forks(trees, 0, &data, in, gini_worth) > 50);
-    float outputs[GINI_ROWS * GINI_CLASSES];
-    trees_predict(trees, &data, outputs);
-    for (int r = 0; r < GINI_ROWS; r++)
-        CHECK(!in[r] || outputs[r * GINI_CLASSES + data.labels[r]] == 1);
+    double cells[300];
+    float values[300];
+    for (int r = 0; r < 300; r++) {
+        cells[r] = r / 10;
+        values[r] = (float)(r / 10 % 2 + (r >= 100) * 100 + (r >= 250) * 20);
+    }
+    Dataset data = one_feature(300, cells, 1, NULL);
+    data.values = values;
+    Trees *trees = fit("forest:trees=1:leaves=3", &data);
+    CHECK(trees_parameters(trees) == 5);
+    CHECK(trees->edges[0] == 9.5 && trees->edges[1] == 24.5);
     trees_release(trees);
-    dataset_free(&data);
 }
 
 /* In the first round every row's probability is the share of the second class. */
-static double newton_worth(const Dataset *data, const bool *in, int column, float threshold)
+static double newton_worth(const Dataset *data, const int *in, int column, double edge)
 {
     double p = 0, g[2] = {0}, h[2] = {0};
     for (int r = 0; r < data->rows; r++)
         p += (double)data->labels[r] / data->rows;
     for (int r = 0; r < data->rows; r++) {
-        int side = goes_right(data, r, column, threshold);
+        int side = goes_right(data, r, column, edge);
         g[side] += in[r] * (p - data->labels[r]);
         h[side] += in[r] * p * (1 - p);
     }
     return h[0] < 1 || h[1] < 1 ? 0 : g[0] * g[0] / (h[0] + 1) + g[1] * g[1] / (h[1] + 1);
 }
 
-/* The first pack of inputs has two levels and gaps, and so is counted another way. */
+/* The first pack of features has two values and missing ones, and so is counted another way. */
 static void boost_takes_the_best_newton_split_at_every_node(void)
 {
-    enum { ROWS = 201, INPUTS = 35 };
-    Dataset data = made_up(ROWS, INPUTS, 2, 4);
-    for (int i = 0; i < ROWS * INPUTS; i++) {
-        int label = data.labels[i / INPUTS];
-        if (i % INPUTS < 16 && !isnan(data.x[i]))
-            data.x[i] = data.x[i] + (float)label / 2 > 0 ? 1 : 0;
+    enum { ROWS = 201, FEATURES = 35 };
+    Dataset data = made_up(ROWS, FEATURES, 2, 4);
+    int in[ROWS];
+    for (int i = 0; i < ROWS * FEATURES; i++) {
+        int row = i / FEATURES;
+        in[row] = 1;
+        if (i % FEATURES < 16 && !isnan(data.cells[i]))
+            data.cells[i] = data.cells[i] + data.labels[row] / 2.0 > 0;
     }
-    dataset_features_from_inputs(&data);
-    bool in[ROWS];
-    memset(in, true, sizeof in);
     Trees *trees = fit("boost:rounds=1", &data);
-    CHECK(check_forks(trees, trees->roots[1], &data, in, newton_worth) > 5);
+    CHECK(check_forks(trees, 0, &data, in, newton_worth) > 5);
     trees_release(trees);
     dataset_free(&data);
 }
@@ -165,67 +229,152 @@ static void boost_takes_the_best_newton_split_at_every_node(void)
 /* Each side has G = 8 * 0.5 and H = 8 * 0.25, so its leaf is 0.3 * 4 / (2 + 1) = 0.4. */
 static void boost_by_hand(void)
 {
-    double x[16], probes[] = {7.4F, 7.6F};
-    float outputs[4];
+    double cells[16];
     int32_t labels[16];
     for (int r = 0; r < 16; r++) {
-        x[r] = (float)r;
+        cells[r] = r;
         labels[r] = r >= 8;
     }
-    Trees *trees =
-        fit("boost:rounds=1",
-            &(Dataset){.rows = 16, .features = 1, .outputs = 2, .cells = x, .labels = labels});
-    trees_predict(trees, &(Dataset){.rows = 2, .features = 1, .cells = probes}, outputs);
-    CHECK_NEAR(outputs[1], 1 / (1 + exp(0.4)), 1e-6);
-    CHECK_NEAR(outputs[3], 1 / (1 + exp(-0.4)), 1e-6);
-    trees_release(trees);
+    Dataset data = one_feature(16, cells, 2, labels),
+            probes = one_feature(2, (double[]){7.4, 7.6}, 2, NULL);
+    float *outputs = answers(fit("boost:rounds=1", &data), &probes);
+    CHECK_NEAR(outputs[1], 1 / (1 + exp(0.4)), 1e-4);
+    CHECK_NEAR(outputs[3], 1 / (1 + exp(-0.4)), 1e-4);
+    free(outputs);
 }
 
 /* With p = 1/3 and hessians 2 p (1 - p), class 0 parts G = -4, H = 8/3 from G = 4, H = 16/3. */
 static void boost_by_hand_with_three_classes(void)
 {
-    double x[18], probe = 0;
-    float outputs[3];
+    double cells[18];
     int32_t labels[18];
-    for (int r = 0; r < 18; r++) {
-        labels[r] = r / 6;
-        x[r] = (float)labels[r];
-    }
-    Trees *trees =
-        fit("boost:rounds=1",
-            &(Dataset){.rows = 18, .features = 1, .outputs = 3, .cells = x, .labels = labels});
-    trees_predict(trees, &(Dataset){.rows = 1, .features = 1, .cells = &probe}, outputs);
-    CHECK_NEAR(logf(outputs[0] / outputs[2]), 0.3 * (4 / (8 / 3.0 + 1) + 4 / (16 / 3.0 + 1)), 1e-5);
-    trees_release(trees);
+    for (int r = 0; r < 18; r++)
+        cells[r] = labels[r] = r / 6;
+    Dataset data = one_feature(18, cells, 3, labels);
+    float *outputs = answers(fit("boost:rounds=1", &data), &data);
+    CHECK_NEAR(logf(outputs[0] / outputs[2]), 0.3 * (4 / (8 / 3.0 + 1) + 4 / (16 / 3.0 + 1)), 2e-4);
+    free(outputs);
 }
 
-static void trees_learn_where_gaps_go(void)
+/* From the mean of 2, the last three rows have G = -3 * 3 and H = 3, whatever the sample was. */
+static void boost_by_hand_with_a_numeric_target(void)
 {
-    static const char *const kinds[] = {"forest", "forest:split=random", "boost"};
-    double x[90], probe = NAN;
-    float outputs[2];
-    int32_t labels[90];
-    for (int label_of_gaps = 0; label_of_gaps < 2; label_of_gaps++)
-        for (int k = 0; k < LENGTH(kinds); k++) {
-            /* Gaps share the class of the fewer rows, so that no default would find it. */
-            for (int r = 0; r < 90; r++) {
-                x[r] = r >= 80 ? NAN : (float)r;
-                labels[r] = r >= 80 ? label_of_gaps : r >= (label_of_gaps ? 60 : 20);
-            }
-            Trees *trees = fit(
-                kinds[k],
-                &(Dataset){.rows = 90, .features = 1, .outputs = 2, .cells = x, .labels = labels});
-            trees_predict(trees, &(Dataset){.rows = 1, .features = 1, .cells = &probe}, outputs);
-            CHECK(outputs[label_of_gaps] > 0.9F);
-            trees_release(trees);
-        }
+    Dataset data = one_feature(9, (double[]){0, 0, 0, 0, 0, 0, 1, 1, 1}, 1, NULL);
+    data.values = (float[]){0, 1, 0, 1, 0, 1, 4, 5, 6};
+    for (int sampled = 0; sampled < 2; sampled++) {
+        float *outputs =
+            answers(fit(sampled ? "boost:rounds=1:rows=0.8" : "boost:rounds=1", &data), &data);
+        CHECK_NEAR(outputs[8], 2 + 0.3 * 9 / (3 + 1), 2e-4);
+        free(outputs);
+    }
 }
 
-static void importance_finds_the_telling_input(void)
+/* Missing values share the class of the fewer rows, so that no default would find it, or have their
+ * own. */
+static void trees_learn_where_missing_values_go(void)
+{
+    static const char *const kinds[] = {"forest", "forest:split=random", "boost", RANDOM_BOOST};
+    double cells[90];
+    int32_t labels[90];
+    Dataset data = one_feature(90, cells, 3, labels);
+    for (int i = 0; i < 3 * LENGTH(kinds); i++) {
+        int label = i % 3;
+        for (int r = 0; r < 90; r++) {
+            cells[r] = r >= 80 ? (double)NAN : r;
+            labels[r] = r >= 80 ? label : r >= (label ? 60 : 20);
+        }
+        float *outputs = answers(fit(kinds[i / 3], &data), &data);
+        CHECK(outputs[3 * 89 + label] > 0.9F && outputs[0] > 0.9F && outputs[3 * 79 + 1] > 0.9F);
+        free(outputs);
+    }
+}
+
+static double squared_error(const float *outputs, const Dataset *data)
+{
+    double sum = 0;
+    for (int i = 0; i < data->rows * data->outputs; i++)
+        sum += pow((double)outputs[i] - truth(data, i / data->outputs, i % data->outputs), 2);
+    return sum / data->rows;
+}
+
+static void regression_learns_each_target(void)
+{
+    static const char *const kinds[] = {"forest:trees=20", "forest:trees=20:split=random", "boost",
+                                        RANDOM_BOOST ":bins=64:eta=0.1:rounds=300"};
+    Dataset train = numeric(1000, 4, 2, 1), test = numeric(200, 4, 2, 2);
+    for (int k = 0; k < LENGTH(kinds); k++) {
+        float *outputs = answers(fit(kinds[k], &train), &test);
+        CHECK(squared_error(outputs, &test) < 0.03);
+        free(outputs);
+    }
+    dataset_free(&train);
+    dataset_free(&test);
+}
+
+/* What is kept is the model of so many rounds, and it beats both a longer and a shorter one. */
+static void boost_stops_at_its_best_round(void)
+{
+    Dataset train = made_up(300, 6, 2, 1), held = made_up(300, 6, 2, 2);
+    Stopping stopping = {.rows = &held};
+    Spec spec = spec_parse("boost:eta=0.05:depth=3:rounds=1000");
+    Trees *trees = spec.kind->fit_stopping(&train, &stopping, spec.settings, rng_seeded(1));
+    int rounds = trees->count;
+    CHECK(rounds > 10 && rounds < 300);
+    double gain = trees->gains[0];
+    float *kept = answers(trees, &held);
+    for (int i = 0; i < 3; i++) {
+        spec.settings[0] = (int[]){rounds / 4, 1000, rounds}[i];
+        trees = spec_fit(&spec, &train, rng_seeded(1));
+        CHECK((trees->gains[0] == gain) == (i == 2));
+        float *outputs = answers(trees, &held);
+        double excess = squared_error(outputs, &held) - squared_error(kept, &held);
+        CHECK(i == 2 ? excess == 0 : excess > 0);
+        free(outputs);
+    }
+    FREE_ALL(kept, stopping.answers);
+    dataset_free(&train);
+    dataset_free(&held);
+}
+
+/* Each keeps the order of multiples of 1/1024: past a float's range, or finer than its steps. */
+static double transformed(double value, int way)
+{
+    switch (way) {
+    case 0:
+        return exp(50 * value);
+    case 1:
+        return 1.8e12 + value;
+    case 2:
+        return value * 1e-310;
+    default:
+        return value == 9    ? (double)INFINITY
+               : value == -9 ? -(double)INFINITY
+               : value > 1   ? value * 1e10
+                             : value;
+    }
+}
+
+static void no_increasing_transform_changes_the_answers_on_training_rows(void)
+{
+    enum { ROWS = 400, FEATURES = 4 };
+    for (int i = 0; i < 4 * LENGTH(specs); i++) {
+        Dataset data = i % 3 ? made_up(ROWS, FEATURES, 2, (uint64_t)i)
+                             : numeric(ROWS, FEATURES, 2, (uint64_t)i);
+        for (int c = 0; c < ROWS * FEATURES; c++)
+            data.cells[c] = c % 37 ? round(data.cells[c] * 1024) / 1024 : c % 3 ? 9 : -9;
+        float *before = answers(fit(specs[i / 4], &data), &data);
+        for (int c = 0; c < ROWS * FEATURES; c++)
+            data.cells[c] = transformed(data.cells[c], i % 4);
+        check_same(before, answers(fit(specs[i / 4], &data), &data), 2 * ROWS);
+        dataset_free(&data);
+    }
+}
+
+static void importance_finds_the_telling_feature(void)
 {
     Dataset data = made_up(500, 4, 2, 5);
     for (int r = 0; r < data.rows; r++)
-        data.labels[r] = data.x[r * 4 + 3] > 0.2F;
+        data.labels[r] = data.cells[r * 4 + 3] > 0.2;
     for (int k = 0; k < 2; k++) {
         Trees *trees = fit(k ? "boost" : "forest", &data);
         Encoding *encoding = encoding_for(&data);
@@ -238,95 +387,51 @@ static void importance_finds_the_telling_input(void)
     dataset_free(&data);
 }
 
-/* Two targets, of which each rests on its own feature. */
-static Dataset numeric(int rows, uint64_t seed)
-{
-    Dataset data = made_up(rows, 4, 2, seed);
-    free(data.labels);
-    data.labels = NULL;
-    data.values = NEW(float, 2 * rows);
-    for (int r = 0; r < rows; r++) {
-        data.values[2 * r] = sinf(data.x[4 * r]);
-        data.values[2 * r + 1] = fabsf(data.x[4 * r + 3]);
-    }
-    return data;
-}
-
-static void regression_learns_each_target(void)
-{
-    static const char *const kinds[] = {"forest:trees=20", "forest:trees=20:split=random", "boost"};
-    Dataset train = numeric(1000, 1), test = numeric(200, 2);
-    for (int k = 0; k < LENGTH(kinds); k++) {
-        Spec spec = spec_parse(kinds[k]);
-        void *body = k < 2 ? fit(kinds[k], &train)
-                           : spec.kind->fit_validated(&train, &test, spec.settings, rng_seeded(1));
-        float outputs[400], squares = 0;
-        trees_predict(body, &test, outputs);
-        for (int i = 0; i < 400; i++)
-            squares += powf(outputs[i] - test.values[i], 2);
-        CHECK(squares / 400 < 0.02F);
-        trees_release(body);
-    }
-    dataset_free(&train);
-    dataset_free(&test);
-}
-
 static Bytes text_of_fit(const char *spec, const Dataset *data)
 {
-    const Kind *kind = spec_parse(spec).kind;
-    void *body = fit(spec, data);
+    Trees *trees = fit(spec, data);
     Bytes text = {0};
     Archive archive = archive_writer(&text);
-    Encoding *encoding = encoding_for(data);
-    kind->archive(&archive, body, encoding);
-    encoding_free(encoding);
-    kind->release(body);
+    trees_archive(&archive, trees, NULL);
+    trees_release(trees);
     return text;
 }
 
-/* The generic path may lack fused multiply-add, which only the forest does without. */
+/* The generic path may lack fused multiply-add, which only the softmax uses. */
 static void paths_agree_to_the_byte(void)
 {
     CpuPath usual = cpu_path();
-    Dataset data = made_up(777, 21, 4, 8);
-    for (int k = 0; k < LENGTH(specs); k++) {
-        Bytes expected = text_of_fit(specs[k], &data);
-        for (CpuPath path = *specs[k] == 'f' ? CPU_GENERIC : CPU_AVX2; path < usual; path++) {
+    for (int i = 0; i < 2 * LENGTH(specs); i++) {
+        Dataset data = i % 2 ? numeric(777, 22, 2, 8) : made_up(777, 21, 4, 8);
+        const char *spec = specs[i / 2];
+        Bytes expected = text_of_fit(spec, &data);
+        for (CpuPath path = *spec == 'f' || i % 2 ? CPU_GENERIC : CPU_AVX2; path < usual; path++) {
             cpu_path_set(path);
-            Bytes text = text_of_fit(specs[k], &data);
+            Bytes text = text_of_fit(spec, &data);
             CHECK(strcmp(text.data, expected.data) == 0);
             bytes_free(&text);
         }
         cpu_path_set(usual);
         bytes_free(&expected);
+        dataset_free(&data);
     }
-    dataset_free(&data);
 }
 
 /* Fit, save and load, and check the probabilities. No row has the last class. */
 static void check_round_trip(const char *spec, const Dataset *data)
 {
-    const Kind *kind = spec_parse(spec).kind;
     Bytes text = text_of_fit(spec, data);
     Archive archive = archive_reader(&text, spec);
     Encoding *encoding = encoding_for(data);
-    void *bodies[] = {fit(spec, data), kind->archive(&archive, NULL, encoding)};
-    encoding_free(encoding);
-    int size = data->rows * data->outputs;
-    float *outputs = NEW(float, 2 * size);
-    for (int i = 0; i < 2; i++) {
-        kind->predict(bodies[i], data, outputs + i * size);
-        kind->release(bodies[i]);
-    }
-    for (int i = 0; i < size; i++)
-        CHECK(outputs[i] == outputs[size + i]);
-    for (const float *row = outputs; row < outputs + size; row += data->outputs) {
+    float *outputs = answers(trees_archive(&archive, NULL, encoding), data);
+    for (int r = 0; data->labels && r < data->rows; r++) {
         double sum = 0;
         for (int c = 0; c < data->outputs - 1; c++)
-            sum += (double)row[c];
+            sum += (double)outputs[r * data->outputs + c];
         CHECK_NEAR(sum, 1, 1e-5);
     }
-    free(outputs);
+    check_same(outputs, answers(fit(spec, data), data), data->rows * data->outputs);
+    encoding_free(encoding);
     bytes_free(&text);
 }
 
@@ -336,47 +441,56 @@ static void awkward_sizes_and_absent_classes(void)
                                    {17, 33, 9}, {50, 2, 1}, {3001, 3, 2}};
     for (int s = 0; s < LENGTH(sizes); s++) {
         Dataset data = made_up(sizes[s][0], sizes[s][1], sizes[s][2], 9);
+        Dataset values = numeric(sizes[s][0], 4, sizes[s][2], 9);
         data.outputs++;
-        for (int k = 0; k < LENGTH(specs); k++)
+        for (int k = 0; k < LENGTH(specs); k++) {
             check_round_trip(specs[k], &data);
+            check_round_trip(specs[k], &values);
+        }
         dataset_free(&data);
+        dataset_free(&values);
     }
 }
 
-static void thresholds_part_neighbouring_floats(void)
+static void edges_part_neighbouring_values(void)
 {
-    CHECK(threshold_between(1, 2) == 1.5F);
-    float below = 1;
+    CHECK(edge_between(1, 2) == 1.5 && edge_between(0.1, 0.2) == 0.15);
+    CHECK(edge_between(-DBL_MAX, DBL_MAX) == 0 && edge_between(3, INFINITY) == 3);
+    CHECK(edge_between(-INFINITY, INFINITY) < (double)INFINITY);
+    double below = 1;
     for (int i = 0; i < 4; i++) {
-        CHECK(threshold_between(below, nextafterf(below, 2)) == below);
-        below = nextafterf(below, 2);
+        CHECK(edge_between(below, nextafter(below, 2)) == below);
+        below = nextafter(below, 2);
     }
-    CHECK(isfinite(threshold_between(-INFINITY, 0)) && isfinite(threshold_between(0, INFINITY)));
 }
 
 static void ranks_by_hand(void)
 {
-    const float values[] = {2.5F, -1, 2.5F, -INFINITY, 0, -3};
-    const int32_t expected[] = {4, 2, 4, 0, 3, 1};
-    float levels[6];
-    int32_t ranks[6];
-    CHECK(rank_values(values, 6, levels, ranks) == 5);
-    for (int i = 0; i < 6; i++)
-        CHECK(ranks[i] == expected[i] && levels[ranks[i]] == values[i]);
+    Dataset data =
+        one_feature(7, (double[]){2.5 + 1e-12, -1, 2.5, NAN, 0, -0.0, -INFINITY}, 1, NULL);
+    const int32_t expected[] = {5, 2, 4, MISSING_BIN, 3, 3, 1};
+    double edges[7];
+    int32_t ranks[7];
+    CHECK(rank_feature(&data, 0, (int32_t[]){0, 1, 2, 3, 4, 5, 6}, 7, ranks, edges) == 5);
+    CHECK(memcmp(ranks, expected, sizeof ranks) == 0 && edges[1] == -0.5 && isinf(edges[4]));
 }
 
 int main(void)
 {
-    RUN(forest_takes_the_best_gini_split_at_every_node);
+    RUN(forest_takes_the_best_split_at_every_node);
+    RUN(a_limit_on_leaves_keeps_the_best_splits);
     RUN(boost_takes_the_best_newton_split_at_every_node);
     RUN(boost_by_hand);
     RUN(boost_by_hand_with_three_classes);
-    RUN(trees_learn_where_gaps_go);
-    RUN(importance_finds_the_telling_input);
+    RUN(boost_by_hand_with_a_numeric_target);
+    RUN(trees_learn_where_missing_values_go);
     RUN(regression_learns_each_target);
+    RUN(boost_stops_at_its_best_round);
+    RUN(no_increasing_transform_changes_the_answers_on_training_rows);
+    RUN(importance_finds_the_telling_feature);
     RUN(paths_agree_to_the_byte);
     RUN(awkward_sizes_and_absent_classes);
-    RUN(thresholds_part_neighbouring_floats);
+    RUN(edges_part_neighbouring_values);
     RUN(ranks_by_hand);
     return 0;
 }
