@@ -65,12 +65,8 @@ Dataset code_blank(const Encoding *encoding, int rows)
     };
 }
 
-static inline double term_value(const Coder *coder, const Term *term)
+static inline double derived_value(const Source *source, const Term *term, double cell)
 {
-    double cell = coder->cells[term->column];
-    if (term->type <= TERM_BINARY)
-        return cell;
-    const Source *source = &coder->encoding->sources[term->column];
     switch (term->type) {
     case TERM_RAMP:
         return ramp_code(&source->ramp, cell);
@@ -83,17 +79,24 @@ static inline double term_value(const Coder *coder, const Term *term)
     }
 }
 
+static inline double term_value(const Source *sources, const Term *term, const double *cells)
+{
+    double cell = cells[term->column];
+    return term->type <= TERM_BINARY ? cell : derived_value(&sources[term->column], term, cell);
+}
+
 void code_row(const Coder *coder, Dataset *data, int row)
 {
-    const Encoding *encoding = coder->encoding;
-    ptrdiff_t inputs = data->inputs, features = data->features;
-    for (int i = 0; i < inputs; i++)
-        data->x[row * inputs + i] = code_scaled(term_value(coder, &encoding->input_terms[i]),
-                                                encoding->input_scales[i], encoding->bound);
-    for (int i = 0; i < features; i++)
-        data->cells[row * features + i] = encoding->scaled_features
-                                              ? data->x[row * inputs + i]
-                                              : term_value(coder, &encoding->feature_terms[i]);
+    const Encoding own = *coder->encoding;
+    const double *cells = coder->cells;
+    float *x = data->x ? data->x + (ptrdiff_t)row * own.inputs : NULL;
+    double *features = data->cells ? data->cells + (ptrdiff_t)row * own.features : NULL;
+    for (int i = 0; x && i < own.inputs; i++)
+        x[i] = code_scaled(term_value(own.sources, &own.input_terms[i], cells), own.input_scales[i],
+                           own.bound);
+    for (int i = 0; features && i < own.features; i++)
+        features[i] =
+            own.scaled_features && x ? x[i] : term_value(own.sources, &own.feature_terms[i], cells);
 }
 
 void code_targets(const Coder *coder, Dataset *data, int row)

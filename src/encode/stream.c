@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "table/target.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { MOST_NOTICES = 5 };
@@ -12,7 +13,16 @@ enum { MOST_NOTICES = 5 };
 RowStream stream_open(const Encoding *encoding, Reader *reader)
 {
     Coder coder = coder_new(encoding, (Heading){reader->name, &reader->names, reader->headed});
-    return (RowStream){reader, coder, .oddities = NEW(Oddities, coder.needed_count)};
+    Monitor *monitors = NEW(Monitor, coder.needed_count);
+    for (int k = 0; k < coder.needed_count; k++) {
+        int column = coder.needed[k];
+        const Source *source = &encoding->sources[column];
+        double margin = source->high > source->low ? (source->high - source->low) / 2 : INFINITY;
+        monitors[k] = (Monitor){column, coder.places[column], source->format.type == CELLS_NUMBERS,
+                                .low = MAX(source->low - margin, -DBL_MAX),
+                                .high = MIN(source->high + margin, DBL_MAX)};
+    }
+    return (RowStream){reader, coder, .monitors = monitors};
 }
 
 static double category_in(RowStream *stream, int column)
@@ -35,12 +45,19 @@ static double category_in(RowStream *stream, int column)
 
 static double value_in(RowStream *stream, int column)
 {
-    const ColumnFormat *format = &stream->coder.encoding->sources[column].format;
-    int place = stream->coder.places[column];
-    double value = stream->reader->row.values[place];
-    return format->type == CELLS_NUMBERS && isfinite(value)
-               ? value
-               : format_value(format, stream->reader, place);
+    return format_value(&stream->coder.encoding->sources[column].format, stream->reader,
+                        stream->coder.places[column]);
+}
+
+static double monitored_cell(RowStream *stream, Monitor *monitor)
+{
+    bool categories =
+        format_has_categories(&stream->coder.encoding->sources[monitor->column].format);
+    double cell =
+        categories ? category_in(stream, monitor->column) : value_in(stream, monitor->column);
+    monitor->missing += isnan(cell) != 0;
+    monitor->strange += categories ? cell == UNSEEN : cell < monitor->low || cell > monitor->high;
+    return cell;
 }
 
 /* Whether the latest row has a label such as "Total", and the model knows no such category. */
@@ -69,27 +86,18 @@ static bool next_row(RowStream *stream)
     return false;
 }
 
-static bool is_far(const Source *source, double value)
-{
-    double margin = (source->high - source->low) / 2;
-    return (value < source->low - margin) | (value > source->high + margin);
-}
-
 bool stream_next(RowStream *stream, Dataset *data, int row)
 {
     const Coder *coder = &stream->coder;
     if (!next_row(stream))
         return false;
-    for (int k = 0; k < coder->needed_count; k++) {
-        int column = coder->needed[k];
-        const Source *source = &coder->encoding->sources[column];
-        bool categories = format_has_categories(&source->format);
-        double cell = categories ? category_in(stream, column) : value_in(stream, column);
-        if (isnan(cell))
-            stream->oddities[k].missing++;
-        else if (categories ? cell == UNSEEN : is_far(source, cell))
-            stream->oddities[k].strange++;
-        coder->cells[column] = cell;
+    const double *values = stream->reader->row.values;
+    double *cells = coder->cells;
+    for (Monitor *monitor = stream->monitors, *end = monitor + coder->needed_count; monitor < end;
+         monitor++) {
+        double value = values[monitor->place];
+        bool usual = monitor->plain && value >= monitor->low && value <= monitor->high;
+        cells[monitor->column] = usual ? value : monitored_cell(stream, monitor);
     }
     stream->rows++;
     code_row(coder, data, row);
@@ -97,13 +105,13 @@ bool stream_next(RowStream *stream, Dataset *data, int row)
 }
 
 /* Append how a column of the rows so far is unlike what training saw, if it is. */
-static void describe_oddity(const Source *source, Oddities odd, int64_t rows, Bytes *text)
+static void describe_oddity(const Source *source, const Monitor *monitor, int64_t rows, Bytes *text)
 {
-    int64_t present = rows - odd.missing;
-    bool far = source->high > source->low && 2 * odd.strange > present;
+    int64_t present = rows - monitor->missing;
+    bool far = source->high > source->low && 2 * monitor->strange > present;
     if (present == 0 && pow(source->missing, (double)rows) < 0.01)
         bytes_puts(text, "is missing in every row");
-    else if (format_has_categories(&source->format) && present > 1 && odd.strange == present)
+    else if (format_has_categories(&source->format) && present > 1 && monitor->strange == present)
         bytes_puts(text, "has none of the categories that the model knows");
     else if (far && source->format.type == CELLS_DATES)
         bytes_puts(text, "is mostly far outside the dates that the model was trained on");
@@ -121,7 +129,7 @@ void stream_close(RowStream *stream)
     for (int k = 0; k < coder->needed_count; k++) {
         int column = coder->needed[k];
         bytes_resize(&stream->text, 0);
-        describe_oddity(&coder->encoding->sources[column], stream->oddities[k], stream->rows,
+        describe_oddity(&coder->encoding->sources[column], &stream->monitors[k], stream->rows,
                         &stream->text);
         if (stream->text.size > 0 && ++odd_columns <= MOST_NOTICES)
             notice("%s: the column %s %s", stream->reader->name,
@@ -132,7 +140,7 @@ void stream_close(RowStream *stream)
                odd_columns);
     reader_close(stream->reader);
     coder_free(&stream->coder);
-    free(stream->oddities);
+    free(stream->monitors);
     bytes_free(&stream->text);
 }
 

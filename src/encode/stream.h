@@ -5,17 +5,20 @@
 #include "csv/reader.h"
 #include "encode/code.h"
 
-/* How many cells of a column were missing, and how many were unlike any in training. */
+/* A needed column, and how its cells have compared with those of training. */
 typedef struct {
-    int64_t missing, strange;
-} Oddities;
+    int column, place;
+    bool plain;               /* a field that scans as a number is its value */
+    double low, high;         /* numbers outside these are far from any in training */
+    int64_t missing, strange; /* cells that were missing, and that were far or unseen */
+} Monitor;
 
 typedef struct {
     Reader *reader;
     Coder coder;
-    int64_t rows;       /* so far */
-    Oddities *oddities; /* of each needed column */
-    bool noticed;       /* an unseen category */
+    int64_t rows;      /* so far */
+    Monitor *monitors; /* for each needed column */
+    bool noticed;      /* an unseen category */
     Bytes text;
 } RowStream;
 
