@@ -1,4 +1,5 @@
 /* Choosing the terms of each column, from the training rows. See brood-encoding(7). */
+#include "base/doubles.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "encode/code.h"
@@ -94,12 +95,6 @@ static void add_missing_flag(const Learner *learner, Views views, int column)
              binary_scale(0, 1, learner->encoding->sources[column].missing));
 }
 
-static int by_value(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 /* Finite values from rows throughout the table, sorted, with both extremes. Returns how many. */
 static int sample_column(const Learner *learner, int column, double values[SAMPLE + 2])
 {
@@ -122,7 +117,7 @@ static int sample_column(const Learner *learner, int column, double values[SAMPL
     }
     for (int i = 0; i < count; i++)
         values[i] = CLAMP(values[i], -VALUE_LIMIT, VALUE_LIMIT);
-    qsort(values, (size_t)count, sizeof *values, by_value);
+    doubles_sort(values, count);
     return count;
 }
 

@@ -107,8 +107,8 @@ Ramp ramp_learn(const double *sorted, int count)
 double ramp_code(const Ramp *ramp, double value)
 {
     const Knot *knot = ramp->knots;
-    for (int left = ramp->count - 1; left > 1; left -= left / 2)
-        knot += value >= knot[left / 2].value ? left / 2 : 0;
+    for (size_t left = (size_t)ramp->count - 1; left > 1; left -= left / 2)
+        knot += (value >= knot[left / 2].value) * (left / 2);
     double part = (value - knot->value) / (knot[1].value - knot->value);
     return knot->code + part * (knot[1].code - knot->code);
 }

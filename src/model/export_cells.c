@@ -113,6 +113,8 @@ static const char date_code[] =
     "        return n[0] > 9999999 ? time + @_days(n[0] / 10000, n[0] / 100 % 100, n[0] % 100)\n"
     "               : count == 0   ? time\n"
     "                              : (REAL)NAN;\n"
+    "    if (month && count == 1 && !year_first)\n"
+    "        return (REAL)NAN;\n"
     "    if (month)\n"
     "        return time + (count == 1 ? @_days(n[0], month, 1)\n"
     "                                  : @_days(n[!year_first], month, n[year_first]));\n"

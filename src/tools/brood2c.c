@@ -26,6 +26,11 @@ static void check_digits(const char *name, double size, double spread)
              name);
 }
 
+static void check_scale(const char *name, Scale scale)
+{
+    check_digits(name, fabs(scale.centre) + scale.spread, 4 * scale.spread);
+}
+
 static void check_floats(const Encoding *encoding)
 {
     for (int c = 0; c < encoding->columns; c++) {
@@ -33,11 +38,12 @@ static void check_floats(const Encoding *encoding)
         check_digits(encoding->names.texts[c], MAX(fabs(source->low), fabs(source->high)),
                      source->high - source->low);
     }
-    for (int k = 0; k < encoding->outputs && !encoding->classifies; k++) {
-        Scale scale = encoding->output_scales[k];
-        check_digits(encoding->labels.texts[k], fabs(scale.centre) + scale.spread,
-                     4 * scale.spread);
-    }
+    for (int i = 0; i < encoding->inputs; i++)
+        if (encoding->input_terms[i].type == TERM_NUMBER)
+            check_scale(encoding->names.texts[input_column(encoding, i)],
+                        encoding->input_scales[i]);
+    for (int k = 0; k < encoding->outputs && !encoding->classifies; k++)
+        check_scale(encoding->labels.texts[k], encoding->output_scales[k]);
 }
 
 int main(int argc, char **argv)
@@ -62,8 +68,6 @@ int main(int argc, char **argv)
     int64_t bytes = 0;
     CSource source = {output_stream(output), floats ? "float" : "double", &bytes};
     export_model(&model, prefix, &source);
-    source_print(&source, prefix, "\n/* The model's constants take about %lld bytes. */\n",
-                 (long long)bytes);
     int64_t model_bytes = bytes;
     if (with_main)
         export_main(model.encoding, prefix, &source);
