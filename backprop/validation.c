@@ -51,7 +51,7 @@ Validator validator_new(const Task *task, const Shape *shape, int sample_size)
                            .pass = pass_new(plain, 1),
                            .sweep = batch_new(&problem->patterns, plain, tile),
                            .numbers = NEW(int32_t, tile + sampled),
-                           .misses = NEW(float, MAX(tile, sampled))};
+                           .misses = NEW(float, tile)};
     validator.found = validator.numbers + tile;
     validator.pass.tolerance = tolerance_as_float(task->tolerance);
     if (problem->held_back > 0) {
@@ -195,21 +195,26 @@ static void sweep_at_random(Sweep *sweep, Rng *rng)
     validator->found_count = found;
 }
 
-static void restock(Sweep *sweep, Workset *sample)
+/* The patterns that the candidate finds easiest make room for those that it got wrong. */
+static void restock(Sweep *sweep, Sample *sample, Rng *rng)
 {
     Validator *validator = sweep->validator;
-    for (int first = 0; first < sample->batch.count; first += TILE_PATTERNS) {
+    int size = sample->set.batch.count;
+    for (int first = 0; first < size; first += TILE_PATTERNS) {
         if (pause_abandons(sweep->pause, tile_work(validator)))
             return;
-        batch_pick(&validator->sweep, sample->picks + first,
-                   MIN(TILE_PATTERNS, sample->batch.count - first));
-        present(validator, &validator->sweep, validator->misses + first);
+        batch_pick(&validator->sweep, sample->set.picks + first, MIN(TILE_PATTERNS, size - first));
+        present(validator, &validator->sweep, sample->misses + first);
     }
-    validator->presentations += sample->batch.count;
-    workset_admit(sample, validator->found, validator->found_count, validator->misses);
+    validator->presentations += size;
+    /* If many are wrong, the sample is too small to pin the network down, and none of it is easy.
+     */
+    bool too_small = sweep->wrong > sweep->reached * 0.02 && sample_can_grow(sample);
+    sample_admit(sample, validator->found, validator->found_count,
+                 too_small ? 0 : validator->pass.tolerance, rng);
 }
 
-static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
+static bool weigh(Sweep sweep, Champion *champion, Sample *sample, Rng *rng)
 {
     Validator *validator = sweep.validator;
     const Problem *problem = validator->task->problem;
@@ -230,8 +235,8 @@ static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
         sweep_in_order(&sweep, true);
     }
     validator->presentations += (int64_t)sweep.reached + held_back.reached;
-    if (validator->found_count > 0 && sample)
-        restock(&sweep, sample);
+    if (validator->found_count > 0 && sample && sample->set.picks)
+        restock(&sweep, sample, rng);
     if (sweep.pause->leaving)
         return false;
     candidate->merit =
@@ -243,7 +248,7 @@ static bool weigh(Sweep sweep, Champion *champion, Workset *sample, Rng *rng)
     return true;
 }
 
-bool validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng)
+bool validator_weigh(Validator *validator, Champion *champion, Sample *sample, Rng *rng)
 {
     Pause never = {0};
     Sweep sweep = {validator, validator->pause ? validator->pause : &never,

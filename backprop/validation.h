@@ -3,7 +3,7 @@
 #define BROOD_BACKPROP_VALIDATION_H
 
 #include "backprop/pause.h"
-#include "backprop/workset.h"
+#include "backprop/sample.h"
 #include "net/pass.h"
 
 /* The best network that a search has validated. */
@@ -47,7 +47,7 @@ void validator_receive(Validator *validator, const float *weights, int stride, O
  * sweep stops once it has found enough wrong patterns, which join it unless it is NULL. Returns
  * false, with the champion and the sample as they were, if the sweep was abandoned.
  */
-bool validator_weigh(Validator *validator, Champion *champion, Workset *sample, Rng *rng);
+bool validator_weigh(Validator *validator, Champion *champion, Sample *sample, Rng *rng);
 /* The same for Trainer.best: it sweeps for milliseconds at most, and leaves no mark on the run. */
 void validator_challenge(Validator *validator, Champion *champion);
 

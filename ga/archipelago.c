@@ -1,45 +1,52 @@
 /*
- * No member waits for the others: it posts a stretch's migrants and verdict, lives the next
- * stretch, and only then reads its post. What it lived beyond a solution is dropped uncounted, and
- * what it lived beyond a pause is kept, so neither the crew's size nor a pause can change the
+ * No rank waits for the others: it posts an interval's migrants and record, lives the next
+ * interval, and only then reads its post. What it lived beyond a solution is dropped uncounted, and
+ * what it lived beyond a pause is kept, so neither the number of ranks nor a pause can change the
  * result.
  */
 #include "ga/archipelago.h"
 
 #include "backprop/init.h"
 #include "base/memory.h"
+#include "ga/fitness.h"
 #include "ga/migration.h"
 
 #include <string.h>
 
-/* With no budget, a run ends after so many fresh starts for each island, or so many generations. */
+/* With no budget, a run ends after so many restarts for each island, or so many generations. */
 enum {
     EXACT_RESTARTS = 300,
+    FITNESS_RESTARTS = 24,
     SMALL_TABLE_RESTARTS = 10,
     NOISY_RESTARTS = 1,
     MOST_GENERATIONS = 200000
 };
 
 struct Archipelago {
-    Offspring offspring;
-    Migration *migrations; /* this member's block */
+    const Settings *settings;
+    const Problem *problem;
+    Offspring *offspring;
+    Team *ranks;           /* that divide the islands: this one alone, if they are replicated */
+    Migration *migrations; /* this rank's block */
     int first, count;
 
-    int64_t stretch; /* the first whose verdict is still out */
-    Progress past;   /* up to its start */
-    int64_t traced;  /* steps */
-    int64_t last;    /* the step at which a run with no budget ends, once that is known */
-    int winner;      /* or -1 */
+    int64_t interval; /* the first whose record is still out */
+    Cost past;        /* up to its start */
+    int64_t traced;   /* steps */
+    int64_t last;     /* the step at which a run with no budget ends, once that is known */
+    int winner;       /* or -1 */
+    Origin origin;    /* of the best network */
 
-    Verdict *own, *posted;
-    size_t verdict_size;
+    Interval *own, *posted;
+    size_t record_size;
     float *arrival;
+    Island **waiting;
 };
 
 double archipelago_bytes(const Settings *settings, const Problem *problem)
 {
     double post = 4.0 * shape_weights(&problem->shape) * sizeof(float) +
-                  2 * (double)verdict_size(settings->interval);
+                  2 * (double)interval_size(settings->interval);
     return offspring_bytes(settings, problem) +
            settings->islands * (island_bytes(settings, problem) + post);
 }
@@ -47,23 +54,21 @@ double archipelago_bytes(const Settings *settings, const Problem *problem)
 static void archive_head(Archive *archive, Archipelago *ring)
 {
     archive_tag(archive, "ring");
-    archive_large(archive, &ring->stretch, 0, INT64_MAX >> 20);
+    archive_large(archive, &ring->interval, 0, INT64_MAX >> 20);
     archive_large(archive, &ring->traced, 0, INT64_MAX / 2);
     archive_large(archive, &ring->last, 0, INT64_MAX);
-    progress_archive(archive, &ring->past);
-    if (ring->past.steps != ring->stretch * ring->offspring.settings->interval)
-        archive_fail(archive, "the count of generations does not fit that of stretches");
+    cost_archive(archive, &ring->past);
 }
 
-/* Every member reads every island, and keeps its own. */
-static void read_migrations(Archive *saved, Archipelago *ring)
+/* Every rank reads every island, and keeps its own. */
+static void read_islands(Archive *saved, Archipelago *ring)
 {
-    for (int number = 0; number < ring->offspring.settings->islands; number++) {
+    for (int number = 0; number < ring->settings->islands; number++) {
         bool own = number >= ring->first && number < ring->first + ring->count;
-        Migration other = own ? (Migration){0} : migration_new(number, &ring->offspring);
+        Migration other = own ? (Migration){0} : migration_new(number, ring->offspring);
         archive_tag(saved, "island");
         migration_archive(saved, own ? &ring->migrations[number - ring->first] : &other,
-                          &ring->offspring);
+                          ring->offspring);
         migration_free(&other);
     }
 }
@@ -72,20 +77,26 @@ Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *
                               Archive *saved)
 {
     Archipelago *ring = NEW(Archipelago, 1);
+    ring->settings = settings;
+    ring->problem = task->problem;
     ring->offspring = offspring_new(settings, task, ranks);
+    ring->ranks = ranks = settings->replicated ? team_solo() : ranks;
     ring->first = (int)((int64_t)settings->islands * ranks->rank / ranks->size);
     ring->count = (int)((int64_t)settings->islands * (ranks->rank + 1) / ranks->size) - ring->first;
     ring->migrations = NEW(Migration, ring->count);
     for (int i = 0; i < ring->count; i++)
-        ring->migrations[i] = migration_new(ring->first + i, &ring->offspring);
+        ring->migrations[i] = migration_new(ring->first + i, ring->offspring);
     ring->last = INT64_MAX;
     ring->winner = -1;
-    ring->own = allocate(1, verdict_size(settings->interval));
-    ring->posted = allocate(1, verdict_size(settings->interval));
-    ring->arrival = NEW(float, ring->offspring.children.weights);
+    ring->own = allocate(1, interval_size(settings->interval));
+    ring->posted = allocate(1, interval_size(settings->interval));
+    ring->arrival = NEW(float, migrant_length(ring->offspring));
+    ring->waiting = NEW(Island *, ring->count);
     if (saved) {
         archive_head(saved, ring);
-        read_migrations(saved, ring);
+        read_islands(saved, ring);
+    } else if (task->start && task->problem->fitness) {
+        island_take_start(&ring->migrations[0].island, ring->offspring);
     }
     return ring;
 }
@@ -93,7 +104,9 @@ Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *
 void archipelago_save(void *run, Bytes *text)
 {
     Archipelago *ring = run;
-    Team *ranks = ring->offspring.ranks;
+    Team *ranks = ring->ranks;
+    if (ring->settings->replicated && ring->offspring->pause.ranks->rank > 0)
+        return;
     Bytes block = {0};
     Archive archive = archive_writer(ranks->rank == 0 ? text : &block);
     if (ranks->rank == 0)
@@ -103,7 +116,7 @@ void archipelago_save(void *run, Bytes *text)
     for (int i = 0; i < ring->count; i++) {
         if (i > 0 || ranks->rank == 0)
             archive_tag(&archive, "island");
-        migration_archive(&archive, &ring->migrations[i], &ring->offspring);
+        migration_archive(&archive, &ring->migrations[i], ring->offspring);
     }
     ranks->gather(ranks, archive.text);
     bytes_free(&block);
@@ -114,168 +127,225 @@ void archipelago_close(void *run)
     Archipelago *ring = run;
     for (int i = 0; i < ring->count; i++)
         migration_free(&ring->migrations[i]);
-    offspring_free(&ring->offspring);
+    offspring_free(ring->offspring);
     free(ring->migrations);
     free(ring->own);
     free(ring->posted);
     free(ring->arrival);
+    free(ring->waiting);
     free(ring);
 }
 
-static void live_stretch(Archipelago *ring, int64_t stretch)
+/*
+ * The islands live in turn, up to the first that solves the problem. With a fitness, each goes as
+ * far as it can without it; returns how many wait, which are just enough to keep the ranks busy.
+ */
+static int take_turns(Archipelago *ring, int64_t interval)
 {
-    Offspring *offspring = &ring->offspring;
-    memcpy(ring->own, migration_advance(&ring->migrations[0], offspring, stretch),
-           ring->verdict_size);
-    for (int i = 1; i < ring->count && ring->own->ending != STRETCH_SOLVED; i++)
-        verdict_merge(ring->own, migration_advance(&ring->migrations[i], offspring, stretch),
-                      ring->verdict_size);
-    ring->own->pausing = offspring->pausing;
-}
-
-static void post_stretch(Archipelago *ring)
-{
-    Team *ranks = ring->offspring.ranks;
-    memcpy(ring->posted, ring->own, ring->verdict_size);
-    ranks->shift_start(ranks, ring->migrations[ring->count - 1].emigrants[ring->stretch % 2],
-                       ring->arrival, (size_t)ring->offspring.children.weights * sizeof(float));
-    ranks->merge_start(ranks, ring->posted, ring->verdict_size, verdict_merge);
-}
-
-static void trace_stretch(Archipelago *ring, Watch *watch, int64_t end)
-{
-    const Problem *problem = ring->offspring.task->problem;
-    double outputs =
-        (double)scored_patterns(ring->offspring.settings, problem) * problem->shape.outputs;
-    for (int64_t step = MAX(ring->traced, ring->past.steps); watch->trace && step < end; step++) {
-        const Generation *entry = &ring->posted->entries[step - ring->past.steps];
-        TraceRow row = {step + 1, ring->past.restarts + entry->restarts,
-                        ring->past.presentations + entry->presentations, entry->error / outputs,
-                        entry->wrong};
-        /* Islands before the winner lived on to the end of the stretch. */
-        if (step + 1 == end && ring->posted->ending == STRETCH_SOLVED) {
-            row.restarts = ring->past.restarts + ring->posted->restarts;
-            row.presentations = ring->past.presentations + ring->posted->presentations;
+    int waiting = 0, idle = ring->offspring->pause.ranks->size;
+    for (int i = 0; i < ring->count; i++) {
+        Island *island = &ring->migrations[i].island;
+        const Interval *record = migration_advance(&ring->migrations[i], ring->offspring, interval);
+        if (i == 0)
+            memcpy(ring->own, record, ring->record_size);
+        else
+            interval_merge(ring->own, record, ring->record_size);
+        if (record->ending == INTERVAL_SOLVED)
+            break;
+        if (record->ending == INTERVAL_CUT && island_waits(island) &&
+            !ring->offspring->pause.wanted) {
+            ring->waiting[waiting++] = island;
+            if ((idle -= island->children.size) <= 0)
+                break;
         }
-        watch->trace(watch, &row);
+    }
+    return waiting;
+}
+
+static void live_interval(Archipelago *ring, int64_t interval)
+{
+    for (int waiting; (waiting = take_turns(ring, interval)) > 0;)
+        fitness_evaluate(ring->waiting, waiting, ring->offspring);
+    ring->own->pausing = ring->offspring->pause.wanted;
+    ring->own->out_of_time = ring->offspring->pause.out_of_time;
+}
+
+static void post_interval(Archipelago *ring)
+{
+    Team *ranks = ring->ranks;
+    memcpy(ring->posted, ring->own, ring->record_size);
+    ranks->shift_start(ranks, ring->migrations[ring->count - 1].emigrants[ring->interval % 2],
+                       ring->arrival, (size_t)migrant_length(ring->offspring) * sizeof(float));
+    ranks->merge_start(ranks, ring->posted, ring->record_size, interval_merge);
+}
+
+static int64_t past_steps(const Archipelago *ring)
+{
+    return ring->interval * ring->settings->interval;
+}
+
+static void trace_interval(Archipelago *ring, Watch *watch, int64_t end)
+{
+    const Problem *problem = ring->problem;
+    double outputs = MAX(scored_patterns(ring->settings, problem), 1.0) * problem->shape.outputs;
+    for (int64_t step = MAX(ring->traced, past_steps(ring)); watch->trace && step < end; step++) {
+        const Generation *entry = &ring->posted->entries[step - past_steps(ring)];
+        /* Islands before the winner lived on to the end of the interval. */
+        bool closing = step + 1 == end && ring->posted->ending == INTERVAL_SOLVED;
+        Cost cost = cost_sum(ring->past, 1, closing ? ring->posted->cost : entry->cost);
+        watch->trace(watch, &(TraceRow){.step = step + 1,
+                                        .restarts = cost.restarts,
+                                        .presentations = cost.presentations,
+                                        .error = entry->error / outputs,
+                                        .wrong = entry->wrong,
+                                        .evaluations = cost.evaluations,
+                                        .fitness = problem->fitness ? -entry->loss : 0});
     }
     ring->traced = MAX(ring->traced, end);
 }
 
-static bool has_done_enough(const Archipelago *ring)
+static bool has_done_enough(const Archipelago *ring, const Progress *progress)
 {
-    const Problem *problem = ring->offspring.task->problem;
-    int64_t restarts = problem->held_back ? NOISY_RESTARTS
-                       : problem->noisy   ? SMALL_TABLE_RESTARTS
-                                          : EXACT_RESTARTS;
-    return ring->past.restarts >= restarts * ring->offspring.settings->islands ||
-           ring->past.steps >= MOST_GENERATIONS || work_is_spent(problem, &ring->past);
+    const Problem *problem = ring->problem;
+    int64_t restarts = problem->fitness     ? FITNESS_RESTARTS
+                       : problem->held_back ? NOISY_RESTARTS
+                       : problem->noisy     ? SMALL_TABLE_RESTARTS
+                                            : EXACT_RESTARTS;
+    return progress->restarts >= restarts * ring->settings->islands ||
+           progress->steps >= MOST_GENERATIONS || work_is_spent(problem, progress);
 }
 
-/* Deliver a whole stretch's migrants, and go on to the next. */
-static void close_stretch(Archipelago *ring, Progress progress)
+/* Deliver a whole interval's migrants, and go on to the next. */
+static void close_interval(Archipelago *ring, const Progress *progress)
 {
-    int parity = (int)(ring->stretch % 2);
+    int parity = (int)(ring->interval % 2);
     for (int i = 0; i < ring->count; i++)
         COPY(ring->migrations[i].immigrants[parity],
              i > 0 ? ring->migrations[i - 1].emigrants[parity] : ring->arrival,
-             ring->offspring.children.weights);
-    ring->past = progress;
-    ring->stretch++;
-    /* Some may have lived the next stretch already, so all must. */
-    if (ring->last == INT64_MAX && has_done_enough(ring))
-        ring->last = progress.steps + ring->offspring.settings->interval;
+             migrant_length(ring->offspring));
+    ring->past = cost_sum(ring->past, 1, ring->posted->cost);
+    ring->interval++;
+    /* Some may have lived the next interval already, so all must. */
+    if (ring->last == INT64_MAX && has_done_enough(ring, progress))
+        ring->last = progress->steps + ring->settings->interval;
 }
 
 static Progress read_post(Archipelago *ring, Watch *watch)
 {
-    const Verdict *verdict = ring->posted;
-    ring->offspring.ranks->finish(ring->offspring.ranks);
+    const Interval *record = ring->posted;
+    ring->ranks->finish(ring->ranks);
     /* Time may run out before the last island's turn, and the work of the others should show. */
-    bool cut_for_good = verdict->ending == STRETCH_CUT && watch->out_of_time;
-    Progress progress = {ring->past.steps + (cut_for_good ? verdict->furthest : verdict->reached),
-                         ring->past.restarts + verdict->restarts,
-                         ring->past.presentations + verdict->presentations,
-                         .solved = verdict->ending == STRETCH_SOLVED};
-    trace_stretch(ring, watch, progress.steps);
+    bool cut_for_good = record->ending == INTERVAL_CUT && record->out_of_time;
+    Cost cost = cost_sum(ring->past, 1, record->cost);
+    Progress progress = {.steps =
+                             past_steps(ring) + (cut_for_good ? record->furthest : record->reached),
+                         .restarts = cost.restarts,
+                         .presentations = cost.presentations,
+                         .evaluations = cost.evaluations,
+                         .solved = record->ending == INTERVAL_SOLVED};
+    trace_interval(ring, watch, progress.steps);
     progress.exhausted = progress.steps >= ring->last;
-    if (progress.solved)
-        ring->winner = verdict->winner;
-    else if (verdict->reached == ring->offspring.settings->interval)
-        close_stretch(ring, progress);
+    if (progress.solved) {
+        ring->winner = record->winner;
+        progress.error = ring->problem->fitness ? 0 : record->swept_error;
+    } else if (record->reached == ring->settings->interval) {
+        close_interval(ring, &progress);
+    }
     return progress;
 }
 
 static bool goes_on_after(const Archipelago *ring, const Watch *watch)
 {
-    int64_t end = ring->past.steps + ring->offspring.settings->interval;
-    return ring->own->ending == STRETCH_WHOLE && end < watch->step_limit &&
+    int64_t end = past_steps(ring) + ring->settings->interval;
+    return ring->own->ending == INTERVAL_WHOLE && end < watch->step_limit &&
            !(watch->until_exhausted && end >= ring->last);
+}
+
+static bool may_be_best(const Archipelago *ring, int i)
+{
+    return ring->winner < 0 || ring->winner == ring->first + i;
+}
+
+static double best_fitness(const Archipelago *ring)
+{
+    double best = -HUGE_VAL;
+    for (int i = 0; ring->problem->fitness && i < ring->count; i++)
+        if (may_be_best(ring, i))
+            best = fmax(best, -ring->migrations[i].island.champion.merit.error);
+    return best;
 }
 
 Progress archipelago_train(void *run, Watch *watch)
 {
     Archipelago *ring = run;
-    ring->offspring.watch = watch;
-    ring->offspring.pausing = false;
-    ring->verdict_size = verdict_size(watch->trace ? ring->offspring.settings->interval : 0);
-    live_stretch(ring, ring->stretch);
+    pause_reset(&ring->offspring->pause, watch);
+    ring->offspring->unfinished = false;
+    ring->record_size = interval_size(watch->trace ? ring->settings->interval : 0);
+    live_interval(ring, ring->interval);
     for (;;) {
-        post_stretch(ring);
+        post_interval(ring);
         if (goes_on_after(ring, watch))
-            live_stretch(ring, ring->stretch + 1);
+            live_interval(ring, ring->interval + 1);
         Progress progress = read_post(ring, watch);
-        if (watch_is_over(watch, &progress) || ring->posted->pausing)
+        if (watch_is_over(watch, &progress) || ring->posted->pausing) {
+            progress.fitness = best_fitness(ring);
             return progress;
+        }
     }
-}
-
-/* A champion as a message: its standing, then its weights. */
-static void keep_better(Champion *best, const char *message)
-{
-    Champion rival = *best;
-    memcpy(&rival.merit, message, sizeof rival.merit);
-    rival.solved = rival.merit.wrong < 0;
-    rival.net.weights = (float *)(message + sizeof rival.merit);
-    champion_challenge(best, &rival);
 }
 
 /* The network to start from competes too; with a budget of no steps, a random one stands in. */
 static void enter_start(Archipelago *ring, Champion *best)
 {
-    Validator *validator = &ring->offspring.validator;
-    const Task *task = ring->offspring.task;
+    Validator *validator = &ring->offspring->validator;
+    const Task *task = ring->offspring->task;
     Rng rng = rng_seeded(task->seed);
+    Champion *rival = task->problem->fitness ? best : &validator->candidate;
     if (task->start)
-        COPY(validator->candidate.net.weights, task->start->weights,
-             shape_weights(&validator->candidate.net.shape));
-    else if (ring->migrations[0].island.progress.steps == 0)
-        init_scattered(&validator->candidate.net.shape, &task->problem->patterns, &rng,
-                       validator->candidate.net.weights, 1);
+        COPY(rival->net.weights, task->start->weights, ring->offspring->weights);
+    else if (ring->migrations[0].island.steps == 0)
+        init_scattered(&best->net.shape, &task->problem->patterns, &rng, rival->net.weights, 1);
     else
         return;
-    validator_challenge(validator, best);
+    rival->origin = task->start ? ORIGIN_SAVED : ORIGIN_RANDOM;
+    if (rival != best)
+        validator_challenge(validator, best);
+}
+
+/* A champion travels as its record, and then its weights. */
+static void gather_best(Team *ranks, Champion *best)
+{
+    size_t size = (size_t)shape_weights(&best->net.shape) * sizeof(float);
+    Bytes messages = {0};
+    bytes_append(&messages, best, sizeof *best);
+    bytes_append(&messages, best->net.weights, size);
+    ranks->gather(ranks, &messages);
+    for (size_t at = 0; at < messages.size; at += sizeof *best + size) {
+        Champion rival;
+        memcpy(&rival, messages.data + at, sizeof rival);
+        rival.net.weights = (float *)(messages.data + at + sizeof rival);
+        champion_challenge(best, &rival);
+    }
+    bytes_free(&messages);
 }
 
 void archipelago_best(void *run, Net *net)
 {
     Archipelago *ring = run;
-    Team *ranks = ring->offspring.ranks;
-    Champion best = champion_new(&net->shape);
-    size_t size = (size_t)shape_weights(&net->shape) * sizeof(float);
-    if (ring->winner < 0 && ranks->rank == 0)
+    Champion best = {*net, .merit = MERIT_WORST};
+    if (ring->winner < 0 && ring->offspring->unfinished)
+        validator_challenge(&ring->offspring->validator, &best);
+    if (ring->winner < 0 && ring->ranks->rank == 0 &&
+        (ring->offspring->task->start || isinf(best.merit.wrong)))
         enter_start(ring, &best);
     for (int i = 0; i < ring->count; i++)
-        if (ring->winner < 0 || ring->winner == ring->first + i)
-            island_challenge(&ring->migrations[i].island, &ring->offspring, &best);
-    Bytes messages = {0};
-    Merit standing = best.solved ? (Merit){-1, 0} : best.merit;
-    bytes_append(&messages, &standing, sizeof standing);
-    bytes_append(&messages, best.net.weights, size);
-    ranks->gather(ranks, &messages);
-    for (size_t at = 0; at < messages.size; at += sizeof standing + size)
-        keep_better(&best, messages.data + at);
-    memcpy(net->weights, best.net.weights, size);
-    bytes_free(&messages);
-    net_free(&best.net);
+        if (may_be_best(ring, i))
+            island_challenge(&ring->migrations[i].island, ring->offspring, &best);
+    gather_best(ring->ranks, &best);
+    ring->origin = best.origin;
+}
+
+Origin archipelago_origin(void *run)
+{
+    return ((const Archipelago *)run)->origin;
 }

@@ -1,5 +1,4 @@
-/* One run of the genetic algorithm: a ring of islands, of which each member of a crew has a block.
- */
+/* One run of the genetic algorithm: a ring of islands, of which each rank has a block, or all. */
 #ifndef BROOD_ARCHIPELAGO_H
 #define BROOD_ARCHIPELAGO_H
 
@@ -16,6 +15,7 @@ Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *
 Progress archipelago_train(void *run, Watch *watch);
 void archipelago_save(void *run, Bytes *text);
 void archipelago_best(void *run, Net *net);
+Origin archipelago_origin(void *run);
 void archipelago_close(void *run);
 
 #endif

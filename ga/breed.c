@@ -2,55 +2,95 @@
 
 #include <math.h>
 
-enum { ENTRANTS = 6 };
+enum { ENTRANTS = 6, TEXTBOOK_ENTRANTS = 3 };
+#define TEXTBOOK_SHARE 0.1F
 
-/* The fittest of a few, as the place of its first weight. */
-static int tournament(const Population *parents, Rng *rng)
+static int tournament(const Population *parents, int entrants, Rng *rng)
 {
     int winner = rng_below(rng, parents->size);
-    for (int round = 1; round < ENTRANTS; round++) {
+    for (int round = 1; round < entrants; round++) {
         int rival = rng_below(rng, parents->size);
         winner = parents->tallies[rival].loss < parents->tallies[winner].loss ? rival : winner;
     }
-    return (int)(population_genes(parents, winner) - parents->genes);
+    return winner;
 }
 
 /*
  * Children differ in how they mutate, from a few weights by much to many by little, so that some
  * suit whatever stage the search is in. All grow a little, which sharpens what already works.
  */
-static void choose_mutation(Mating *mating, int lane, int weights, const Settings *settings,
-                            Rng *rng)
+static void choose_mutation(Mating *mating, int lane, int weights, float size, Rng *rng)
 {
     float spread = rng_unit(rng), reach = rng_unit(rng);
     float mutants = 4 + 0.4F * spread * spread * spread * (float)weights;
     mating->share[lane] = mutants / (float)weights;
-    mating->size[lane] = (float)settings->mutation * (0.05F + reach * reach) / sqrtf(mutants);
+    mating->size[lane] = size * (0.05F + reach * reach) / sqrtf(mutants);
     mating->growth[lane] = 1 + 0.025F * rng_unit(rng);
 }
 
-void breed(const Population *parents, const Shape *shape, const Settings *settings, Rng *rng,
-           float *children)
+static void breed_pack(const Population *parents, const Settings *settings, Rng *rng,
+                       Population *children, int first)
 {
-    Mating mating = {.key = (uint32_t)rng_next(rng)};
+    bool textbook = settings->method.textbook;
+    int entrants = textbook ? TEXTBOOK_ENTRANTS : ENTRANTS;
+    Mating mating = {.uniform = textbook, .key = (uint32_t)rng_next(rng)};
     for (int lane = 0; lane < LANES; lane++) {
-        mating.mother[lane] = mating.father[lane] = tournament(parents, rng);
-        if (rng_unit(rng) < settings->crossover)
-            mating.father[lane] = tournament(parents, rng);
-        choose_mutation(&mating, lane, parents->weights, settings, rng);
+        /* The first child is the first to learn, and may be the only one. */
+        bool heir = first + lane == 0 && settings->steps > 0 && !textbook;
+        int mother = heir ? population_fittest(parents) : tournament(parents, entrants, rng);
+        int father = !heir && rng_unit(rng) < settings->crossover
+                         ? tournament(parents, entrants, rng)
+                         : mother;
+        mating.mother[lane] = (int32_t)(population_genes(parents, mother) - parents->genes);
+        mating.father[lane] = (int32_t)(population_genes(parents, father) - parents->genes);
+        children->origins[first + lane] = MAX(parents->origins[mother], parents->origins[father]);
+        mating.share[lane] = heir ? 0 : TEXTBOOK_SHARE;
+        mating.size[lane] = (float)settings->mutation;
+        mating.growth[lane] = 1;
+        if (!textbook && !heir)
+            choose_mutation(&mating, lane, parents->weights, (float)settings->mutation, rng);
     }
-    SIMD_CHOOSE(operators)->conceive(parents, shape, &mating, children);
+    SIMD_CHOOSE(operators)->conceive(parents, &settings->method.shape, &mating,
+                                     population_genes(children, first));
 }
 
-void supplant(Population *parents, const Population *children, int litter)
+void breed(const Population *parents, const Settings *settings, Rng *rng, Population *children)
 {
-    int32_t chosen[LANES];
-    for (int lane = 0, at = litter * LANES; lane < LANES; lane++, at++) {
-        const Tally *child = &children->tallies[at], *parent = &parents->tallies[at];
-        chosen[lane] = child->loss <= parent->loss || isnan(parent->loss);
-        parents->tallies[at] = *(chosen[lane] ? child : parent);
+    for (int first = 0; first < children->size; first += LANES)
+        breed_pack(parents, settings, rng, children, first);
+}
+
+static void replace_pack(Population *parents, const Population *children, int first,
+                         const int32_t *chosen)
+{
+    for (int lane = 0, at = first; lane < LANES; lane++, at++) {
+        parents->tallies[at] = (chosen[lane] ? children : parents)->tallies[at];
+        parents->origins[at] = (chosen[lane] ? children : parents)->origins[at];
     }
-    SIMD_CHOOSE(operators)->overwrite(population_genes(parents, litter * LANES),
-                                      population_genes(children, litter * LANES), parents->weights,
-                                      chosen);
+    SIMD_CHOOSE(operators)->overwrite(population_genes(parents, first),
+                                      population_genes(children, first), parents->weights, chosen);
+}
+
+void survive_in_pairs(Population *parents, const Population *children)
+{
+    for (int first = 0; first < parents->size; first += LANES) {
+        int32_t chosen[LANES];
+        for (int lane = 0, at = first; lane < LANES; lane++, at++)
+            chosen[lane] = children->tallies[at].loss <= parents->tallies[at].loss ||
+                           isnan(parents->tallies[at].loss);
+        replace_pack(parents, children, first, chosen);
+    }
+}
+
+void survive_by_generation(Population *parents, const Population *children)
+{
+    int elite = population_fittest(parents), weakest = population_weakest(children);
+    bool kept = !isnan(parents->tallies[elite].loss);
+    population_move(parents, weakest, elite);
+    for (int first = 0; first < parents->size; first += LANES) {
+        int32_t chosen[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            chosen[lane] = !kept || first + lane != weakest;
+        replace_pack(parents, children, first, chosen);
+    }
 }

@@ -1,4 +1,4 @@
-/* The genetic operators: selection, crossover, mutation and survival, a litter at a time. */
+/* The genetic operators: selection, crossover, mutation and survival. */
 #ifndef BROOD_BREED_H
 #define BROOD_BREED_H
 
@@ -7,25 +7,27 @@
 #include "ga/population.h"
 #include "ga/settings.h"
 
-/* Fill a litter of children with the offspring of parents that tournaments choose. */
-void breed(const Population *parents, const Shape *shape, const Settings *settings, Rng *rng,
-           float *children);
-/* Each child takes the place of the parent in its lane, unless that is fitter: the best survives.
+/* Fill in the children, from parents that tournaments choose. */
+void breed(const Population *parents, const Settings *settings, Rng *rng, Population *children);
+/* Each child takes the place of one parent, unless that is fitter. */
+void survive_in_pairs(Population *parents, const Population *children);
+/* The children replace the parents; but the fittest of those, the elite, ousts the weakest child.
  */
-void supplant(Population *parents, const Population *children, int litter);
+void survive_by_generation(Population *parents, const Population *children);
 
-/* What sets each lane's child apart. */
+/* What sets the children of a pack apart. */
 typedef struct {
     int32_t mother[LANES], father[LANES]; /* where their first weights are among the genes */
     float growth[LANES];                  /* a factor on every weight */
     float share[LANES], size[LANES];      /* of the weights that mutate, and of each mutation */
+    bool uniform;                         /* crossover goes by single weights, not hidden units */
     uint32_t key;
 } Mating;
 
 typedef struct {
     void (*conceive)(const Population *parents, const Shape *shape, const Mating *mating,
                      float *children);
-    void (*overwrite)(float *litter, const float *children, int weights, const int32_t *chosen);
+    void (*overwrite)(float *pack, const float *children, int weights, const int32_t *chosen);
 } Operators;
 
 SIMD_DECLARE(const Operators, operators);

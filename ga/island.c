@@ -1,125 +1,181 @@
 #include "ga/island.h"
 
-#include "backprop/init.h"
-#include "backprop/recipe.h"
+#include "backprop/escape.h"
 #include "base/memory.h"
 #include "ga/breed.h"
-#include "net/coding.h"
+#include "ga/fitness.h"
+#include "ga/founders.h"
 
-#include <math.h>
+/* A linear controller that has a chance soon shows it. */
+enum { LINEAR_PATIENCE = 12 };
 
 Island island_new(int number)
 {
     return (Island){.number = number, .champion = {.merit = MERIT_WORST}};
 }
 
+static bool has_strategy(const Settings *settings, const Problem *problem)
+{
+    return problem->fitness && !settings->method.textbook;
+}
+
+static int usual_size(const Island *island, const Settings *settings)
+{
+    return settings->population / settings->islands +
+           (island->number < settings->population % settings->islands);
+}
+
 static void furnish(Island *island, const Offspring *offspring)
 {
     const Settings *settings = offspring->settings;
     const Problem *problem = offspring->task->problem;
-    int size = settings->population / settings->islands +
-               (island->number < settings->population % settings->islands);
-    island->population = population_new(size, offspring->children.weights);
-    island->sample = workset_new(problem, &offspring->shape, settings->sample);
+    int size = usual_size(island, settings);
+    if (island->champion.net.weights)
+        return;
     island->champion = champion_new(&problem->shape);
+    if (has_strategy(settings, problem)) {
+        size *= MOST_GROWTH;
+        island->strategy = strategy_new(offspring->weights, size);
+    } else {
+        island->parents = population_new(size, offspring->weights);
+    }
+    if (problem->fitness)
+        island->children = population_new(size, offspring->weights);
+    else
+        island->sample = (Sample){problem, &settings->method.shape,
+                                  .fixed = !settings->steps || settings->method.textbook};
 }
 
 void island_free(Island *island)
 {
-    population_free(&island->population);
-    workset_free(&island->sample);
     net_free(&island->champion.net);
+    population_free(&island->parents);
+    sample_free(&island->sample);
+    population_free(&island->children);
+    strategy_free(&island->strategy);
 }
 
 double island_bytes(const Settings *settings, const Problem *problem)
 {
-    int places = largest_island(settings) + LANES;
-    return places * ((double)shape_weights(&problem->shape) * sizeof(float) + sizeof(Tally)) +
-           workset_bytes(problem, settings->sample);
+    int size = largest_island(settings), weights = shape_weights(&problem->shape);
+    double champion = (double)weights * sizeof(float), parents = population_bytes(size, weights);
+    if (has_strategy(settings, problem))
+        return champion + MOST_GROWTH * parents + strategy_bytes(weights, MOST_GROWTH * size);
+    return champion + parents +
+           (problem->fitness ? parents : workset_bytes(problem, settings->sample));
 }
 
+/* Waiting children are not saved, since the same ones are bred again; their losses are. */
 void island_archive(Archive *archive, Island *island, Offspring *offspring)
 {
-    progress_archive(archive, &island->progress);
-    if (island->progress.steps == 0)
+    bool furnished = island->champion.net.weights;
+    int due = (int)island->due, way = (int)island->way;
+    archive_bool(archive, &furnished);
+    if (!furnished)
         return;
-    if (archive->reading)
-        furnish(island, offspring);
-    archive_bool(archive, &island->settled);
+    furnish(island, offspring);
+    archive_large(archive, &island->steps, 0, INT64_MAX / 2);
+    cost_archive(archive, &island->cost);
+    archive_bool(archive, &island->solved);
+    archive_int(archive, &due, DUE_FOUNDERS, DUE_RESTART);
+    archive_int(archive, &way, WAY_NONE, offspring->settings->steps > 0 ? WAY_POLISH : WAY_NONE);
+    island->due = (Due)due;
+    island->way = (Way)way;
     stall_archive(archive, &island->stall);
     champion_archive(archive, &island->champion);
-    workset_archive(archive, &island->sample);
-    population_archive(archive, &island->population);
-}
-
-/* Ways to start take turns, among neighbours and among an island's own starts. */
-static int64_t turn_of(const Island *island)
-{
-    return island->number + island->progress.restarts +
-           (!island->settled && island->progress.steps > 0);
-}
-
-/* The trend is a gradient, which the pure algorithm must do without. */
-static void draw_founders(Island *island, Offspring *offspring, Rng *rng)
-{
-    const Task *task = offspring->task;
-    const Patterns *patterns = &task->problem->patterns;
-    const Shape *shape = &offspring->shape;
-    bool stairs =
-        staircase_fits(shape, patterns) && !task->problem->held_back && turn_of(island) % 2 == 0;
-    bool trend = stairs && offspring->settings->lessons > 0;
-    if (trend) {
-        init_find_trend(shape, &island->sample.batch, offspring->trend);
-        offspring->presentations += island->sample.batch.count;
-    }
-    for (int i = 0; i < population_litters(&offspring->children) * LANES; i++) {
-        float *genes = population_genes(&offspring->children, i);
-        if (task->start && island->progress.steps == 0)
-            net_to_training(task->start, patterns->input, genes, LANES);
-        else if (stairs)
-            init_staircase(shape, patterns, trend && i % 2 ? offspring->trend : NULL, rng, genes,
-                           LANES);
-        else
-            init_scattered(shape, patterns, rng, genes, LANES);
+    archive_tag(archive, "evaluated");
+    archive_int(archive, &island->evaluated, 0,
+                island->children.genes ? island_children(island, offspring) : 0);
+    for (int i = 0; i < island->evaluated; i++)
+        archive_double(archive, &island->children.tallies[i].loss);
+    if (island->strategy.mean) {
+        archive_bool(archive, &island->linear);
+        archive_double(archive, &island->initial_loss);
+        strategy_archive(archive, &island->strategy);
+    } else if (island->steps > 0) {
+        if (!offspring->task->problem->fitness)
+            sample_archive(archive, &island->sample);
+        population_archive(archive, &island->parents);
     }
 }
 
-static void measure_parents(Island *island, Offspring *offspring)
+int island_children(const Island *island, const Offspring *offspring)
 {
-    for (int litter = 0; island->settled && litter < population_litters(&island->population);
-         litter++)
-        offspring_measure(offspring, &island->population, litter, &island->sample);
+    int growth = island->strategy.mean ? 1 << island->cost.restarts / 2 % 3 : 1;
+    return growth * usual_size(island, offspring->settings);
 }
 
-/* Everything that can be abandoned, since it changes nothing but the nursery. */
-static bool bear_children(Island *island, Offspring *offspring, const float *immigrant, Rng *rng)
+Rng island_stream(const Island *island, const Offspring *offspring, Due part)
 {
-    Population *children = &offspring->children;
-    children->size = island->population.size;
-    offspring->noise = noise_for(offspring->task->problem, turn_of(island));
-    if (!island->settled)
-        draw_founders(island, offspring, rng);
-    for (int litter = 0; island->settled && litter < population_litters(children); litter++)
-        breed(&island->population, &offspring->shape, offspring->settings, rng,
-              population_genes(children, litter * LANES));
-    if (island->settled && immigrant)
-        population_set(children, population_weakest(&island->population), immigrant);
-    for (int litter = 0; litter < population_litters(children); litter++)
-        if (!offspring_raise(offspring, litter, &island->sample, rng))
+    Rng own = rng_branch(rng_seeded(offspring->task->seed), (uint64_t)island->number);
+    return rng_branch(own, 4 * (uint64_t)island->steps + part);
+}
+
+static bool validate(Island *island, Offspring *offspring, const Population *population,
+                     int individual, Rng *rng)
+{
+    offspring_propose(offspring, population, individual);
+    offspring->unfinished =
+        !validator_weigh(&offspring->validator, &island->champion, &island->sample, rng);
+    return !offspring->unfinished;
+}
+
+static bool catch_up(Island *island, Offspring *offspring)
+{
+    Population *parents = &island->parents;
+    Rng rng = island_stream(island, offspring, DUE_RESTART);
+    if (island->due == DUE_SCORES) {
+        if (!offspring_score(offspring, parents, &island->sample.set.batch, island->way))
             return false;
+        island->due = DUE_NOTHING;
+    } else if (island->due == DUE_RESTART) {
+        if (!offspring->task->problem->fitness &&
+            !validate(island, offspring, parents, population_fittest(parents), &rng))
+            return false;
+        island->cost.restarts++;
+        island->due = DUE_FOUNDERS;
+    }
+    island->cost.presentations += offspring_take_presentations(offspring);
     return true;
 }
 
-static double submit(Island *island, Offspring *offspring, const float *genes, Rng *rng)
+/* The same call gives the same children, as long as the island has not moved on. */
+static bool bear_children(Island *island, Offspring *offspring, Population *children,
+                          const float *immigrant, Rng *rng)
 {
-    validator_receive(&offspring->validator, genes, LANES, ORIGIN_RANDOM);
-    validator_weigh(&offspring->validator, &island->champion, &island->sample, rng);
-    return offspring->validator.candidate.merit.error;
+    children->size = island_children(island, offspring);
+    if (island->strategy.mean) {
+        if (island->due == DUE_FOUNDERS)
+            founders_aim(island, offspring);
+        strategy_breed(&island->strategy, children, rng);
+    } else if (island->due == DUE_FOUNDERS) {
+        return founders_draw(island, offspring, children, rng);
+    } else {
+        breed(&island->parents, offspring->settings, rng, children);
+        /* The mark is of a generation that failed on this sample. */
+        bool stuck = island->way == WAY_ESCAPE && isfinite(island->stall.mark);
+        for (int i = 0; stuck && i < children->size; i++)
+            if (rng_unit(rng) < 0.8F)
+                escape_redraw_unit(&offspring->settings->method.shape, rng,
+                                   population_genes(children, i), LANES);
+    }
+    if (immigrant)
+        population_set(children, children->size - 1, immigrant);
+    return true;
 }
 
-static const float *fittest_genes(const Island *island)
+static void choose_survivors(Island *island, const Offspring *offspring, const Population *children)
 {
-    return population_genes(&island->population, population_fittest(&island->population));
+    Population *parents = &island->parents;
+    if (island->due == DUE_FOUNDERS) {
+        for (int i = 0; i < population_packs(parents) * LANES; i++)
+            parents->tallies[i].loss = NAN;
+        stall_reset(&island->stall);
+        island->due = DUE_NOTHING;
+    }
+    (offspring->settings->method.textbook ? survive_by_generation : survive_in_pairs)(parents,
+                                                                                      children);
+    island->leader = parents->tallies[population_fittest(parents)];
 }
 
 /* The fittest child that gets the whole sample right, or -1. */
@@ -133,81 +189,135 @@ static int fittest_clean(const Population *children)
     return clean;
 }
 
-static void review(Island *island, Offspring *offspring, Rng *rng)
+static bool live_on_patterns(Island *island, Offspring *offspring, const float *immigrant)
 {
     const Problem *problem = offspring->task->problem;
-    Population *population = &island->population;
-    island->leader = population->tallies[population_fittest(population)];
-    int clean = solving_ends(problem) ? fittest_clean(&offspring->children) : -1;
+    Population *children = &offspring->children;
+    Rng rng = island_stream(island, offspring, DUE_NOTHING);
+    if (island->steps == 0)
+        sample_draw(&island->sample, local_search_sample(offspring->settings, problem), &rng);
+    if (!bear_children(island, offspring, children, immigrant, &rng) ||
+        !offspring_train(offspring, children,
+                         (Learning){island->way, 0, &island->sample, island_turn(island), &rng}))
+        return false;
+    int candidate = problem->held_back > 0  ? population_fittest(children)
+                    : solving_ends(problem) ? fittest_clean(children)
+                                            : -1;
+    if (candidate >= 0 && !validate(island, offspring, children, candidate, &rng))
+        return false;
+    choose_survivors(island, offspring, children);
     if (problem->held_back > 0) {
-        stall_note(&island->stall, submit(island, offspring, fittest_genes(island), rng), 0.001);
+        stall_note(&island->stall, offspring->validator.candidate.merit.error, 0.001);
         /* No sweep restocks a sample of noisy rows, so each generation gets a new one. */
-        workset_draw(&island->sample, trainable_patterns(problem), rng);
-        if (island->sample.picks)
-            measure_parents(island, offspring);
-    } else if (clean < 0) {
-        stall_note(&island->stall, island->leader.loss, offspring->lbfgs.size ? 0.1 : 0.02);
+        workset_draw(&island->sample.set, trainable_patterns(problem), &rng);
+    } else if (candidate < 0) {
+        stall_note(&island->stall, island->leader.loss, island->way >= WAY_LBFGS ? 0.1 : 0.02);
+        island->way = island->way == WAY_POLISH ? WAY_ESCAPE : island->way;
     } else {
-        submit(island, offspring, population_genes(&offspring->children, clean), rng);
-        island->leader = offspring->children.tallies[clean];
-        if (!island->sample.picks || island->champion.solved)
-            return;
-        measure_parents(island, offspring);
-        stall_reset(&island->stall);
+        island->leader = children->tallies[candidate];
+        if (island->way == WAY_ESCAPE && offspring->validator.candidate.merit.wrong < 0.01)
+            island->way = WAY_POLISH;
+        if (island->sample.set.picks)
+            stall_reset(&island->stall);
     }
+    if (candidate >= 0 && island->sample.set.picks)
+        island->due = DUE_SCORES;
+    if (island->champion.solved)
+        island->leader = (Tally){-INFINITY, island->leader.error, 0};
+    island->cost.presentations += offspring_take_presentations(offspring);
+    return true;
 }
 
-static void choose_survivors(Island *island, const Population *children)
+/*
+ * A fitness has no scale of its own. So progress is a share of what has been gained since the
+ * restart, or of what the goal still asks if that is less. Later restarts settle for less.
+ */
+static void note_fitness(Island *island, const Problem *problem)
 {
-    Population *population = &island->population;
-    if (!island->settled) {
-        for (int i = 0; i < population_litters(population) * LANES; i++)
-            population->tallies[i].loss = NAN;
-        stall_reset(&island->stall);
-        island->settled = true;
-    }
-    for (int litter = 0; litter < population_litters(population); litter++)
-        supplant(population, children, litter);
+    double loss = island->leader.loss, patience = (double)island->cost.restarts + 1;
+    double left = isfinite(problem->goal) ? loss + problem->goal : fabs(loss) / 10;
+    double share = island->linear ? 0.05 : 0.02 / patience;
+    if (!isfinite(island->initial_loss))
+        island->initial_loss = loss;
+    if (loss + share * fmin(fabs(island->initial_loss - loss), left) < island->stall.mark)
+        island->stall = (Stall){loss, 0};
+    else
+        island->stall.idle++;
 }
 
-static void begin_life(Island *island, Offspring *offspring, Rng *rng)
+/* An immigrant was not drawn from the strategy, and can teach it only where to go. */
+static void adapt_strategy(Island *island, const Population *children, const float *immigrant)
 {
-    const Task *task = offspring->task;
-    if (!island->population.genes)
-        furnish(island, offspring);
-    workset_draw(&island->sample, trainable_patterns(task->problem), rng);
+    if (!immigrant)
+        strategy_adapt(&island->strategy, children);
+    else if (population_fittest(children) == children->size - 1)
+        COPY(island->strategy.mean, immigrant, children->weights);
+}
+
+static bool live_on_fitness(Island *island, Offspring *offspring, const float *immigrant)
+{
+    Population *children = &island->children;
+    if (!island->born) {
+        Rng rng = island_stream(island, offspring, DUE_NOTHING);
+        if (!bear_children(island, offspring, children, immigrant, &rng))
+            return false;
+        island->born = true;
+    }
+    if (island_waits(island))
+        return false;
+    for (int i = island->evaluated; i < children->size; i++)
+        children->tallies[i].loss = INFINITY;
+    island->born = false;
+    island->evaluated = 0;
+    if (island->strategy.mean) {
+        adapt_strategy(island, children, immigrant);
+        island->leader = children->tallies[population_fittest(children)];
+    } else {
+        choose_survivors(island, offspring, children);
+    }
+    note_fitness(island, offspring->task->problem);
+    if (island->linear && stall_outlasts(&island->stall, LINEAR_PATIENCE))
+        island->due = DUE_FOUNDERS;
+    return true;
 }
 
 bool island_advance(Island *island, Offspring *offspring, const float *immigrant)
 {
-    Progress *progress = &island->progress;
-    Rng rng = rng_branch(rng_branch(rng_seeded(offspring->task->seed), (uint64_t)island->number),
-                         (uint64_t)progress->steps);
-    offspring->presentations = offspring->validator.presentations = 0;
-    if (progress->steps == 0)
-        begin_life(island, offspring, &rng);
-    if (!bear_children(island, offspring, immigrant, &rng))
+    furnish(island, offspring);
+    offspring_take_presentations(offspring);
+    if (!catch_up(island, offspring) ||
+        !(offspring->task->problem->fitness ? live_on_fitness : live_on_patterns)(island, offspring,
+                                                                                  immigrant))
         return false;
-    progress->restarts += !island->settled && progress->steps > 0;
-    choose_survivors(island, &offspring->children);
-    review(island, offspring, &rng);
-    if (!island->champion.solved && stall_outlasts(&island->stall, offspring->task->patience)) {
-        submit(island, offspring, fittest_genes(island), &rng);
-        island->settled = false;
-    }
-    if (island->champion.solved)
-        island->leader = (Tally){-INFINITY, island->leader.error, 0};
-    progress->steps++;
-    progress->presentations += offspring->presentations + offspring->validator.presentations;
-    progress->solved = island->champion.solved;
+    if (!island->linear && stall_outlasts(&island->stall, offspring->task->patience))
+        island->due = DUE_RESTART;
+    island->steps++;
+    island->solved = island->champion.solved;
     return true;
+}
+
+void island_emigrate(const Island *island, float *migrant)
+{
+    const Strategy *strategy = &island->strategy;
+    if (strategy->mean)
+        COPY(migrant, strategy->mean, strategy->weights);
+    else
+        population_get(&island->parents, population_fittest(&island->parents), migrant);
+}
+
+void island_take_start(Island *island, Offspring *offspring)
+{
+    furnish(island, offspring);
+    fitness_evaluate_start(island, offspring->task);
+    island->solved = island->champion.solved;
 }
 
 void island_challenge(const Island *island, Offspring *offspring, Champion *best)
 {
-    if (island->progress.steps == 0)
+    if (island->champion.net.weights)
+        champion_challenge(best, &island->champion);
+    if (island->steps == 0 || offspring->task->problem->fitness)
         return;
-    champion_challenge(best, &island->champion);
-    validator_receive(&offspring->validator, fittest_genes(island), LANES, ORIGIN_RANDOM);
+    offspring_propose(offspring, &island->parents, population_fittest(&island->parents));
     validator_challenge(&offspring->validator, best);
 }

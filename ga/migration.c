@@ -2,15 +2,13 @@
 
 #include "base/memory.h"
 
-#include <math.h>
-
 Migration migration_new(int number, const Offspring *offspring)
 {
     Migration migration = {.island = island_new(number)};
     for (int parity = 0; parity < 2; parity++) {
-        migration.verdicts[parity] = allocate(1, verdict_size(offspring->settings->interval));
-        migration.emigrants[parity] = NEW(float, 2 * offspring->children.weights);
-        migration.immigrants[parity] = migration.emigrants[parity] + offspring->children.weights;
+        migration.records[parity] = allocate(1, interval_size(offspring->settings->interval));
+        migration.emigrants[parity] = NEW(float, 2 * migrant_length(offspring));
+        migration.immigrants[parity] = migration.emigrants[parity] + migrant_length(offspring);
     }
     return migration;
 }
@@ -19,63 +17,66 @@ void migration_free(Migration *migration)
 {
     island_free(&migration->island);
     for (int parity = 0; parity < 2; parity++) {
-        free(migration->verdicts[parity]);
+        free(migration->records[parity]);
         free(migration->emigrants[parity]);
     }
 }
 
 void migration_archive(Archive *archive, Migration *migration, Offspring *offspring)
 {
+    const Settings *settings = offspring->settings;
+    cost_archive(archive, &migration->earlier);
     island_archive(archive, &migration->island, offspring);
     for (int parity = 0; parity < 2; parity++) {
-        verdict_archive(archive, migration->verdicts[parity], offspring->settings->interval);
+        interval_archive(archive, migration->records[parity], settings->interval);
+        if (settings->islands == 1 || migration->island.steps < settings->interval)
+            continue;
         archive_tag(archive, "migrants");
-        archive_words(archive, migration->emigrants[parity],
-                      2 * (size_t)offspring->children.weights);
+        archive_words(archive, migration->emigrants[parity], 2 * (size_t)migrant_length(offspring));
     }
 }
 
-static bool live_generation(Migration *migration, Offspring *offspring, int64_t stretch,
+static bool live_generation(Migration *migration, Offspring *offspring, int64_t number,
                             int generation)
 {
     Island *island = &migration->island;
-    Verdict *verdict = migration->verdicts[stretch % 2];
-    Progress before = island->progress;
-    bool arrival = generation == 0 && stretch >= 2 && offspring->settings->islands > 1;
-    if (!island_advance(island, offspring, arrival ? migration->immigrants[stretch % 2] : NULL))
+    Interval *record = migration->records[number % 2];
+    bool arrival = generation == 0 && number >= 2 && offspring->settings->islands > 1;
+    if (!island_advance(island, offspring, arrival ? migration->immigrants[number % 2] : NULL))
         return false;
-    Tally tally = island->leader;
-    verdict->restarts += island->progress.restarts - before.restarts;
-    verdict->presentations += island->progress.presentations - before.presentations;
-    verdict->entries[generation] = (Generation){verdict->restarts, verdict->presentations,
-                                                tally.loss, tally.error, tally.wrong};
-    if (generation + 1 == offspring->settings->interval)
-        population_get(&island->population, population_fittest(&island->population),
-                       migration->emigrants[stretch % 2]);
+    Tally leader = island->leader;
+    record->cost = cost_sum(island->cost, -1, migration->earlier);
+    record->entries[generation] =
+        (Generation){record->cost, leader.loss, leader.error, leader.wrong};
+    if (generation + 1 == offspring->settings->interval) {
+        migration->earlier = island->cost;
+        island_emigrate(island, migration->emigrants[number % 2]);
+    }
     return true;
 }
 
-const Verdict *migration_advance(Migration *migration, Offspring *offspring, int64_t stretch)
+const Interval *migration_advance(Migration *migration, Offspring *offspring, int64_t number)
 {
-    const Progress *progress = &migration->island.progress;
-    Verdict *verdict = migration->verdicts[stretch % 2];
+    const Island *island = &migration->island;
+    const Watch *watch = offspring->pause.watch;
+    Interval *record = migration->records[number % 2];
     int interval = offspring->settings->interval;
-    int64_t start = stretch * interval;
-    int length = (int)CLAMP(offspring->watch->step_limit - start, 0, interval);
-    int generation = (int)CLAMP(progress->steps - start, 0, interval);
-    if (generation == 0)
-        verdict->restarts = verdict->presentations = 0;
-    while (generation < length && !progress->solved && !offspring->pausing &&
-           live_generation(migration, offspring, stretch, generation))
+    int64_t start = number * interval;
+    int length = (int)CLAMP(watch->step_limit - start, 0, interval);
+    int generation = (int)CLAMP(island->steps - start, 0, interval);
+    while (generation < length && !island->solved && !offspring->pause.wanted &&
+           live_generation(migration, offspring, number, generation))
         generation++;
-    verdict->reached = verdict->furthest = generation;
-    for (int unlived = generation; offspring->watch->trace && unlived < interval; unlived++)
-        verdict->entries[unlived] =
-            (Generation){verdict->restarts, verdict->presentations, INFINITY, 0, 0};
-    verdict->winner = migration->island.number;
-    if (progress->solved && progress->steps <= start + interval)
-        verdict->ending = STRETCH_SOLVED;
+    if (generation < interval)
+        record->cost = cost_sum(island->cost, -1, migration->earlier);
+    record->reached = record->furthest = generation;
+    for (int unlived = generation; watch->trace && unlived < interval; unlived++)
+        record->entries[unlived] = (Generation){record->cost, INFINITY, 0, 0};
+    record->winner = island->number;
+    record->swept_error = champion_swept_error(&island->champion, offspring->task->problem);
+    if (island->solved && island->steps <= start + interval)
+        record->ending = INTERVAL_SOLVED;
     else
-        verdict->ending = generation < length ? STRETCH_CUT : STRETCH_WHOLE;
-    return verdict;
+        record->ending = generation < length ? INTERVAL_CUT : INTERVAL_WHOLE;
+    return record;
 }

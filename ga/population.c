@@ -7,13 +7,21 @@
 Population population_new(int size, int weights)
 {
     ptrdiff_t places = DIVIDE_UP(size, LANES) * LANES;
-    return (Population){size, weights, NEW_ALIGNED(float, places *weights), NEW(Tally, places)};
+    return (Population){size, weights, NEW_ALIGNED(float, places *weights), NEW(Tally, places),
+                        NEW(Origin, places)};
 }
 
 void population_free(Population *population)
 {
     free(population->genes);
     free(population->tallies);
+    free(population->origins);
+}
+
+double population_bytes(int size, int weights)
+{
+    return DIVIDE_UP(size, LANES) * LANES *
+           ((double)weights * sizeof(float) + sizeof(Tally) + sizeof(Origin));
 }
 
 void population_archive(Archive *archive, Population *population)
@@ -23,23 +31,38 @@ void population_archive(Archive *archive, Population *population)
         archive_double(archive, &population->tallies[i].loss);
         archive_double(archive, &population->tallies[i].error);
         archive_int(archive, &population->tallies[i].wrong, 0, INT32_MAX);
+        int origin = (int)population->origins[i];
+        archive_int(archive, &origin, ORIGIN_RANDOM, ORIGIN_SAVED);
+        population->origins[i] = (Origin)origin;
     }
     archive_words(archive, population->genes,
-                  (size_t)population_litters(population) * (size_t)population->weights * LANES);
+                  (size_t)population_packs(population) * (size_t)population->weights * LANES);
 }
 
-void population_get(const Population *population, int individual, float *weights)
+void population_get(const Population *population, int individual, float *migrant)
 {
     const float *genes = population_genes(population, individual);
     for (ptrdiff_t i = 0; i < population->weights; i++)
-        weights[i] = genes[i * LANES];
+        migrant[i] = genes[i * LANES];
+    migrant[population->weights] = (float)population->origins[individual];
 }
 
-void population_set(Population *population, int individual, const float *weights)
+void population_set(Population *population, int individual, const float *migrant)
 {
     float *genes = population_genes(population, individual);
     for (ptrdiff_t i = 0; i < population->weights; i++)
-        genes[i * LANES] = weights[i];
+        genes[i * LANES] = migrant[i];
+    float origin = migrant[population->weights];
+    population->origins[individual] =
+        origin >= 0 && origin <= ORIGIN_SAVED ? (Origin)origin : ORIGIN_RANDOM;
+}
+
+void population_move(Population *population, int to, int from)
+{
+    for (ptrdiff_t i = 0; i < population->weights; i++)
+        population_genes(population, to)[i * LANES] = population_genes(population, from)[i * LANES];
+    population->tallies[to] = population->tallies[from];
+    population->origins[to] = population->origins[from];
 }
 
 int population_fittest(const Population *population)

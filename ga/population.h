@@ -1,21 +1,23 @@
-/* Individuals side by side: LANES of them make a litter, in which each weight is a pack. */
+/* Individuals side by side: LANES of them make a pack, in which each weight is a vector. */
 #ifndef BROOD_POPULATION_H
 #define BROOD_POPULATION_H
 
-#include "base/archive.h"
 #include "net/pass.h"
+#include "run/trainer.h"
 
 typedef struct {
     int size, weights;
     float *genes;
     Tally *tallies; /* the lower an individual's loss, the fitter it is */
+    Origin *origins;
 } Population;
 
 Population population_new(int size, int weights);
 void population_free(Population *population);
+double population_bytes(int size, int weights);
 void population_archive(Archive *archive, Population *population);
 
-static inline int population_litters(const Population *population)
+static inline int population_packs(const Population *population)
 {
     return DIVIDE_UP(population->size, LANES);
 }
@@ -27,9 +29,11 @@ static inline float *population_genes(const Population *population, int individu
            individual % LANES;
 }
 
-/* Copy an individual's weights out of its litter, or into it. */
-void population_get(const Population *population, int individual, float *weights);
-void population_set(Population *population, int individual, const float *weights);
+/* Copy an individual out of its pack, or into it, as a migrant: its weights, then its origin. */
+void population_get(const Population *population, int individual, float *migrant);
+void population_set(Population *population, int individual, const float *migrant);
+/* Copy an individual over another. */
+void population_move(Population *population, int to, int from);
 
 int population_fittest(const Population *population);
 int population_weakest(const Population *population);

@@ -1,32 +1,41 @@
-/* What islands tell each other of a stretch of generations: one record, merged in their order. */
+/* What islands tell each other of a migration interval: one record, merged in their order. */
 #ifndef BROOD_GA_PROGRESS_H
 #define BROOD_GA_PROGRESS_H
 
 #include "run/trainer.h"
 
-/* A generation's fittest individual, and what it has cost since the stretch began. */
 typedef struct {
-    int64_t restarts, presentations;
+    int64_t restarts, presentations, evaluations;
+} Cost;
+
+/* a + sign * b */
+Cost cost_sum(Cost a, int sign, Cost b);
+void cost_archive(Archive *archive, Cost *cost);
+
+/* A generation's fittest individual, and the cost since the interval began. */
+typedef struct {
+    Cost cost;
     double loss, error;
     int32_t wrong;
 } Generation;
 
-/* The first island, by number, that did not just live through the stretch decides the ending. */
-typedef enum { STRETCH_WHOLE, STRETCH_SOLVED, STRETCH_CUT } Ending;
+/* The first island, by number, that did not just live through the interval decides its ending. */
+typedef enum { INTERVAL_WHOLE, INTERVAL_SOLVED, INTERVAL_CUT } Ending;
 
 typedef struct {
     int32_t ending;
-    int32_t winner;   /* the island that solved the problem */
-    int32_t reached;  /* generations: the winner's, or else the fewest of any island */
-    int32_t furthest; /* the most of any island */
-    int32_t pausing;  /* a member of the crew wants to */
-    int64_t restarts, presentations;
-    Generation entries[]; /* for each generation, if there is a trace */
-} Verdict;
+    int32_t winner;            /* the island that solved the problem */
+    int32_t reached;           /* generations: the winner's, or else the fewest of any island */
+    int32_t furthest;          /* the most of any island */
+    bool pausing, out_of_time; /* on any rank */
+    double swept_error;        /* the winner's: see Progress.error */
+    Cost cost;
+    Generation entries[]; /* for each generation; merged only if there is a trace */
+} Interval;
 
-size_t verdict_size(int entries);
+size_t interval_size(int entries);
 /* A Merge. Islands after the winner do not count, so one process need not run them. */
-void verdict_merge(void *lower, const void *higher, size_t size);
-void verdict_archive(Archive *archive, Verdict *verdict, int entries);
+void interval_merge(void *lower, const void *higher, size_t size);
+void interval_archive(Archive *archive, Interval *interval, int entries);
 
 #endif

@@ -1,15 +1,18 @@
 #ifndef BROOD_GA_SETTINGS_H
 #define BROOD_GA_SETTINGS_H
 
+#include "backprop/method.h"
 #include "backprop/workset.h"
 
 /* What the options of the genetic algorithm set. */
 typedef struct {
+    Method method;
     int population, islands;
-    int lessons;  /* backpropagation steps a generation */
-    int sample;   /* patterns to judge by; 0 for all */
+    int steps;    /* of backpropagation, for each child */
+    int sample;   /* patterns to estimate the error on; 0 for all */
     int interval; /* generations between migrations */
     double crossover, mutation, rate;
+    bool replicated; /* each rank has every island, and the ranks split the scoring */
 } Settings;
 
 static inline int largest_island(const Settings *settings)
@@ -17,10 +20,16 @@ static inline int largest_island(const Settings *settings)
     return DIVIDE_UP(settings->population, settings->islands);
 }
 
-/* How many patterns an individual's fitness is measured on. */
+/* How many patterns an individual's loss is measured on. */
 static inline int scored_patterns(const Settings *settings, const Problem *problem)
 {
     return settings->sample ? settings->sample : trainable_patterns(problem);
+}
+
+/* A fitness has inputs of any size, which no coding touches. */
+static inline InputKind input_kind(const Problem *problem)
+{
+    return problem->fitness ? INPUT_ROWS : problem->patterns.input;
 }
 
 #endif

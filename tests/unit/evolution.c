@@ -1,8 +1,11 @@
-/* The genetic operators, and that no pause changes the course of either trainer. */
+/* The genetic operators, the strategy, and that no pause changes the course of either trainer. */
 #include "backprop/trainer.h"
 #include "base/memory.h"
 #include "ga/breed.h"
+#include "ga/strategy.h"
 #include "ga/trainer.h"
+#include "net/answer.h"
+#include "net/apply.h"
 #include "tests/check.h"
 
 #include <string.h>
@@ -26,9 +29,9 @@ static void check_children(int size)
     Population parents = marked_population(size), children = marked_population(LANES);
     Rng rng = rng_seeded(1);
     int mixed = 0, ranks = 0;
-    breed(&parents, &small, &(Settings){.crossover = 1}, &rng, children.genes);
+    breed(&parents, &(Settings){.method.shape = small, .crossover = 1}, &rng, &children);
     for (int child = 0; child < LANES; child++) {
-        float w[4 * 4 + 2 * 5];
+        float w[4 * 4 + 2 * 5 + 1];
         population_get(&children, child, w);
         for (int j = 0; j < 4; j++) {
             for (int i = 1; i < 4; i++)
@@ -56,7 +59,7 @@ static void only_fitter_children_survive(void)
                children = population_new(LANES, parents.weights);
     for (int i = 0; i < LANES; i++)
         children.tallies[i].loss = i == 9 ? NAN : 4.5;
-    supplant(&parents, &children, 0);
+    survive_in_pairs(&parents, &children);
     for (int i = 0; i < LANES; i++) {
         bool kept = i <= 4 || i == 9;
         CHECK(parents.tallies[i].loss == (kept ? i : 4.5));
@@ -66,6 +69,116 @@ static void only_fitter_children_survive(void)
     population_free(&children);
 }
 
+static void the_textbook_mixes_single_weights_and_keeps_one_elite(void)
+{
+    Population parents = marked_population(LANES), children = marked_population(LANES);
+    Settings settings = {.method = {.textbook = true, .shape = small}, .crossover = 1};
+    Rng rng = rng_seeded(1);
+    int mixed_units = 0, mutants = 0;
+    breed(&parents, &settings, &rng, &children);
+    for (int i = 0; i < LANES; i++)
+        mixed_units += *population_genes(&children, i) != population_genes(&children, i)[LANES];
+    CHECK(mixed_units >= LANES / 4);
+    settings.mutation = 0.01;
+    breed(&parents, &settings, &rng, &children);
+    for (int i = 0; i < LANES * children.weights; i++)
+        mutants += children.genes[i] != rintf(children.genes[i]);
+    CHECK_NEAR(mutants, 0.1 * LANES * children.weights, 15);
+    for (int i = 0; i < LANES; i++)
+        children.tallies[i].loss = i == 5 ? 200 : 100;
+    survive_by_generation(&parents, &children);
+    for (int i = 0; i < LANES; i++) {
+        CHECK(parents.tallies[i].loss == (i == 5 ? 0 : 100));
+        CHECK(*population_genes(&parents, i) == (i == 5 ? 1 : *population_genes(&children, i)));
+    }
+    population_free(&parents);
+    population_free(&children);
+}
+
+/* A valley along the diagonal, which no step sizes of single weights can follow. */
+static double valley(const float *genes, int weights, double steepness)
+{
+    double sum = 0, squares = 0;
+    for (ptrdiff_t i = 0; i < weights; i++) {
+        sum += genes[i * LANES];
+        squares += (double)genes[i * LANES] * genes[i * LANES];
+    }
+    return sum * sum / weights + steepness * (squares - sum * sum / weights);
+}
+
+/* Generations until the loss is a hundredth of that at the start. */
+static int descend_valley(int weights, double steepness)
+{
+    Strategy strategy = strategy_new(weights, 12);
+    Population children = population_new(12, weights);
+    Rng rng = rng_seeded(1);
+    for (int i = 0; i < weights; i++) {
+        strategy.mean[i] = 1;
+        strategy.steps[i] = 0.1F;
+    }
+    strategy_begin(&strategy, false);
+    int generations = 0;
+    do {
+        strategy_breed(&strategy, &children, &rng);
+        for (int i = 0; i < children.size; i++)
+            children.tallies[i].loss = valley(population_genes(&children, i), weights, steepness);
+        strategy_adapt(&strategy, &children);
+    } while (++generations < 1000 && children.tallies[0].loss > 0.01 * weights);
+    strategy_free(&strategy);
+    population_free(&children);
+    return generations;
+}
+
+static void the_strategy_follows_a_valley_in_one_block_and_in_several(void)
+{
+    CHECK(descend_valley(20, 1e4) < 300);
+    CHECK(descend_valley(140, 30) < 800);
+}
+
+static void check_answers(Shape shape)
+{
+    Rng rng = rng_seeded(2);
+    Net net = net_new(&shape);
+    float inputs[32], expected[32], outputs[32];
+    for (int i = 0; i < shape_weights(&shape); i++)
+        net.weights[i] = rng_normal(&rng);
+    for (int i = 0; i < shape.inputs; i++)
+        outputs[i] = inputs[i] = i == 1 ? NAN : rng_normal(&rng);
+    int64_t given = net_answers_given();
+    net_apply(&net, inputs, 1, expected);
+    net_answer(&net, outputs, outputs);
+    CHECK(net_answers_given() == given + 1);
+    for (int k = 0; k < shape.outputs; k++)
+        CHECK(outputs[k] == expected[k]);
+    net_free(&net);
+}
+
+static void one_row_is_answered_as_a_batch_is(void)
+{
+    static const int sizes[][3] = {{1, 1, 1}, {6, 6, 1}, {3, 8, 5}, {19, 37, 27}, {2, 1100, 2}};
+    CpuPath usual = cpu_path();
+    for (int path = 0; path < CPU_PATHS && cpu_supports((CpuPath)path); path++) {
+        cpu_path_set((CpuPath)path);
+        for (int i = 0; i < LENGTH(sizes); i++)
+            for (int kind = 0; kind < 12; kind++)
+                check_answers((Shape){sizes[i][0], sizes[i][1], sizes[i][2], (Activation)(kind / 4),
+                                      (Head)(kind % 4), 2});
+    }
+    cpu_path_set(usual);
+}
+
+/* Not linear, and not a number for some networks. */
+static double fit_of_a_wave(const Net *net)
+{
+    double misses = 0;
+    for (int i = -4; i <= 4; i++) {
+        float output;
+        net_answer(net, &(float){(float)i}, &output);
+        misses += fabs(output - (i * i % 3 ? 0.8 : 0.3));
+    }
+    return net->weights[1] < -1 ? NAN : -misses;
+}
+
 static int32_t scrambled(int32_t k)
 {
     return (int32_t)((uint32_t)(k * k) * 0x9e3779b1U >> 31) & (k % 7 == 0);
@@ -73,20 +186,25 @@ static int32_t scrambled(int32_t k)
 
 typedef struct {
     Watch watch;
-    int asked, period;
+    int asked, period, leaves, next_leave;
     uint64_t trace;
 } Interrupter;
 
 static bool wants_pause(Watch *watch)
 {
     Interrupter *self = (Interrupter *)watch;
-    watch->leaving = self->asked % 3 == 0;
-    return self->period > 0 && ++self->asked % self->period == 0;
+    bool pauses = self->period > 0 && ++self->asked % self->period == 0;
+    /* Ever more rarely, so that even a long generation ends. */
+    watch->leaving = pauses && self->asked >= self->next_leave;
+    if (watch->leaving)
+        self->next_leave = self->asked + ++self->leaves;
+    return pauses;
 }
 
 static void hash_row(Watch *watch, const TraceRow *row)
 {
-    double values[] = {(double)row->step, (double)row->presentations, row->error, row->wrong};
+    double values[] = {(double)row->step, (double)row->presentations, row->error,
+                       row->wrong,        (double)row->evaluations,   row->fitness};
     ((Interrupter *)watch)->trace =
         hash_bytes(((Interrupter *)watch)->trace, values, sizeof values);
 }
@@ -116,13 +234,18 @@ static uint64_t run_digest(Trainer *trainer, const Task *task, int steps, int pe
     return digest;
 }
 
-static void check_pauses(Trainer *trainer, const char *options, int held_back, int steps)
+static const Problem exact = {.shape = {.inputs = 11, .hidden = 3, .outputs = 1},
+                              .patterns = {2048, INPUT_BITS, .code = scrambled}};
+static const Problem noisy = {.shape = {.inputs = 11, .hidden = 3, .outputs = 1},
+                              .patterns = {2048, INPUT_BITS, .code = scrambled},
+                              .noisy = true,
+                              .held_back = 300};
+static const Problem wave = {.shape = {.inputs = 1, .hidden = 3, .outputs = 1},
+                             .fitness = fit_of_a_wave};
+
+static void check_pauses(Trainer *trainer, const char *options, const Problem *problem, int steps)
 {
-    Problem problem = {.shape = {.inputs = 11, .hidden = 3, .outputs = 1},
-                       .patterns = {2048, INPUT_BITS, .code = scrambled},
-                       .noisy = held_back > 0,
-                       .held_back = held_back};
-    Task task = {&problem, .seed = 5, .tolerance = 0.4, .patience = 3};
+    Task task = {problem, .seed = 5, .tolerance = 0.4, .patience = 3};
     Command command = {0};
     char *words = text_copy(options), *argv[8] = {"test"};
     int argc = 1, pauses = 0;
@@ -141,24 +264,30 @@ static void check_pauses(Trainer *trainer, const char *options, int held_back, i
 
 static void pauses_do_not_change_evolution(void)
 {
-    check_pauses(genetic_trainer(), "-b0 -p50 -i3 -y4", 0, 90);
-    check_pauses(genetic_trainer(), "-b9 -i3 -y2", 0, 15);
-    check_pauses(genetic_trainer(), "-b9 -i2 -y3", 300, 30);
+    check_pauses(genetic_trainer(), "-b0 -p50 -i3 -y4", &exact, 90);
+    check_pauses(genetic_trainer(), "-b9 -i3 -y2", &exact, 15);
+    check_pauses(genetic_trainer(), "-b9 -i2 -y3", &noisy, 30);
+    check_pauses(genetic_trainer(), "-atextbook -b2 -p20", &exact, 12);
+    check_pauses(genetic_trainer(), "-i2 -y5", &wave, 60);
+    check_pauses(genetic_trainer(), "-atextbook -p20", &wave, 30);
 }
 
 static void pauses_do_not_change_backpropagation(void)
 {
-    check_pauses(backprop_trainer(), "-aauto", 0, 600);
-    check_pauses(backprop_trainer(), "-aauto", 300, 90);
-    check_pauses(backprop_trainer(), "-arprop", 0, 40);
-    check_pauses(backprop_trainer(), "-asgd -z1", 0, 25);
-    check_pauses(backprop_trainer(), "-aadam -z50", 0, 25);
+    check_pauses(backprop_trainer(), "-aauto", &exact, 600);
+    check_pauses(backprop_trainer(), "-aauto", &noisy, 90);
+    check_pauses(backprop_trainer(), "-arprop", &exact, 40);
+    check_pauses(backprop_trainer(), "-asgd -z1", &exact, 25);
+    check_pauses(backprop_trainer(), "-aadam -z50", &exact, 25);
 }
 
 int main(void)
 {
     RUN(children_take_whole_units_from_fit_parents);
     RUN(only_fitter_children_survive);
+    RUN(the_textbook_mixes_single_weights_and_keeps_one_elite);
+    RUN(the_strategy_follows_a_valley_in_one_block_and_in_several);
+    RUN(one_row_is_answered_as_a_batch_is);
     RUN(pauses_do_not_change_evolution);
     RUN(pauses_do_not_change_backpropagation);
     return 0;

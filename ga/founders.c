@@ -1,0 +1,144 @@
+#include "ga/founders.h"
+
+#include "backprop/escape.h"
+#include "backprop/init.h"
+#include "base/memory.h"
+#include "net/coding.h"
+
+/* Finding the trend cannot be abandoned. */
+enum { SURVEY_LIMIT = 1 << 20 };
+
+static const Net *saved_start(const Island *island, const Offspring *offspring)
+{
+    return island->cost.restarts == 0 ? offspring->task->start : NULL;
+}
+
+/*
+ * A staircase pays when the targets follow from a count of inputs, which the combined algorithm can
+ * see in the trend. The trend is a gradient, so the pure algorithm just takes turns.
+ */
+static bool tries_staircase(Island *island, Offspring *offspring, float *trend, Rng *rng)
+{
+    const Problem *problem = offspring->task->problem;
+    const Method *method = &offspring->settings->method;
+    Batch *sample = &island->sample.set.batch;
+    int64_t turn = island_turn(island);
+    if (method->starts == STARTS_RANDOM ||
+        (method->starts == STARTS_MIXED && problem->held_back > 0))
+        return false;
+    if (offspring->settings->steps == 0 || sample->count > SURVEY_LIMIT)
+        return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
+    init_find_trend(&method->shape, sample, trend);
+    offspring->presentations += sample->count;
+    for (int i = 0; i < method->shape.inputs; i++)
+        if (trend[i] == TREND_UNKNOWN)
+            trend[i] = rng_below(rng, 2) ? 1 : -1;
+    if (turn > 0)
+        init_drop_unused(&method->shape, &problem->patterns, rng, trend);
+    if (method->starts == STARTS_STAIRCASE || !local_search_escapes(offspring->settings, problem))
+        return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
+    return init_trend_decides(sample, trend) ? turn % 4 != 3 : turn % 4 == 2;
+}
+
+static Way choose_way(const Settings *settings, const Problem *problem, Origin origin)
+{
+    if (settings->steps == 0)
+        return WAY_NONE;
+    if (settings->method.textbook)
+        return WAY_SGD;
+    if (problem->held_back > 0 || !staircase_fits(&settings->method.shape, &problem->patterns))
+        return WAY_ADAM;
+    return origin == ORIGIN_RANDOM && local_search_escapes(settings, problem) ? WAY_ESCAPE
+                                                                              : WAY_LBFGS;
+}
+
+bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng)
+{
+    const Problem *problem = offspring->task->problem;
+    const Method *method = &offspring->settings->method;
+    const Shape *shape = &method->shape;
+    const Net *saved = saved_start(island, offspring);
+    float *trend = NEW(float, shape->inputs);
+    Origin origin = saved                                            ? ORIGIN_SAVED
+                    : tries_staircase(island, offspring, trend, rng) ? ORIGIN_STAIRCASE
+                                                                     : ORIGIN_RANDOM;
+    island->way = choose_way(offspring->settings, problem, origin);
+    /* Writing one lane touches the whole pack's memory. */
+    int64_t work = (int64_t)LANES * LANES * children->weights;
+    for (int i = 0; i < children->size && !pause_abandons(&offspring->pause, work); i++) {
+        float *genes = population_genes(children, i);
+        children->origins[i] = origin;
+        if (saved)
+            net_to_weights(saved, shape, input_kind(problem), genes, LANES);
+        else if (origin == ORIGIN_STAIRCASE)
+            init_staircase(shape, &problem->patterns, i % 2 ? NULL : trend, rng, genes, LANES);
+        else if (method->textbook)
+            init_uniform(shape, rng, genes, LANES);
+        else if (island->way == WAY_ESCAPE)
+            escape_start(shape, rng, genes, LANES);
+        else
+            init_scattered(shape, &problem->patterns, rng, genes, LANES);
+    }
+    free(trend);
+    return !offspring->pause.leaving;
+}
+
+/* The weights from a hidden unit go to the outputs in turn. */
+static float *outgoing(const Shape *shape, float *weights, int unit)
+{
+    int fan_in = shape_fan_in(shape), output = unit % shape_width(shape);
+    return weights + shape_second_layer(shape) + output * fan_in + fan_in - shape->hidden + unit;
+}
+
+/* Each output has one hidden unit, with no biases, and only that unit's inputs are weighed. */
+static void aim_linear(Strategy *strategy, const Shape *shape, float size)
+{
+    for (int j = 0; j < shape_width(shape); j++) {
+        *outgoing(shape, strategy->mean, j) = 4;
+        for (int i = 1; i <= shape->inputs; i++)
+            strategy->steps[j * (shape->inputs + 1) + i] = 0.5F * size;
+    }
+}
+
+/* Free the other weights. The hidden units from `first` on join in with random ones. */
+static void aim_full(Strategy *strategy, const Shape *shape, int first, float size, Rng *rng)
+{
+    int second = shape_second_layer(shape), attractors = shape_attractors(shape);
+    /* The sums of wide layers should vary no more than those of narrow ones. */
+    float in = size / sqrtf((float)MAX(shape->inputs, 8) / 8);
+    float out = 1 / sqrtf((float)MAX(shape->hidden, 8) / 8);
+    for (int i = 0; i < strategy->weights; i++) {
+        if (i >= attractors || (i < second && i >= first * (shape->inputs + 1)))
+            strategy->mean[i] = in * rng_normal(rng);
+        if (!(strategy->steps[i] > 0))
+            strategy->steps[i] = i < second ? 0.7F * in : 0.3F * size * out;
+    }
+    for (int j = first; j < shape->hidden; j++)
+        *outgoing(shape, strategy->mean, j) = rng_below(rng, 2) ? 0.8F * out : -0.8F * out;
+}
+
+void founders_aim(Island *island, const Offspring *offspring)
+{
+    static const float sizes[] = {1, 2, 0.5F};
+    const Shape *shape = &offspring->settings->method.shape;
+    const Net *saved = saved_start(island, offspring);
+    Strategy *strategy = &island->strategy;
+    float size = (float)offspring->settings->mutation * sizes[island_turn(island) % LENGTH(sizes)];
+    bool grows = island->linear;
+    Rng rng = island_stream(island, offspring, DUE_FOUNDERS);
+    /* Only a unit that is odd about 0 can pass a signal on as it is. */
+    island->linear = !grows && !saved && island_turn(island) == 0 &&
+                     shape->activation == HIDDEN_CENTRED && shape->hidden >= shape->outputs;
+    if (!grows)
+        CLEAR(strategy->mean, 2 * strategy->length);
+    if (island->linear)
+        aim_linear(strategy, shape, size);
+    else
+        aim_full(strategy, shape, grows ? shape->outputs : 0, saved ? size / 8 : size, &rng);
+    if (saved)
+        net_to_weights(saved, shape, INPUT_ROWS, strategy->mean, 1);
+    strategy_begin(strategy, grows);
+    stall_reset(&island->stall);
+    island->initial_loss = grows ? island->initial_loss : HUGE_VAL;
+    island->due = DUE_NOTHING;
+}

@@ -1,0 +1,18 @@
+/* How an island starts, and starts again. */
+#ifndef BROOD_GA_FOUNDERS_H
+#define BROOD_GA_FOUNDERS_H
+
+#include "ga/island.h"
+
+/* Ways to start and to learn take turns, among neighbours and among an island's own restarts. */
+static inline int64_t island_turn(const Island *island)
+{
+    return island->number + island->cost.restarts;
+}
+
+/* Fill in a first generation. Returns false if that was abandoned. */
+bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng);
+/* Set the strategy's mean and steps: for a first generation, or for the one after the linear. */
+void founders_aim(Island *island, const Offspring *offspring);
+
+#endif

@@ -1,0 +1,134 @@
+#include "ga/local_search.h"
+
+#include "backprop/escape.h"
+#include "backprop/validation.h"
+#include "base/memory.h"
+
+enum { NOISY_BATCH = 32, EMPHASIS_LIMIT = 1 << 20 };
+
+bool local_search_escapes(const Settings *settings, const Problem *problem)
+{
+    return settings->steps > 0 && settings->method.automatic && !problem->noisy &&
+           problem->held_back == 0 && escape_fits(&settings->method, &problem->patterns) &&
+           scored_patterns(settings, problem) <= EMPHASIS_LIMIT;
+}
+
+int local_search_sample(const Settings *settings, const Problem *problem)
+{
+    return local_search_escapes(settings, problem) ? scored_patterns(settings, problem)
+                                                   : settings->sample;
+}
+
+LocalSearch local_search_new(const Settings *settings, const Task *task, Pause *pause)
+{
+    const Problem *problem = task->problem;
+    LocalSearch search = {.settings = settings,
+                          .problem = problem,
+                          .pause = pause,
+                          .pass = method_pass(&settings->method, task->tolerance, 1),
+                          .learner = learner_new(shape_weights(&problem->shape))};
+    search.pass.abandons = pause_in_pass;
+    search.pass.context = pause;
+    search.gradient = NEW_ALIGNED(float, search.learner.size);
+    if (problem->held_back > 0)
+        search.batch = workset_new(problem, &settings->method.shape, NOISY_BATCH);
+    return search;
+}
+
+void local_search_free(LocalSearch *search)
+{
+    pass_free(&search->pass);
+    learner_free(&search->learner);
+    lbfgs_free(&search->lbfgs);
+    workset_free(&search->batch);
+    free(search->gradient);
+}
+
+double local_search_bytes(const Problem *problem)
+{
+    double arrays = LEARNER_ARRAYS + 1 + LBFGS_ARRAYS;
+    return arrays * shape_weights(&problem->shape) * sizeof(float) + pass_bytes(&problem->shape, 1);
+}
+
+static Batch *noisy_batch(LocalSearch *search, const Learning *learning)
+{
+    static const float deviations[] = {0, 0.2F, 0.6F};
+    workset_draw(&search->batch, trainable_patterns(search->problem), learning->rng);
+    if (search->problem->patterns.input == INPUT_ROWS && !search->settings->method.textbook)
+        batch_add_noise(&search->batch.batch, deviations[learning->turn % LENGTH(deviations)],
+                        (uint32_t)rng_next(learning->rng));
+    return &search->batch.batch;
+}
+
+static Step first_step(const LocalSearch *search, const Learning *learning)
+{
+    const Settings *settings = search->settings;
+    if (learning->way == WAY_ESCAPE)
+        return escape_step(&settings->method.shape, settings->rate, 1);
+    if (learning->way == WAY_SGD)
+        return (Step){.rule = RULE_SGD, .rate = (float)settings->rate, .momentum = 0.9F};
+    if (!search->problem->noisy)
+        return (Step){.rule = RULE_ADAM, .rate = (float)settings->rate, .momentum = 0.96F};
+    /* Rates vary between children, and selection keeps what the better ones gave. */
+    float rate = (float)settings->rate / (float)(1 << rng_below(learning->rng, 3));
+    return (Step){.rule = RULE_ADAM, .rate = rate, .momentum = 0.9F};
+}
+
+/* Train the learner's weights, and return whether to go on to the next child. */
+static bool descend(LocalSearch *search, const Learning *learning)
+{
+    const Problem *problem = search->problem;
+    Learner *learner = &search->learner;
+    Sample *sample = learning->sample;
+    Pass *pass = &search->pass;
+    Step step = first_step(search, learning);
+    int steps = search->settings->steps;
+    float rate = step.rate;
+    for (Tally tally; step.taken < steps; step.taken++) {
+        Batch *batch = problem->held_back > 0 ? noisy_batch(search, learning) : &sample->set.batch;
+        pass_run(pass, learner->weights, batch, search->gradient, &tally);
+        search->presentations += batch->count;
+        if (search->pause->leaving ||
+            (tally.wrong == 0 && problem->held_back == 0 && solving_ends(problem)))
+            return false;
+        if (learning->way == WAY_ESCAPE)
+            escape_emphasise(sample->emphasis, sample->misses, batch->count, pass->tolerance);
+        else
+            step.scale = 1 / (float)batch->count;
+        if (learning->way == WAY_ADAM && problem->noisy)
+            step.rate = rate * (1 - (float)step.taken / (float)steps);
+        if (pass->weighs_loss)
+            lbfgs_step(&search->lbfgs, learner->weights, search->gradient, &tally);
+        else
+            learner_step(learner, search->gradient, &step);
+    }
+    if (pass->weighs_loss && steps > 1)
+        COPY(learner->weights, search->lbfgs.lowest, learner->size);
+    return true;
+}
+
+void local_search_run(LocalSearch *search, Population *children, const Learning *learning)
+{
+    Pass *pass = &search->pass;
+    Sample *sample = learning->sample;
+    float *weights = search->learner.weights;
+    bool escapes = learning->way == WAY_ESCAPE, goes_on = true;
+    pass->margin = learning->margin;
+    pass->weighs_loss = learning->way == WAY_LBFGS || learning->way == WAY_POLISH;
+    pass->emphasis = escapes ? sample->emphasis : NULL;
+    pass->misses = escapes ? sample->misses : NULL;
+    if (pass->weighs_loss && !search->lbfgs.lowest)
+        search->lbfgs = lbfgs_new(search->learner.size, 1);
+    for (int child = 0; goes_on && child < children->size; child++) {
+        float *genes = population_genes(children, child);
+        for (ptrdiff_t i = 0; i < search->learner.size; i++)
+            weights[i] = i < children->weights ? genes[i * LANES] : 0;
+        learner_forget(&search->learner);
+        lbfgs_forget(&search->lbfgs);
+        for (int i = 0; escapes && i < sample->set.batch.count; i++)
+            sample->emphasis[i] = 1;
+        goes_on = descend(search, learning);
+        for (ptrdiff_t i = 0; i < children->weights; i++)
+            genes[i * LANES] = weights[i];
+    }
+}

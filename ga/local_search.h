@@ -1,0 +1,49 @@
+/* The combined algorithm's local search: children take steps of backpropagation. */
+#ifndef BROOD_GA_LOCAL_SEARCH_H
+#define BROOD_GA_LOCAL_SEARCH_H
+
+#include "backprop/lbfgs.h"
+#include "backprop/pause.h"
+#include "backprop/rule.h"
+#include "backprop/sample.h"
+#include "ga/population.h"
+#include "ga/settings.h"
+
+/* How an island's children improve. For WAY_ESCAPE see backprop/escape.h; WAY_POLISH is its L-BFGS.
+ */
+typedef enum { WAY_NONE, WAY_SGD, WAY_ADAM, WAY_LBFGS, WAY_ESCAPE, WAY_POLISH } Way;
+
+typedef struct {
+    const Settings *settings;
+    const Problem *problem;
+    Pause *pause;
+    Pass pass;
+    Learner learner;
+    Lbfgs lbfgs;
+    float *gradient;
+    Workset batch;         /* of noisy rows */
+    int64_t presentations; /* since the caller last took them */
+} LocalSearch;
+
+LocalSearch local_search_new(const Settings *settings, const Task *task, Pause *pause);
+void local_search_free(LocalSearch *search);
+double local_search_bytes(const Problem *problem);
+
+/* Whether children may take WAY_ESCAPE. */
+bool local_search_escapes(const Settings *settings, const Problem *problem);
+/* The size to draw an island's sample with. */
+int local_search_sample(const Settings *settings, const Problem *problem);
+
+/* What one generation learns from. */
+typedef struct {
+    Way way;
+    float margin;
+    Sample *sample;
+    int64_t turn; /* on noisy rows, this picks the amount of input noise */
+    Rng *rng;
+} Learning;
+
+/* Let the children learn in turn, until one gets the whole sample right, or the run is leaving. */
+void local_search_run(LocalSearch *search, Population *children, const Learning *learning);
+
+#endif
