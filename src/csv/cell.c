@@ -115,7 +115,8 @@ static void ungroup(char *number, char grouping)
 
 bool field_number(Field field, char mark, double *value)
 {
-    if (!field_may_be_number(field) || field.size >= NUMBER_LIMIT)
+    if (!field_may_be_number(field) || field.size >= NUMBER_LIMIT ||
+        memchr(field.text, ':', field.size))
         return false;
     char text[NUMBER_LIMIT];
     memcpy(text, field.text, field.size);

@@ -225,9 +225,11 @@ static Layout headed_layout(const Preview *preview, int header)
 bool layout_is_one_column(const Preview *preview, const Words *expected)
 {
     const PreviewRow *first = &preview->rows[0];
+    if (!expected || first->count == 0)
+        return false;
     const char *start = first->fields[0].text;
     Field last = first->fields[first->count - 1];
-    return expected && words_match(expected, start, (size_t)(last.text + last.size - start)) >= 0 &&
+    return words_match(expected, start, (size_t)(last.text + last.size - start)) >= 0 &&
            expected_header(preview, expected) <= 0;
 }
 

@@ -96,13 +96,13 @@ static bool split_amount(const char *text, Affix *affix, char bare[BARE_SIZE])
            field_is_number(text_field(bare));
 }
 
-static Amounts survey_amounts(const Words *texts)
+static Amounts survey_amounts(const Words *texts, int count)
 {
     Amounts amounts = {0};
     Affix affix;
     char bare[BARE_SIZE];
     /* A majority vote in one pass, and then its count. */
-    for (int k = 0, lead = 0; k < texts->count; k++) {
+    for (int k = 0, lead = 0; k < count; k++) {
         if (!split_amount(texts->texts[k], &affix, bare))
             continue;
         amounts.affix = lead == 0 ? affix : amounts.affix;
@@ -111,7 +111,7 @@ static Amounts survey_amounts(const Words *texts)
         amounts.fractions += strpbrk(bare, ".,") != NULL;
         amounts.mark = (char)(amounts.mark ? amounts.mark : field_mark(text_field(bare)));
     }
-    for (int k = 0; k < texts->count; k++)
+    for (int k = 0; k < count; k++)
         amounts.sharing +=
             split_amount(texts->texts[k], &affix, bare) && affix_same(&affix, &amounts.affix);
     return amounts;
@@ -140,7 +140,12 @@ static bool find_amounts(Draft *draft, int column, const Census *census, bool as
     int cells = sheet->counts[column].words;
     if (census->words == 0 || (!asked && cells < sheet_numbers(sheet, column)))
         return false;
-    Amounts amounts = survey_amounts(&sheet->table.categories[column]);
+    /* A glance spares a long column of names the full survey. */
+    const Words *texts = &sheet->table.categories[column];
+    Amounts amounts = survey_amounts(texts, MIN(texts->count, 100));
+    if (!asked && amounts.count + amounts.fractions == 0)
+        return false;
+    amounts = survey_amounts(texts, texts->count);
     if (asked ? amounts.sharing == 0 : !holds_amounts(&amounts, census, cells))
         return false;
     sheet->table.formats[column] = (ColumnFormat){CELLS_NUMBERS, .affix = amounts.affix};
@@ -174,9 +179,11 @@ static bool may_be_flag(const Draft *draft, int column)
 static ColumnType settle_categories(Draft *draft, int column, ColumnType type)
 {
     Table *table = &draft->sheet.table;
-    if (table->formats[column].type == CELLS_CATEGORIES)
-        spellings_merge(table, column, &draft->remarks);
     const Words *texts = &table->categories[column];
+    /* Among identifiers, letter case may be all that differs. */
+    bool identifies = texts->count == table->rows && table->rows > 2 * FEW;
+    if (table->formats[column].type == CELLS_CATEGORIES && !identifies)
+        spellings_merge(table, column, &draft->remarks);
     if (texts->count == 0)
         table->formats[column].type = CELLS_NUMBERS;
     if (texts->count != 1 || draft->sheet.counts[column].missing == 0 ||

@@ -90,10 +90,12 @@ static int count_prefixes(const Words *texts, Grouping grouping)
     int lacking = 0;
     for (int k = 0; k < texts->count && lacking <= texts->count / 2; k++) {
         size_t size = grouping_key_size(grouping, texts->texts[k]);
-        lacking += texts->texts[k][size] == '\0';
-        words_add(&prefixes, texts->texts[k], size);
+        if (texts->texts[k][size])
+            words_add(&prefixes, texts->texts[k], size);
+        else
+            lacking++;
     }
-    int count = lacking <= texts->count / 2 ? prefixes.count : 0;
+    int count = lacking <= texts->count / 2 ? prefixes.count + lacking : 0;
     words_free(&prefixes);
     return count;
 }

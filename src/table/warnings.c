@@ -15,20 +15,32 @@
 enum {
     SPELLER_LIMIT = 4,    /* columns that are tried together */
     CANDIDATE_LIMIT = 20, /* columns that are tried with others */
-    SLOTS = 4 * CLASS_LIMIT,
     GLANCE_ROWS = 100
 };
 
-/* A search for columns that spell the target. A slot is empty unless it is of this attempt. */
+/* A combination of values and its class. It is empty unless it is of the search's latest attempt.
+ */
+typedef struct {
+    uint64_t key;
+    int32_t label, attempt;
+} Slot;
+
+/* A search for columns that spell the target. */
 typedef struct {
     const Draft *draft;
     int32_t chosen[SPELLER_LIMIT];
     int attempt;
-    struct {
-        uint64_t key;
-        int32_t label, attempt;
-    } slots[SLOTS];
+    Slot *slots;
+    size_t slot_count;
 } Search;
+
+static Slot *find_slot(const Search *search, uint64_t key)
+{
+    size_t at = (key >> 32) % search->slot_count;
+    while (search->slots[at].attempt == search->attempt && search->slots[at].key != key)
+        at = (at + 1) % search->slot_count;
+    return &search->slots[at];
+}
 
 /* Whether the values of the chosen columns tell every row's class, each for several rows. */
 static bool spell_target(Search *search, int count)
@@ -43,15 +55,11 @@ static bool spell_target(Search *search, int count)
         uint64_t key = 0;
         for (int k = 0; k < count; k++)
             key = hash_cell(key, table_row(&search->draft->sheet.table, r)[search->chosen[k]]);
-        size_t at = (key >> 32) % SLOTS;
-        while (search->slots[at].attempt == search->attempt && search->slots[at].key != key)
-            at = (at + 1) % SLOTS;
-        bool known = search->slots[at].attempt == search->attempt;
-        if (known ? search->slots[at].label != labelled->labels[r] : ++combinations > most)
+        Slot *slot = find_slot(search, key);
+        if (slot->attempt == search->attempt ? slot->label != labelled->labels[r]
+                                             : ++combinations > most)
             return false;
-        search->slots[at].key = key;
-        search->slots[at].label = labelled->labels[r];
-        search->slots[at].attempt = search->attempt;
+        *slot = (Slot){key, labelled->labels[r], search->attempt};
     }
     return rows - combinations >= 10;
 }
@@ -99,22 +107,22 @@ static bool has_few_values(const Draft *draft, int column)
 
 static void check_spellers(Draft *draft, const int32_t *inputs, int input_count)
 {
-    Search *search = NEW(Search, 1);
-    search->draft = draft;
+    Search search = {draft, .slot_count = 8 * (size_t)draft->labelled.classes.count};
+    search.slots = NEW(Slot, search.slot_count);
     int32_t candidates[CANDIDATE_LIMIT];
     int count = 0;
     for (int i = 0; i < input_count; i++)
-        if (find_spellers(search, &inputs[i], 1, 0, 1))
+        if (find_spellers(&search, &inputs[i], 1, 0, 1))
             advise_exclusion(draft, &inputs[i], 1, "spells the target");
         else if (count < CANDIDATE_LIMIT && has_few_values(draft, inputs[i]))
             candidates[count++] = inputs[i];
     for (int want = 2; want <= SPELLER_LIMIT && want < input_count; want++) {
-        if (find_spellers(search, candidates, count, 0, want)) {
-            advise_exclusion(draft, search->chosen, want, "together spell the target");
+        if (find_spellers(&search, candidates, count, 0, want)) {
+            advise_exclusion(draft, search.chosen, want, "together spell the target");
             break;
         }
     }
-    free(search);
+    free(search.slots);
 }
 
 /* Whether an input and a numeric target lie on a line, but for rounding. */
