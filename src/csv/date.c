@@ -37,7 +37,7 @@ typedef struct {
     Digits numbers[3];
     int count;
     int month, quarter, week; /* if named, from 1 */
-    bool timed, dashed;
+    bool timed, dashed, number_first;
     double seconds;
 } Parts;
 
@@ -192,7 +192,7 @@ static bool take_apart(Field field, Parts *parts)
     if (field.size < 4 || field.size >= TEXT_LIMIT || *field.text == '-')
         return false;
     memcpy(text, field.text, field.size);
-    *parts = (Parts){.dashed = strchr(text, '-') != NULL};
+    *parts = (Parts){.dashed = strchr(text, '-') != NULL, .number_first = is_digit(*text)};
     const char *at = text;
     while (at && *at) {
         if (is_digit(*at))
@@ -244,7 +244,8 @@ static bool named_days(const Parts *parts, double *days)
 {
     const Digits *n = parts->numbers;
     int month = parts->month ? parts->month : 3 * parts->quarter - 2;
-    if (parts->count == 1 && (n[0].count == 4 || parts->dashed))
+    /* Jan-24 is a month, as spreadsheets write one; 24-Jan lacks its year. */
+    if (parts->count == 1 && (n[0].count == 4 || (parts->dashed && !parts->number_first)))
         return civil_days(year_of(n[0]), month, 1, days);
     int year = n[0].count == 4 ? 0 : 1;
     return parts->count == 2 && parts->month &&

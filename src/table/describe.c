@@ -144,14 +144,12 @@ static void describe_missing(Line *line)
     const Table *table = &draft->sheet.table;
     double missing = 0, fillers = 0, infinities = 0;
     for (int c = 0; c < table->columns; c++) {
-        const Counts *counts = &draft->sheet.counts[c];
-        int words = table->categories[c].count > 0 ? 0 : counts->fillers;
-        if (!is_input(draft, c) || table->formats[c].type == CELLS_TICKS ||
-            counts->missing + words == 0)
+        int lacking = draft->sheet.rows - sheet_filled(&draft->sheet, c);
+        if (!is_input(draft, c) || table->formats[c].type == CELLS_TICKS || lacking == 0)
             continue;
         line->columns[line->count++] = c;
-        missing += counts->missing + words;
-        fillers += words;
+        missing += lacking;
+        fillers += lacking - draft->sheet.counts[c].missing;
     }
     bytes_printf(&line->text, "(%.0f cell%s", missing, plural(missing));
     if (fillers > 0)

@@ -1,5 +1,6 @@
 #include "table/identifiers.h"
 
+#include "base/memory.h"
 #include "base/note.h"
 #include "table/group.h"
 #include "table/target.h"
@@ -51,19 +52,12 @@ static bool has_long_phrases(const Words *texts)
     return blanks >= 3.0 * texts->count;
 }
 
-static int filled_cells(const Draft *draft, int column)
-{
-    const Counts *counts = &draft->sheet.counts[column];
-    bool has_fillers = draft->sheet.table.categories[column].count == 0;
-    return draft->sheet.table.rows - counts->missing - (has_fillers ? counts->fillers : 0);
-}
-
 ColumnType identifier_type(const Draft *draft, int column)
 {
     const Table *table = &draft->sheet.table;
     const Words *texts = &table->categories[column];
     ColumnType type = draft->types[column];
-    int filled = filled_cells(draft, column);
+    int filled = sheet_filled(&draft->sheet, column);
     bool nominal = draft->sheet.reader->declared[column] == DECLARED_NOMINAL;
     if (filled < (nominal ? 2 * FEW : 2) || draft->asked[column])
         return type;
@@ -140,7 +134,7 @@ static double subject_evidence(const Draft *draft, int column, Grouping *groupin
         return 0;
     Grouping prefix = find_prefix(texts, column);
     if (prefix.column < 0)
-        return texts->count < filled_cells(draft, column);
+        return texts->count < sheet_filled(&draft->sheet, column);
     *grouping = prefix;
     return 2;
 }
@@ -246,15 +240,19 @@ static bool holds_serial_numbers(const Draft *draft, int column)
 static bool is_sorted_by_target(const Draft *draft)
 {
     const LabelledTable *labelled = &draft->labelled;
-    int rows = labelled->own_rows, rises = 0, falls = 0, far_changes = 0;
+    int rows = labelled->own_rows, rises = 0, falls = 0;
     for (int r = 1; r < rows; r++) {
-        double before = target_value(draft, r - 1), value = target_value(draft, r);
-        rises += value > before;
-        falls += value < before;
-        far_changes += target_value(draft, sample_row(r, rows)) != value;
+        rises += target_value(draft, r) > target_value(draft, r - 1);
+        falls += target_value(draft, r) < target_value(draft, r - 1);
     }
-    return labelled->labels ? 2 * (rises + falls) < far_changes
-                            : 20 * MIN(rises, falls) < rises + falls;
+    if (!labelled->labels)
+        return 20.0 * MIN(rises, falls) < rises + falls;
+    int32_t *seen = NEW(int32_t, labelled->classes.count);
+    double unlike_pairs = 0;
+    for (int r = 0; r < rows; r++)
+        unlike_pairs += r - seen[labelled->labels[r]]++;
+    free(seen);
+    return rises + falls <= unlike_pairs / rows;
 }
 
 void serial_numbers_find(Draft *draft)

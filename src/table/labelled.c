@@ -96,7 +96,7 @@ static void note_unlabelled(Draft *draft, const char *name, int count, int kept,
 {
     Bytes advice = {0};
     const char *word = row < 0 ? "" : sheet_spelling(&draft->sheet, row, draft->targets[0]);
-    if (*word && *word != '?' && draft->target_count == 1) {
+    if (*word && *word != '?' && draft->sheet.table.categories[draft->targets[0]].count > 0) {
         bytes_puts(&advice, "; -F ");
         columns_spell(&advice, &draft->sheet.table.names, draft->targets, 1);
         bytes_printf(&advice, " makes \"%.60s\" a class", word);

@@ -40,7 +40,7 @@ static Words portable_names(const Words *names)
 static int find_name(const Words *known, int column, const Words *other)
 {
     int place = words_match(other, known->texts[column], strlen(known->texts[column]));
-    if (place < 0)
+    if (place < 0 || place >= other->count)
         return -1;
     int owner = words_find(known, other->texts[place], strlen(other->texts[place]));
     return owner < 0 || owner == column ? place : -1;

@@ -182,6 +182,13 @@ int sheet_numbers(const Sheet *sheet, int column)
     return sheet->rows - counts->words - counts->missing - counts->fillers - counts->infinities;
 }
 
+int sheet_filled(const Sheet *sheet, int column)
+{
+    const Counts *counts = &sheet->counts[column];
+    return sheet->rows - counts->missing -
+           (sheet->table.categories[column].count > 0 ? 0 : counts->fillers);
+}
+
 bool sheet_is_blank(const Sheet *sheet, int column)
 {
     return sheet->reader->unnamed[column] && sheet->counts[column].missing == sheet->rows;

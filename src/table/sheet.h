@@ -38,6 +38,8 @@ void sheet_visit(Sheet *sheet, int row);
 const char *sheet_spelling(Sheet *sheet, int row, int column);
 /* How many cells of a column are numbers. */
 int sheet_numbers(const Sheet *sheet, int column);
+/* How many cells of a settled column are not missing. */
+int sheet_filled(const Sheet *sheet, int column);
 /* Whether a column has neither a name nor a value, as a trailing separator leaves it. */
 bool sheet_is_blank(const Sheet *sheet, int column);
 /* Make categories of all cells, numbers too, in the columns whose format has categories. */

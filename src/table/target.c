@@ -132,6 +132,8 @@ static _Noreturn void refuse(const Draft *draft, int column, const char *cause)
 
 void target_check(const Draft *draft)
 {
+    static const char *const remarks[] = {"comment", "comments", "notes",
+                                          "remark",  "remarks",  NULL};
     const Sheet *sheet = &draft->sheet;
     const TableOptions *options = draft->options;
     for (int k = 0; k < draft->target_count; k++) {
@@ -151,9 +153,13 @@ void target_check(const Draft *draft)
     int last = draft->targets[0];
     if (options->target)
         return;
-    if (2 * sheet->counts[last].missing > sheet->rows)
+    int filled = sheet_filled(sheet, last);
+    if (2 * filled < sheet->rows)
         refuse(draft, last,
                "is only the last column, and is missing in most rows: choose the target with -C");
+    if (filled < sheet->rows && field_is_among(text_field(sheet->table.names.texts[last]), remarks))
+        refuse(draft, last,
+               "is only the last column, and holds remarks: choose the target with -C");
     ColumnType type = identifier_type(draft, last);
     if (type != draft->types[last] && sheet->rows > (type == TYPE_FREE_TEXT ? FEW : 20))
         refuse(draft, last,
@@ -278,7 +284,7 @@ static void label_by_column(Draft *draft, int column)
         if (count < 0)
             fail("%s: the target %s is past the limit of %d classes: choose another with -C",
                  table->name, table->names.texts[column], CLASS_LIMIT);
-        if (count == table->rows && count > 20)
+        if (count == table->rows && count > 20 && !draft->asked[column])
             refuse(draft, column,
                    "differs in every row, like an identifier: choose another with -C");
         labelled->labels = NEW(int32_t, table->rows);

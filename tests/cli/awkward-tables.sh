@@ -139,6 +139,13 @@ test_rows_need_the_same_labels() {
     same "$(column test out)" 100.00
 }
 
+test_rows_of_a_known_subject_are_warned_of() {
+    made patient,x,y 40 'print int(r / 4) "," unit() "," r % 2'
+    printf 'patient,x,y\n3,0.5,0\n77,0.25,1\n' >test.csv
+    exits 0 examseq -a forest -T test.csv t.csv
+    contains err "1 of the 2 test rows are copies of training rows or share their subject"
+}
+
 new_rows_may_spell_flags_and_order_columns_otherwise() {
     made f,y 12 'print r % 2 ? "TRUE,b" : "FALSE,a"'
     fits t.csv
@@ -212,6 +219,7 @@ run tick_boxes_are_inputs dates_give_the_same_answers_in_any_spelling dates_in_d
     copies_subjects_and_serial_numbers_do_not_flatter_noise \
     a_copy_of_the_target_is_warned_of_on_standard_error_too whole_prices_are_a_numeric_target \
     a_last_column_that_is_no_target_is_refused the_class_na_can_be_kept \
-    test_rows_need_the_same_labels new_rows_may_spell_flags_and_order_columns_otherwise \
+    test_rows_need_the_same_labels test_rows_of_a_known_subject_are_warned_of \
+    new_rows_may_spell_flags_and_order_columns_otherwise \
     quotes_as_r_writes_them_are_read joined_exports_are_one_table \
     arff_is_read_with_its_declared_types other_programs_formats_are_refused_by_name

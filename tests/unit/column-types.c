@@ -164,6 +164,7 @@ static void categories_are_told_apart(void)
         {"+|-", 2},
         {"f|n|t", 3},
         {"Jan|Feb|Mar", 3},
+        {"05-Jan|17-Feb", 2},
         {"10.0.1.1|10.0.1.2", 2},
         {"No|no|NO|maybe", 2},
         {"ny|NY|Ny|la|LA", 2},

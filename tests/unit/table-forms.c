@@ -16,7 +16,7 @@ typedef struct {
     Rng rng;
     int rows, columns;
     Content contents[COLUMNS];
-    const char *separator, *line_end, *gap;
+    const char *separator, *line_end, *missing;
     bool comma, grouped, quoted, marked, headed, titled, units, totals, trailing, sparse;
 } Form;
 
@@ -32,7 +32,7 @@ static Form random_form(Rng rng)
 {
     static const char *const separators[] = {",", ";", "\t", " ", "   ", ", "};
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
-    static const char *const gaps[] = {"?", "NA", "n/a", "NaN", ""};
+    static const char *const missing_texts[] = {"?", "NA", "n/a", "NaN", ""};
     Form form = {.rng = rng_branch(rng, 1)};
     form.rows = 8 + rng_below(&rng, 40);
     form.columns = 3 + rng_below(&rng, COLUMNS - 2);
@@ -41,7 +41,7 @@ static Form random_form(Rng rng)
     form.separator = pick(&rng, separators, LENGTH(separators));
     form.line_end = pick(&rng, line_ends, LENGTH(line_ends));
     bool blanks = *form.separator == ' ';
-    form.gap = pick(&rng, gaps, LENGTH(gaps) - blanks);
+    form.missing = pick(&rng, missing_texts, LENGTH(missing_texts) - blanks);
     bool *switches[] = {&form.comma,  &form.grouped, &form.quoted, &form.marked,   &form.headed,
                         &form.titled, &form.units,   &form.totals, &form.trailing, &form.sparse};
     for (int i = 0; i < LENGTH(switches); i++)
@@ -53,7 +53,7 @@ static Form random_form(Rng rng)
     return form;
 }
 
-/* A number, the place of a word, or NaN. No row is all gaps, as that is an empty row. */
+/* A number, the place of a word, or NaN. No row is all missing, as that is an empty row. */
 static double cell_at(const Form *form, int row, int column)
 {
     Rng rng = rng_branch(rng_branch(form->rng, (uint64_t)row), (uint64_t)column);
@@ -95,7 +95,7 @@ static void put_row(const Form *form, int row, Bytes *text)
     for (int c = 0; c < form->columns; c++) {
         double cell = cell_at(form, row, c);
         if (isnan(cell) || form->contents[c] == WORDY)
-            put_field(form, c, isnan(cell) ? form->gap : words[(int)cell], text);
+            put_field(form, c, isnan(cell) ? form->missing : words[(int)cell], text);
         else
             put_number(form, c, cell, text);
     }
