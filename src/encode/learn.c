@@ -17,6 +17,7 @@ enum { SAMPLE = 1024, RANGE_SAMPLE = 128 };
 enum { FEW = 16, MANY = 128, ROWS_EACH = 20 };
 /* Beside statistics, the features have indicators for the commonest categories with these rows. */
 enum { COMMONEST = 32, COMMON_ROWS = 10 };
+#define COMMON_SHARE 0.005
 
 typedef struct {
     double low, high; /* of the finite values */
@@ -203,7 +204,9 @@ static void learn_categories(const Learner *learner, int column)
         add_statistics(learner, summarised, column);
     qsort(found, (size_t)count, sizeof *found, by_rows);
     for (int k = 0; count > 2 && k < MIN(count, MANY); k++) {
-        bool marks_features = count <= FEW || (k < COMMONEST && found[k].rows >= COMMON_ROWS);
+        bool marks_features =
+            count <= FEW ||
+            (k < COMMONEST && found[k].rows >= MAX(COMMON_ROWS, COMMON_SHARE * rows));
         add_term(learner, (marks_inputs ? VIEW_INPUTS : 0) | (marks_features ? VIEW_FEATURES : 0),
                  (Term){column, found[k].number, TERM_INDICATOR}, (Scale){found[k].rows / rows, 1});
     }

@@ -35,9 +35,10 @@ static int find_points(const double *sorted, int count, Point *points)
         points[found - 1].weight += counts;
         total += counts;
     }
-    for (Point *point = points; point < points + found; below += point++->weight) {
+    for (Point *point = points; point < points + found; point++) {
         point->weight /= total;
         point->score = normal_score(below + point->weight / 2);
+        below += point->weight;
     }
     return found;
 }
