@@ -25,12 +25,12 @@ BEGIN {
     }
 }' >"$1/rows.csv"
 
-for spec in linear forest:trees=3 boost:rounds=4 mlp replicant evolved som auto; do
+for spec in linear forest:trees=3 boost:rounds=4 mlp deep replicant evolved som auto; do
     name=$1/${spec%%:*}
     broodfit -a "$spec" -C fruit -X id,price -o "$name.model" "$1/rows.csv" >/dev/null
     broodfit -a "$spec" -C price -X id -o "$name-price.model" "$1/rows.csv" >/dev/null
 done
-broodfit -a linear -b -C fruit -X id,price -o "$1/balanced.model" "$1/rows.csv" >/dev/null
+broodfit -a boost:rounds=4:leaf=vector -b -C fruit -X id,price -o "$1/balanced.model" "$1/rows.csv" >/dev/null
 tabback -M3 -C fruit -X id,price -o "$1/network.model" "$1/rows.csv" >/dev/null
 for model in "$1"/*.model; do
     broodrun -p "$model" "$1/rows.csv" 2>/dev/null >"${model%.model}.answers"

@@ -5,7 +5,7 @@
 
 enum { TRAIN = 200, TEST = 400, ROWS = TRAIN + TEST, COLUMNS = 3 };
 
-static const char *const kinds[] = {"linear",    "forest",  "boost", "mlp",
+static const char *const kinds[] = {"linear",    "forest",  "boost", "mlp", "deep",
                                     "replicant", "evolved", "som",   "auto"};
 
 /* The target follows the sum of the first two columns, with some noise. */
