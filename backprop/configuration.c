@@ -69,7 +69,7 @@ static float over_root(float value, int count)
 /* For noisy tables. */
 static Configuration smooth(Shape shape, double rows, float around)
 {
-    float rate = shape.activation == HIDDEN_RELU ? 0.01F : (float)knob("sr", 0.03);
+    float rate = shape.activation == HIDDEN_RELU ? 0.01F : 0.03F;
     return (Configuration){.shape = shape,
                            .reach = 1,
                            .noise = {0.3F, 0.75F * around},
@@ -84,7 +84,7 @@ static Configuration exact(Shape shape, double rows)
     bool narrow = shape.hidden <= RESTART_UNITS;
     float rate = narrow ? 0.05F : 0.02F, decay = narrow ? 0.15F : (float)MIN(0.3, 60 / rows);
     /* Sigmoid units need far greater weights to make a sharp step. */
-    float boost = shape.activation == HIDDEN_RELU ? 1 : (float)knob("boost", 3);
+    float boost = shape.activation == HIDDEN_RELU ? 1 : 3;
     return (Configuration){.shape = shape,
                            .restarts = narrow,
                            .reach = 1,

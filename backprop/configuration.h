@@ -21,7 +21,7 @@ typedef struct {
 
     Loss loss;
     InputNoise noise;
-    float dropout, edecay;
+    bool adapts; /* the noise and decay shrink with the loss on validation rows */
 
     double length;     /* rows presented in all; over them the rates fall in a line to 0 */
     int batch;         /* rows an update, or 0 to choose by the length */

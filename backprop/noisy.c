@@ -3,7 +3,6 @@
 #include "backprop/workset.h"
 #include "base/memory.h"
 #include "base/progress.h"
-#include "model/kind.h"
 #include "net/coding.h"
 #include "run/rows.h"
 
@@ -12,6 +11,8 @@
 /* Batches double from the least size up to a tile while a configuration has more steps than this.
  */
 enum { AMPLE_STEPS = 2000 };
+/* A fit that may stop early is validated so many times, and stops after so many with no gain. */
+enum { VALIDATIONS = 25, PATIENCE = 8, MEAN_INTERVAL = 4 };
 
 static int batch_size(const Configuration *configuration, int rows)
 {
@@ -62,17 +63,12 @@ static void lay_out_deep(Training *training)
     const Configuration *configuration = &training->configuration;
     const DeepShape *deep = configuration->deep;
     training->deep = deep_pass_new(deep);
-    training->deep.dropout = configuration->dropout;
     training->learner = learner_new(deep_weights(deep));
     training->weights = training->learner.weights;
     add_part(training, 0, configuration->hidden_rate);
     for (int l = 0; l <= deep->layers; l++) {
         const DeepLayer *layer = &training->deep.layers[l];
-        add_part(training, layer->first,
-                 configuration->step.rate / sqrtf((float)layer->fan_in) *
-                     (float)(l == 0              ? knob("r0", 1)
-                             : l == deep->layers ? knob("r2", 1)
-                                                 : 1));
+        add_part(training, layer->first, configuration->step.rate / sqrtf((float)layer->fan_in));
     }
 }
 
@@ -133,7 +129,6 @@ void training_archive(Archive *archive, Training *training)
 void training_restart(Training *training, Rng rng)
 {
     training->taken = 0;
-    training->deep.key = (uint32_t)rng_next(&rng);
     batches_restart(&training->batches, rng);
     learner_forget(&training->learner);
     lbfgs_forget(&training->lbfgs);
@@ -167,8 +162,6 @@ static void update(Training *training, int rows)
         ptrdiff_t at = part->first;
         Learner some = {part[1].first - at, all->weights + at, all->first + at, all->second + at};
         step.rate = part->rate * schedule(training);
-        if (training->configuration.deep)
-            step.decay = at ? training->configuration.step.decay : training->configuration.edecay;
         learner_step(&some, training->gradient + at, &step);
     }
 }
@@ -232,80 +225,95 @@ Net noisy_fit(const Configuration *configuration, const Problem *problem, const 
     return net;
 }
 
-static void move_towards(float *restrict mean, const float *restrict weights, ptrdiff_t count,
-                         float share)
+/* A running mean of the weights, which is judged in their place, and the best so far. */
+typedef struct {
+    Stopping *stopping;
+    Batch rows;
+    float *mean, *best, *outputs;
+    int samples;
+    double lowest, guess; /* losses: of the best, and of answering with the mean target */
+    int64_t best_at;
+} Watcher;
+
+static double loss_of_a_guess(const Dataset *rows)
 {
+    if (!rows->labels)
+        return rows->outputs;
+    float *shares = NEW(float, rows->outputs), entropy = 0;
+    for (int r = 0; r < rows->rows; r++)
+        shares[rows->labels[r]] += 1 / (float)rows->rows;
+    for (int k = 0; k < rows->outputs; k++)
+        entropy -= shares[k] > 0 ? shares[k] * logf(shares[k]) : 0;
+    free(shares);
+    return MAX(entropy, 1e-9);
+}
+
+/* The mean reaches back over about a fifth of the steps so far. */
+static void add_to_mean(float *restrict mean, const float *restrict weights, ptrdiff_t count,
+                        int samples)
+{
+    float share = MIN(1, 5 / (float)samples);
     for (ptrdiff_t i = 0; i < count; i += LANES)
         for (int l = 0; l < LANES; l++)
             mean[i + l] += share * (weights[i + l] - mean[i + l]);
 }
 
-/* The loss, as stopping_note measures it, of answering every row with the mean target. */
-static double loss_of_a_guess(const Dataset *rows)
+static void validate(Watcher *watcher, Training *training)
 {
-    double *means = NEW(double, rows->outputs), loss = 0;
-    for (int r = 0; r < rows->rows; r++)
-        for (int k = 0; k < rows->outputs; k++)
-            means[k] += (double)target_of(rows, r, k) / rows->rows;
-    for (int k = 0; k < rows->outputs; k++)
-        loss += !rows->labels ? 1 : means[k] > 0 ? -means[k] * log(means[k]) : 0;
-    free(means);
-    return MAX(loss, 1e-9);
+    const float *mean = watcher->mean + (training->weights - training->learner.weights);
+    training->pass.outputs = training->deep.head.outputs = watcher->outputs;
+    present(training, mean, &watcher->rows, NULL);
+    training->pass.outputs = training->deep.head.outputs = NULL;
+    double loss = stopping_note(watcher->stopping, watcher->outputs);
+    if (!(loss < watcher->lowest))
+        return;
+    watcher->lowest = loss;
+    watcher->best_at = training->taken;
+    COPY(watcher->best, mean, configuration_weights(&training->configuration));
 }
 
 /* A target that the inputs explain well has little noise to guard against. */
 static void regularise(Training *training, const Configuration *full, float unexplained)
 {
-    float u = powf(MIN(unexplained, 1),
-                   (float)knob("adapt", full->shape.head == HEAD_LINEAR ? 1.2 : 0.6));
-    training->deep.dropout = full->dropout * u;
-    training->configuration.noise = (InputNoise){full->noise.along * u, full->noise.around * u};
-    training->configuration.step.decay = full->step.decay * u;
-    training->configuration.edecay = full->edecay * u;
+    float share = unexplained * sqrtf(unexplained);
+    training->configuration.noise.along = full->noise.along * share;
+    training->configuration.noise.around = full->noise.around * share;
+    training->configuration.step.decay = full->step.decay * share;
 }
 
 float *noisy_fit_stopping(const Configuration *configuration, const Problem *problem,
                           Stopping *stopping, Rng rng)
 {
     Training training = training_new(configuration, problem);
-    ptrdiff_t count = (ptrdiff_t)configuration_weights(configuration), size = training.learner.size;
-    float *best = NEW(float, count), *mean = NEW_ALIGNED(float, size);
-    float *judged = mean + (training.weights - training.learner.weights);
+    Patterns rows = dataset_patterns(stopping->rows);
+    Watcher watcher = {.stopping = stopping,
+                       .rows = batch_new(&rows, &training.shape, rows.count),
+                       .mean = NEW(float, training.learner.size),
+                       .best = NEW(float, configuration_weights(configuration)),
+                       .outputs = NEW(float, (ptrdiff_t)rows.count *training.shape.outputs),
+                       .lowest = INFINITY,
+                       .guess = loss_of_a_guess(stopping->rows)};
+    batch_range(&watcher.rows, 0, rows.count);
     configuration_init(configuration, problem, &rng, training.weights, 1);
     training_restart(&training, rng);
-    Patterns validation = dataset_patterns(stopping->rows);
-    Batch rows = batch_new(&validation, &training.shape, validation.count);
-    batch_range(&rows, 0, validation.count);
-    float *outputs = NEW(float, (ptrdiff_t)validation.count *training.shape.outputs);
-    double lowest = INFINITY, patience = knob("patience", 0.35),
-           guess = loss_of_a_guess(stopping->rows);
-    float ema = (float)knob("ema", 0.2);
-    int64_t interval = DIVIDE_UP(training.steps, (int)knob("checks", 25)), best_at = 0, n = 0;
-    while (training.taken < training.steps) {
+    int64_t interval = DIVIDE_UP(training.steps, VALIDATIONS), patience = PATIENCE * interval;
+    for (int64_t left = training.steps - 1; left >= 0; left--) {
         training_step(&training);
-        if ((training.steps - training.taken) % 4 == 0)
-            n++, move_towards(mean, training.learner.weights, size,
-                              MIN(1, 1 / MAX(ema * (float)n, 1e-9F)));
-        if ((training.steps - training.taken) % interval != 0)
+        if (left % MEAN_INTERVAL == 0 || left % interval == 0)
+            add_to_mean(watcher.mean, training.learner.weights, training.learner.size,
+                        ++watcher.samples);
+        if (left % interval != 0)
             continue;
+        validate(&watcher, &training);
         progress_note((double)training.taken, (double)training.steps);
-        training.pass.outputs = training.deep.head.outputs = outputs;
-        present(&training, judged, &rows, NULL);
-        training.pass.outputs = training.deep.head.outputs = NULL;
-        double loss = stopping_note(stopping, outputs);
-        if (loss < lowest) {
-            lowest = loss;
-            best_at = training.taken;
-            COPY(best, judged, count);
-        } else if ((double)(training.taken - best_at) > patience * (double)training.steps) {
+        if (training.taken - watcher.best_at >= patience)
             break;
-        }
-        if (configuration->deep)
-            regularise(&training, configuration, (float)(lowest / guess));
+        if (configuration->adapts)
+            regularise(&training, configuration, (float)MIN(watcher.lowest / watcher.guess, 1));
     }
-    free(mean);
-    free(outputs);
-    batch_free(&rows);
+    batch_free(&watcher.rows);
+    free(watcher.mean);
+    free(watcher.outputs);
     training_free(&training);
-    return best;
+    return watcher.best;
 }

@@ -4,11 +4,8 @@
 
 #include <math.h>
 
-double knob(const char *name, double preset)
-{
-    const char *s = getenv(name);
-    return s ? strtod(s, NULL) : preset;
-}
+/* Half of the usual tile, since every layer's values must stay in the cache. */
+enum { TILE_COLUMNS = TILE_PATTERNS / LANES / 2 };
 
 static int count_waves(const DeepShape *deep)
 {
@@ -38,27 +35,27 @@ ptrdiff_t deep_weights(const DeepShape *deep)
     return deep_layer(deep, deep->layers + 1).first;
 }
 
-void deep_init(const DeepShape *deep, Rng *rng, float *weights)
+/* An input's first feature starts nearly straight, and its others as waves alone. */
+static void init_features(const DeepShape *deep, Rng *rng, float *w)
 {
-    float *w = weights;
-    float freq = (float)knob("freq", 3), amp = (float)knob("amp", 0.4),
-          amp0 = (float)knob("amp0", 0.1);
     for (int f = 0; f < deep->feature_count; f++) {
         const Feature *feature = &deep->features[f];
         bool first = f == 0 || feature[-1].input != feature->input;
         *w++ = first;
         for (int k = 0; k < feature->waves; k++) {
-            *w++ = freq * rng_normal(rng);
+            *w++ = 3 * rng_normal(rng);
             *w++ = 3.14159265F * rng_signed(rng);
-            *w++ = (first ? amp0 : amp) / sqrtf((float)feature->waves);
+            *w++ = (first ? 0.15F : 0.9F) / sqrtf((float)feature->waves);
         }
     }
+}
+
+void deep_init(const DeepShape *deep, Rng *rng, float *weights)
+{
+    init_features(deep, rng, weights);
     for (int l = 0; l <= deep->layers; l++) {
         DeepLayer layer = deep_layer(deep, l);
-        float size = (float)(l == deep->layers ? knob("init2", 0.25)
-                             : l               ? knob("init1", 1)
-                                               : knob("init0", 1)) /
-                     sqrtf((float)layer.fan_in);
+        float size = (l == deep->layers ? 0.25F : l > 0 ? 2 : 0.7F) / sqrtf((float)layer.fan_in);
         for (ptrdiff_t i = 0; i < (ptrdiff_t)layer.units * layer.fan_in; i++)
             weights[layer.first + i] = size * rng_normal(rng);
     }
@@ -66,7 +63,8 @@ void deep_init(const DeepShape *deep, Rng *rng, float *weights)
 
 DeepPass deep_pass_new(const DeepShape *deep)
 {
-    DeepPass pass = {.deep = deep, .head = {.shape = deep->shape, .nets = 1, .columns = 8}};
+    DeepPass pass = {.deep = deep,
+                     .head = {.shape = deep->shape, .nets = 1, .columns = TILE_COLUMNS}};
     for (int l = 0; l <= deep->layers; l++)
         pass.layers[l] = deep_layer(deep, l);
     /* An odd count keeps the columns apart in the cache. */

@@ -3,7 +3,7 @@
  *
  *     feature = slope x + sum over its waves of amplitude cos(frequency x + phase)
  *
- * Dense hidden layers and a softmax or linear head follow.
+ * Dense hidden layers of units s sigmoid(s) follow, and then a softmax or linear head.
  */
 #ifndef BROOD_NET_DEEP_H
 #define BROOD_NET_DEEP_H
@@ -18,7 +18,7 @@ typedef struct {
 } Feature;
 
 typedef struct {
-    Shape shape; /* hidden is the number of units in each hidden layer */
+    Shape shape; /* its hidden units are those of each layer; its activation is not used */
     int layers;  /* hidden ones */
     int feature_count;
     Feature *features;
@@ -35,13 +35,10 @@ typedef struct {
 DeepLayer deep_layer(const DeepShape *deep, int layer);
 ptrdiff_t deep_weights(const DeepShape *deep);
 void deep_init(const DeepShape *deep, Rng *rng, float *weights);
-double knob(const char *name, double preset);
 
 typedef struct {
     const DeepShape *deep;
-    float dropout; /* the share of hidden values that a pass with a gradient sets to 0 */
-    uint32_t key;  /* chooses them */
-    Pass head;     /* takes the choices of a pass, and has no buffers */
+    Pass head; /* takes the choices of a pass, and has no buffers */
     DeepLayer layers[DEEP_LAYER_LIMIT + 1];
     int value_count;
     float *values, *slopes, *blame, *waves;

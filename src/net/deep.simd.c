@@ -82,24 +82,15 @@ static void features_backwards(const DeepPass *pass, const Tile *tile, const flo
 }
 
 /* Turn a layer's sums s into values s sigmoid(s), and keep their slopes. */
-static void activate(DeepPass *pass, const Tile *tile, const DeepLayer *layer)
+static void activate(const DeepPass *pass, int columns, const DeepLayer *layer)
 {
-    bool drops = tile->learning && pass->dropout > 0;
-    int32_t threshold = (int32_t)(pass->dropout * 0x1p23F);
-    int length = layer->units * LANES;
-    Vec boost = vec_all(1 / (1 - pass->dropout));
-    BitVec counter = (BitVec)ints_from(0) + pass->key;
-    pass->key += drops ? (uint32_t)(tile->columns * length) : 0;
-    for (int column = 0; column < tile->columns; column++) {
+    for (int column = 0; column < columns; column++) {
         float *values = matrix_at(rows_in(pass, pass->values, layer->to + 1), 0, column);
         float *slopes = matrix_at(rows_in(pass, pass->slopes, layer->to + 1), 0, column);
-        for (int at = 0; at < length; at += VEC_WIDTH, counter += VEC_WIDTH) {
-            Vec sum = vec_load(values + at), gate = vec_sigmoid(sum), kept = gate;
-            if (drops)
-                kept = vec_select((IntVec)(vec_scramble(counter) >> 9) >= threshold, gate * boost,
-                                  vec_all(0));
-            vec_store(values + at, sum * kept);
-            vec_store(slopes + at, vec_fma(sum * kept, 1 - gate, kept));
+        for (int at = 0, end = layer->units * LANES; at < end; at += VEC_WIDTH) {
+            Vec sum = vec_load(values + at), gate = vec_sigmoid(sum);
+            vec_store(values + at, sum * gate);
+            vec_store(slopes + at, vec_fma(sum * gate, 1 - gate, gate));
         }
     }
 }
@@ -116,7 +107,7 @@ static void blame_sums(const DeepPass *pass, int columns, const DeepLayer *layer
 }
 
 /* The head's sums go where its blame belongs, since scoring turns the one into the other. */
-static void forwards(DeepPass *pass, Tile *tile, const float *weights)
+static void forwards(const DeepPass *pass, Tile *tile, const float *weights)
 {
     features_forwards(pass, tile, weights);
     for (int l = 0; l <= pass->deep->layers; l++) {
@@ -129,7 +120,7 @@ static void forwards(DeepPass *pass, Tile *tile, const float *weights)
         multiply((Product){tile->second, weights_of(weights, layer), inputs, layer->units,
                            tile->columns, layer->fan_in, false});
         if (hidden)
-            activate(pass, tile, layer);
+            activate(pass, tile->columns, layer);
     }
     SIMD_NAME(score_chunk)(tile, 0, pass->deep->shape.outputs);
 }

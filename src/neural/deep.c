@@ -7,58 +7,68 @@
 
 #include <math.h>
 
-enum { UNIT_LIMIT = 4096, WAVE_LIMIT = 64 };
+enum { HIDDEN, LAYERS, WAVES, EFFORT };
+enum { AUTO = -1, UNIT_LIMIT = 4096, WAVE_LIMIT = 64 };
+enum { AMPLE_FEATURES = 48, MOST_COPIES = 3, LEAST_EPOCHS = 8 };
 
 typedef struct {
     DeepShape deep;
     float *weights;
 } Deep;
 
-#define K(name, v) knob(name, v)
-#define KR(name, c, r) knob(name, data->labels ? (c) : (r))
+/* Square roots are the same on every machine, which other powers are not. */
+static double fourth_root(double value)
+{
+    return sqrt(sqrt(value));
+}
+
+/* Each input has a feature. Numeric ones have waves, and more features if there are few of them. */
+static void choose_features(DeepShape *deep, const Problem *problem, const Encoding *encoding,
+                            int waves)
+{
+    int inputs = problem->shape.inputs, numeric = 0;
+    Range *ranges = input_ranges(problem);
+    for (int i = 0; i < inputs; i++) {
+        ranges[i].numeric &= waves > 0 && input_is_numeric(encoding, i);
+        numeric += ranges[i].numeric;
+    }
+    int copies = CLAMP(AMPLE_FEATURES / MAX(numeric, 1), 1, MOST_COPIES);
+    deep->features = NEW(Feature, inputs + numeric * copies);
+    for (int i = 0; i < inputs; i++)
+        for (int copy = 0; copy < (ranges[i].numeric ? copies : 1); copy++)
+            deep->features[deep->feature_count++] = (Feature){i, ranges[i].numeric ? waves : 0};
+    free(ranges);
+}
+
+/* More rows get more steps and less regularisation; more weights get fewer steps. */
+static Configuration configuration_for(const DeepShape *deep, int rows, double effort)
+{
+    double size = rows / 1000.0, root = sqrt(size), weights = (double)deep_weights(deep);
+    double length =
+        (deep->shape.head == HEAD_SOFTMAX ? 56000 : 42000) * root / fourth_root(weights / 5000);
+    return (Configuration){.shape = deep->shape,
+                           .deep = deep,
+                           .noise = {(float)MIN(0.13 / root, 0.5), (float)MIN(0.055 / root, 0.2)},
+                           .adapts = true,
+                           .length = effort * MAX(length, (double)LEAST_EPOCHS * rows),
+                           .batch = LANES * (int)CLAMP(round(4 * fourth_root(size)), 2, 16),
+                           .step = {RULE_ADAM, .rate = 0.16F, .momentum = 0.85F,
+                                    .decay = (float)MIN(0.3 / root / fourth_root(size), 1.5)},
+                           .hidden_rate = 0.08F,
+                           .warm_up = 0.1F};
+}
 
 static void *fit_stopping(const Dataset *data, Stopping *stopping, const double *settings, Rng rng)
 {
-    (void)settings;
+    int hidden = (int)settings[HIDDEN];
+    if (hidden == AUTO)
+        hidden =
+            CLAMP(MAX((int)(24 * fourth_root(data->rows / 1000.0)), 4 * data->outputs), 20, 128);
+    Problem problem = dataset_problem(data, hidden, HIDDEN_RELU, HEAD_SOFTMAX);
     Deep *body = NEW(Deep, 1);
-    DeepShape *deep = &body->deep;
-    Problem problem = dataset_problem(
-        data, 3 * (int)(KR("H", 42, 48) / 3 * pow(data->rows / 1000.0, K("Hp", 0.1)) + 0.5),
-        HIDDEN_RELU, HEAD_SOFTMAX);
-    *deep = (DeepShape){.shape = problem.shape, .layers = (int)K("L", 2)};
-    Range *ranges = input_ranges(&problem);
-    int numeric = 0;
-    for (int i = 0; i < data->inputs; i++)
-        numeric += ranges[i].numeric &= input_is_numeric(data->encoding, i);
-    int copies = CLAMP((int)K("F", 48) / MAX(numeric, 1), 1, (int)K("E", 3)),
-        waves = (int)K("W", 6);
-    if (numeric > K("wide", 1e9))
-        waves = 0;
-    deep->features = NEW(Feature, data->inputs + numeric * copies);
-    for (int i = 0; i < data->inputs; i++)
-        for (int e = 0; e < (ranges[i].numeric ? copies : 1); e++)
-            deep->features[deep->feature_count++] = (Feature){i, ranges[i].numeric ? waves : 0};
-    free(ranges);
-    double length = KR("len", 60000, 40000) * pow(data->rows / 1000.0, K("lenp", 0.6)) *
-                    pow((double)deep_weights(deep) / 5000, -0.3);
-    Configuration configuration = {
-        .shape = deep->shape,
-        .deep = deep,
-        .noise = {(float)(K("along", 0.1) * pow(data->rows / 1000.0, -K("np", 0))),
-                  (float)(K("around", 0.05) * pow(data->rows / 1000.0, -K("np", 0)))},
-        .dropout =
-            (float)MIN(0.7, KR("drop", 0.25, 0.15) * pow(data->rows / 1000.0, -K("dropp", 0))),
-        .length = length,
-        .batch =
-            16 * (int)CLAMP(K("B", 64) / 16 * pow(data->rows / 1000.0, K("Bp", 0.3)) + 0.5, 1, 16),
-        .step = adam_step((float)(K("lr", 0.24)),
-                          (float)(K("wd", 0.1) * pow(data->rows / 1000.0, -K("wdp", 0.8)))),
-        .hidden_rate = (float)K("elr", 0.08),
-        .edecay = (float)(K("ewd", 0.1) * pow(data->rows / 1000.0, -K("wdp", 0.8))),
-        .warm_up = (float)K("warm", 0.2)};
-    if (K("margin", 0) > 0)
-        configuration.noise.around = (float)K("margin", 0) * noise_for_margin(&problem);
-    configuration.step.momentum = 1 - (float)K("mom", 0.1);
+    body->deep = (DeepShape){.shape = problem.shape, .layers = (int)settings[LAYERS]};
+    choose_features(&body->deep, &problem, data->encoding, (int)settings[WAVES]);
+    Configuration configuration = configuration_for(&body->deep, data->rows, settings[EFFORT]);
     body->weights = noisy_fit_stopping(&configuration, &problem, stopping, rng);
     return body;
 }
@@ -233,6 +243,11 @@ static void release(void *body)
 
 const Kind deep_kind = {
     .name = "deep",
+    .settings = {[HIDDEN] = {"hidden", AUTO, 1, UNIT_LIMIT, true,
+                             (const char *const[]){"auto", NULL}},
+                 [LAYERS] = {"layers", 2, 1, DEEP_LAYER_LIMIT, true, NULL},
+                 [WAVES] = {"waves", 3, 0, WAVE_LIMIT, true, NULL},
+                 [EFFORT] = {"effort", 1, 0.01, 1000, false, NULL}},
     .views = VIEW_INPUTS,
     .fit = fit,
     .fit_stopping = fit_stopping,

@@ -280,5 +280,7 @@ int main(void)
     RUN(each_path_matches_the_reference_and_its_finite_differences);
     if (cpu_supports(CPU_AVX512))
         RUN(fused_paths_agree_to_the_bit);
+    else
+        puts("# no AVX-512 here: each path was compared with the reference, but none with another");
     return 0;
 }
