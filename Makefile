@@ -7,7 +7,8 @@ BUILD = build
 BIN = bin
 
 # Results must not depend on the compiler's choice of where to fuse a multiply and an add.
-REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Isrc -I. -ffp-contract=off -fno-math-errno
+REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -Isrc -I. \
+	-ffp-contract=off -fno-math-errno
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 COMPILE = $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -pthread -lm
@@ -15,6 +16,7 @@ LINK = $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -pthread -lm
 PATHS := generic $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 = -mavx2 -mfma
 FLAGS_avx512 = $(FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
+MPI_CC = OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC) -pthread
 HAVE_MPI := $(shell command -v $(firstword $(MPICC)) 2>/dev/null)
 
 PROBLEMS = $(basename $(notdir $(wildcard problems/*.c)))
@@ -48,7 +50,7 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/par/%.o: par/%.c
 	@mkdir -p $(@D)
-	OMPI_CC='$(CC)' $(MPICC) -pthread $(COMPILE) -c -o $@ $<
+	$(MPI_CC) $(COMPILE) -c -o $@ $<
 
 define PATH_RULE
 $$(BUILD)/%.$(1).o: %.simd.c
@@ -75,10 +77,10 @@ $(BIN)/%back: $(BUILD)/problems/%.o $(BUILD)/libbrood-back.a $(LIBRARY) | $(BIN)
 	$(CC) $(LINK)
 
 $(BIN)/%par: $(BUILD)/problems/%.o $(BUILD)/libbrood-par.a $(LIBRARY) | $(BIN)
-	OMPI_CC='$(CC)' $(MPICC) -pthread $(LINK)
+	$(MPI_CC) $(LINK)
 
 $(MPI_TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/par/%.o $(MPI_OBJECTS) $(LIBRARY) | $(BIN)
-	OMPI_CC='$(CC)' $(MPICC) -pthread $(LINK)
+	$(MPI_CC) $(LINK)
 
 $(TOOLS:%=$(BIN)/%): $(BIN)/%: $(BUILD)/src/tools/%.o $(LIBRARY) | $(BIN)
 	$(CC) $(LINK)

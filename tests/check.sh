@@ -84,10 +84,17 @@ needs_mpi() {
     fi
 }
 
-# ranks COUNT COMMAND...: on this machine alone.
-MPIRUN_OPTIONS='-q --allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader'
-MPIRUN_OPTIONS="$MPIRUN_OPTIONS --mca oob_tcp_if_include lo"
+# Options for a job on this machine alone.
+MPIRUN_OPTIONS='--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader'
+case $(mpirun --version 2>/dev/null) in
+*") "[1-4].*) MPIRUN_OPTIONS="$MPIRUN_OPTIONS -q --mca oob_tcp_if_include lo" ;;
+esac
+
+# ranks COUNT COMMAND...: without the remarks between dashes, which Open MPI 5 always makes.
 ranks() {
+    ended=0
     # shellcheck disable=SC2086 # the options are separate words
-    mpirun $MPIRUN_OPTIONS -np "$@"
+    mpirun $MPIRUN_OPTIONS -np "$@" 2>"$scratch/remarks" || ended=$?
+    tr -d '\000' <"$scratch/remarks" | awk '/^-----*$/ { within = !within; next } !within && NF' >&2
+    return $ended
 }

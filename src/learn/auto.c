@@ -16,7 +16,9 @@ typedef struct {
 
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
-    {"boost:eta=0.08:depth=5:rounds=400", 1, NULL},
+    {"boost:rounds=auto:depth=auto:eta=auto:lambda=auto:weight=0:rows=0.4:columns=auto:bins=auto:"
+     "leaf=vector",
+     1, NULL},
     {"deep", 1, NULL},
     {"gaussian", 1, gaussian_suits},
     {"forest:split=random:trees=20", 0.5, NULL},

@@ -113,10 +113,9 @@ static void fit_fold(void *context, Team *ranks, Bytes *message, Bytes *result)
 
     Model model = {.kind = spec->kind, .encoding = (Encoding *)view.encoding};
     Stopping stopping = {.rows = &held};
-    model.body =
-        spec->kind->fit_stopping ? spec->kind->fit_stopping(train, &stopping, spec->settings, rng)
-        : spec->kind->fit_validated ? spec->kind->fit_validated(train, &held, spec->settings, rng)
-                                    : spec_fit(spec, train, rng);
+    model.body = spec->kind->fit_stopping
+                     ? spec->kind->fit_stopping(train, &stopping, spec->settings, rng)
+                     : spec_fit(spec, train, rng);
     task.body = work->team->rank == 0 ? model.body : NULL;
     bytes_append(result, &task, sizeof task);
     measure(folds, &model, &stopping, rng_branch(rng, UINT64_MAX), result);

@@ -34,10 +34,6 @@ typedef struct {
     void *(*fit)(const Dataset *train, const double *settings, Rng rng);
 
     /* The same, where validation rows tell when to stop and are not learned. It may be NULL. */
-    void *(*fit_validated)(const Dataset *train, const Dataset *validation, const double *settings,
-                           Rng rng);
-
-    /* The same, where validation rows tell when to stop and are not learned. It may be NULL. */
     void *(*fit_stopping)(const Dataset *train, Stopping *stopping, const double *settings,
                           Rng rng);
 
