@@ -14,14 +14,14 @@ static const struct {
     int reach;    /* after so many samples' worth of patterns, any that it has found will do */
 } ways[] = {{0.03, 0.125, 32}, {0.03, 0.125, 32}, {0.1, 0.375, 1}, {0.02, 0.125, 32}};
 
-enum { LEAST_SAMPLE = 64, LEAST_REDRAWS = 20 };
+enum { LEAST_SAMPLE = 64, MOST_SAMPLE = 1 << 22, MOST_SURVEY = 1 << 16, LEAST_REDRAWS = 20 };
 
 /* The size of an attempt's first sample, if it has one: all the patterns unless they are many. */
 static int sample_size(const Problem *problem, Way way)
 {
     double weights = shape_weights(&problem->shape), count = problem->patterns.count;
     double size = way == WAY_ESCAPE ? 1.2 * weights / sqrt(problem->shape.outputs) : 4 * weights;
-    size = LANES * ceil(MAX(size, LEAST_SAMPLE) / LANES);
+    size = LANES * ceil(CLAMP(size, LEAST_SAMPLE, MOST_SAMPLE) / LANES);
     return (int)((way == WAY_ESCAPE ? 1.25 : 3) * size <= count ? size : count);
 }
 
@@ -89,6 +89,10 @@ void attempt_archive(Archive *archive, Attempt *a)
     archive_bits(archive, &a->rng.state);
     archive_large(archive, &a->number, 0, INT64_MAX / 2);
     archive_large(archive, &a->step.taken, 0, INT64_MAX / 2);
+    for (int i = 0; i < LENGTH(a->spent); i++) {
+        archive_large(archive, &a->spent[i].attempts, 0, INT64_MAX / 16);
+        archive_large(archive, &a->spent[i].updates, 0, INT64_MAX / 16);
+    }
     archive_int(archive, &a->redraws, 0, INT32_MAX / 2);
     archive_double(archive, &a->share_wrong);
     archive_words(archive, a->learner.weights, (size_t)(LEARNER_ARRAYS * a->learner.size));
@@ -104,25 +108,30 @@ static void survey(Attempt *a)
 {
     const Problem *problem = a->task->problem;
     const Shape *shape = &a->choices->method.shape;
-    sample_draw(&a->sample, sample_size(problem, WAY_LBFGS), &a->rng);
+    int enough = LANES * DIVIDE_UP(4 * shape_weights(shape) + LEAST_SAMPLE, LANES);
+    int size = MIN(enough, MOST_SURVEY);
+    sample_draw(&a->sample, MIN(size, sample_size(problem, WAY_LBFGS)), &a->rng);
     init_find_trend(shape, &a->sample.set.batch, a->trend);
     /* A trend can mislead, so now and then chance decides. */
     for (int i = 0; i < shape->inputs; i++)
-        if (a->trend[i] == TREND_UNKNOWN || a->number % 8 == 6)
+        if (a->trend[i] == TREND_UNKNOWN || a->spent[true].attempts % 4 == 3)
             a->trend[i] = rng_below(&a->rng, 2) ? 1 : -1;
     if (a->number > 0)
         init_drop_unused(shape, &problem->patterns, &a->rng, a->trend);
 }
 
-/* Under start=mixed, staircases get most turns where they can fit the sample, and else few. */
+/* Under start=mixed, staircases get 3/4 of the work where they are likely to suit, else 1/9. */
 static bool starts_on_staircase(Attempt *a)
 {
     if (a->choices->method.starts == STARTS_STAIRCASE)
         return true;
     if (!a->choices->escapes)
         return a->number % 3 != 2;
-    bool suits = init_trend_decides(&a->sample.set.batch, a->trend);
-    return suits ? a->number % 4 != 3 : a->number % 4 == 2;
+    int64_t theirs = a->spent[true].updates, others = a->spent[false].updates;
+    if (init_trend_decides(&a->sample.set.batch, a->trend) ||
+        init_is_continuous(&a->sample.set.batch))
+        return theirs <= 3 * others || a->number < 3;
+    return 8 * theirs < others;
 }
 
 static Way choose_way(const Attempt *a)
@@ -174,6 +183,7 @@ int attempt_begin(Attempt *a, int64_t number)
     if (choices->batch == 0 && (size == 0 || size != surveyed))
         sample_draw(&a->sample, size, &a->rng);
     init_weights(a);
+    a->spent[a->origin == ORIGIN_STAIRCASE].attempts++;
     return surveyed;
 }
 
@@ -190,6 +200,7 @@ Tally attempt_present(Attempt *a)
 void attempt_update(Attempt *a, const Tally *tally)
 {
     int count = a->sample.set.batch.count;
+    a->spent[a->origin == ORIGIN_STAIRCASE].updates++;
     if (by_lbfgs(a)) {
         lbfgs_step(&a->lbfgs, a->learner.weights, a->gradient, tally);
         return;
@@ -206,7 +217,8 @@ void attempt_update(Attempt *a, const Tally *tally)
  */
 static int persistence(const Attempt *a)
 {
-    int64_t round = a->way >= WAY_ESCAPE ? a->number : a->number / 4;
+    int64_t earlier = MAX(0, a->spent[a->origin == ORIGIN_STAIRCASE].attempts - 1);
+    int64_t round = a->way >= WAY_ESCAPE ? earlier : earlier / 4;
     return __builtin_ctzll((uint64_t)round + 1);
 }
 

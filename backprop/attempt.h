@@ -27,6 +27,9 @@ typedef struct {
     const Task *task;
     Rng rng;
     int64_t number;
+    struct {
+        int64_t attempts, updates;
+    } spent[2]; /* on other starts, and on staircases */
     Origin origin;
     Way way;
     Stall stall;

@@ -22,7 +22,7 @@ void epoch_free(Epoch *epoch);
 void epoch_archive(Archive *archive, Epoch *epoch);
 
 void epoch_begin(Epoch *epoch, uint64_t key);
-/* Make the next update or updates, and return how many patterns that took. */
+/* Make the next update or updates, and return how many patterns that took: 0 if abandoned. */
 int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step);
 
 #endif

@@ -183,14 +183,13 @@ void init_drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, fl
 bool init_trend_decides(Batch *batch, const float *trend)
 {
     uint32_t used = 0, against = 0, targets[CORNER_BITS + 1];
-    bool seen[CORNER_BITS + 1] = {0}, varies = false;
+    bool seen[CORNER_BITS + 1] = {0};
     if (batch->inputs > CORNER_BITS)
         return false;
     for (int i = 0; i < batch->inputs; i++) {
         used |= (uint32_t)(trend[i] != TREND_UNUSED) << i;
         against |= (uint32_t)(trend[i] < 0) << i;
     }
-    uint32_t first = corner_at(batch, 0).target;
     for (int place = 0; place < MIN(batch->count, DECISIVE_PATTERNS); place++) {
         Corner corner = corner_at(batch, place);
         int level = __builtin_popcount((corner.bits ^ against) & used);
@@ -198,7 +197,28 @@ bool init_trend_decides(Batch *batch, const float *trend)
             return false;
         seen[level] = true;
         targets[level] = corner.target;
-        varies |= corner.target != first;
     }
-    return varies;
+    int changes = 0;
+    for (int level = 0, last = -1; level <= batch->inputs; level++)
+        if (seen[level]) {
+            changes += last >= 0 && targets[level] != targets[last];
+            last = level;
+        }
+    return changes > 1;
+}
+
+bool init_is_continuous(Batch *batch)
+{
+    int lanes = batch->patterns->input == INPUT_ROWS ? MIN(batch->count, LANES) : 0;
+    batch_reach(batch, 0);
+    for (ptrdiff_t i = 1; lanes > 0 && i <= batch->inputs; i++) {
+        const float *x = batch->x + i * LANES;
+        float other = x[0];
+        for (int lane = 1; lane < lanes; lane++) {
+            if (x[lane] != x[0] && x[lane] != other && other != x[0])
+                return true;
+            other = x[lane] != x[0] ? x[lane] : other;
+        }
+    }
+    return false;
 }

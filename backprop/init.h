@@ -35,7 +35,12 @@ void init_find_trend(const Shape *shape, Batch *batch, float *trend);
 /* Mark the inputs that never change the target, among pairs of patterns that differ in one alone.
  */
 void init_drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, float *trend);
-/* Whether the targets of the batch follow from the number of inputs that go with a known trend. */
+/*
+ * Whether the targets of the batch follow from the number of inputs that go with a known trend, and
+ * change with it more than once: a single threshold needs no staircase.
+ */
 bool init_trend_decides(Batch *batch, const float *trend);
+/* Whether an input takes more than two values in the first pack of the batch. */
+bool init_is_continuous(Batch *batch);
 
 #endif

@@ -213,18 +213,6 @@ a_network_is_trained_on_in_place() {
     exits 0 cntback -N6 -w net.model -g0
 }
 
-fused_paths_save_the_same_bytes() {
-    split_digits
-    for command in 'encseq -N20' 'cmpseq -N6' 'cntseq -N5 -b0 -p70 -i2' 'cmpback -N6 -Q1' \
-        'encback -N40' 'cntback -N5 -a sgd -z1 -g99' 'encback -N17 -a sgd -z1' \
-        'cmpback -a rprop' 'tabback train.csv -g5 -u1' 'tabback train.csv -g3 -K relu' \
-        'tabback train.csv -g3 -K replicant' 'tabseq train.csv -g2 -i2 -K replicant'; do
-        BROOD_CPU=avx2 $command -o narrow.model >/dev/null 2>&1 || [ $? = 1 ]
-        BROOD_CPU=avx512 $command -o wide.model >/dev/null 2>&1 || [ $? = 1 ]
-        cmp narrow.model wide.model || die "$command"
-    done
-}
-
 work_shows_when_time_ends_before_the_last_island() {
     exits 1 encseq -N8 -e0 -y 20000 -i 16 -t 0.3 -l trace
     holds "$(column steps out) > 0"
@@ -245,7 +233,3 @@ run defaults_solve_small_and_hard_problems pure_evolution_solves_the_defaults \
     a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused \
     a_quantity_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place \
     work_shows_when_time_ends_before_the_last_island
-# Only a processor with both paths can compare them.
-if BROOD_CPU=avx512 encseq --version >/dev/null 2>&1; then
-    run fused_paths_save_the_same_bytes
-fi

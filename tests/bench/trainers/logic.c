@@ -105,14 +105,20 @@ static int32_t runs(int32_t k)
     return __builtin_parity((unsigned)(k & ~(k >> 1)));
 }
 
+static int32_t majority(int32_t k)
+{
+    return 2 * __builtin_popcount((unsigned)k) > n;
+}
+
 static int32_t increment(int32_t k)
 {
     return (k + 1) & low;
 }
 
-static const char *const names[] = {
-    "mux",      "shift", "add",      "mul", "random",    "parity", "threshold", "symmetry",  "gray",
-    "priority", "dnf",   "distance", "max", "divisible", "prime",  "runs",      "increment", NULL};
+static const char *const names[] = {"mux",    "shift",     "add",      "mul",       "random",
+                                    "parity", "threshold", "symmetry", "gray",      "priority",
+                                    "dnf",    "distance",  "max",      "divisible", "prime",
+                                    "runs",   "increment", "majority", NULL};
 
 void problem_declare(Command *command)
 {
@@ -170,7 +176,8 @@ void problem_define(Problem *problem, const Command *command, Team *team)
                     {divisible, n, 1},
                     {prime, n, 1},
                     {runs, n, 1},
-                    {increment, n, n}};
+                    {increment, n, n},
+                    {majority, n, 1}};
     int inputs = families[family].inputs;
     if (inputs > INPUT_LIMIT)
         fail("-N %d: that is more than %d inputs", n, INPUT_LIMIT);
