@@ -25,8 +25,8 @@ static const char *digits_end(const char *at, const char *end)
         while (at < end && is_digit(*at))
             at++;
         size_t mark = at + 1 < end && (*at | ' ') == 'e' && strchr("+-", at[1]) ? 2
-                      : at < end && strchr(".,'", *at)                          ? 1
-                                                       : blank_size(at, end);
+                      : at < end && strchr(".,'\xa0", *at)                      ? 1
+                                                           : blank_size(at, end);
         if (mark == 0 || at + mark >= end || !is_digit(at[mark]))
             return at;
         at += mark;
@@ -89,10 +89,13 @@ bool affix_same(const Affix *a, const Affix *b)
 
 bool prefix_is_currency(const char *prefix)
 {
-    static const char *const names[] = {"usd", "eur", "gbp", "jpy", "cny", "rmb", "chf", "cad",
-                                        "aud", "nzd", "inr", "brl", "mxn", "sek", "nok", "dkk",
-                                        "pln", "czk", "rub", "krw", "zar", "sgd", "hkd", "rs",
-                                        "rs.", "rp",  "rp.", "kr",  "kr.", "fr.", "ksh", NULL};
+    static const char codes[] =
+        "AED ARS AUD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR "
+        "ILS INR JPY KES KRW MXN MYR NGN NOK NZD PHP PKR PLN RMB RON RUB SAR "
+        "SEK SGD THB TRY TWD UAH USD VND ZAR";
+    static const char *const names[] = {"rs", "rs.", "rp", "rp.", "kr", "kr.", "fr.", "ksh", NULL};
+    if (strlen(prefix) == 3 && !strchr(prefix, ' ') && strstr(codes, prefix))
+        return true;
     for (const char *at = prefix; *at; at++)
         if (*at == '$' || (unsigned char)*at >= 0x80)
             return true;

@@ -22,8 +22,8 @@ const char *const false_words[] = {"0", "false", "no", "f", "n", "0.0", NULL};
 static const char *const infinities[] = {"inf", "infinity", "\xe2\x88\x9e", NULL};
 static const char *const minus_signs[] = {"-", "\xe2\x88\x92", NULL};
 static const char *const currencies[] = {"$", "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5", NULL};
-/* Plain, no-break, narrow no-break and thin. */
-static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", NULL};
+/* Plain, no-break (also as one byte), narrow no-break and thin. */
+static const char *const spaces[] = {" ", "\xc2\xa0", "\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", NULL};
 
 bool field_is_missing(Field field)
 {

@@ -124,8 +124,11 @@ static bool equal_by_chance(const Table *table, int rows, const int32_t *inputs,
 static int32_t *first_copy(const Draft *draft)
 {
     const Table *table = &draft->sheet.table;
-    int count, rows = draft->labelled.rows, distinct = 0, copies = 0;
-    int32_t *inputs = role_columns(draft->labelled.roles, table->columns, ROLE_INPUT, &count);
+    int count = 0, rows = draft->labelled.rows, distinct = 0, copies = 0;
+    int32_t *inputs = NEW(int32_t, table->columns);
+    for (int c = 0; c < table->columns; c++)
+        if (is_input(draft, c) && !draft->serial[c])
+            inputs[count++] = c;
     int32_t *first = first_equal_row(table, inputs, count), *sizes = NEW(int32_t, table->rows);
     double pairs = 0;
     for (int r = 0; r < rows; r++) {

@@ -15,9 +15,10 @@ enum { FEWEST_SUBJECTS = 5, FEWEST_SERIALS = 16, MOST_SEPARATORS = 4 };
 /* Whether a name is one such as patient, Subject# or participant_code. */
 static bool names_people(const char *name)
 {
-    static const char *const people[] = {
-        "subject",   "subj",    "patient", "participant", "person", "individual", "respondent",
-        "volunteer", "proband", "speaker", "donor",       "mouse",  "user",       "customer"};
+    static const char *const people[] = {"subject", "subj",       "patient",    "participant",
+                                         "person",  "individual", "respondent", "volunteer",
+                                         "proband", "speaker",    "donor",      "mouse",
+                                         "user",    "customer",   "client",     "student"};
     static const char *const endings[] = {"id",     "no",   "no.",  "nr",  "nbr", "num",
                                           "number", "code", "name", "key", "#",   NULL};
     for (int i = 0; i < LENGTH(people); i++) {
@@ -260,14 +261,14 @@ void serial_numbers_find(Draft *draft)
     const Table *table = &draft->sheet.table;
     int serials = 0;
     for (int c = 0; c < table->columns; c++)
-        serials += holds_serial_numbers(draft, c);
+        serials += draft->serial[c] = holds_serial_numbers(draft, c);
     if (serials == 0 || !is_sorted_by_target(draft))
         return;
     bool others = count_inputs(draft) > serials;
     for (int c = 0; c < table->columns; c++) {
-        if (others && holds_serial_numbers(draft, c))
+        if (others && draft->serial[c])
             leave_out(draft, c, TYPE_SERIAL);
-        else if (draft->labelled.labels && holds_serial_numbers(draft, c))
+        else if (draft->labelled.labels && draft->serial[c])
             note(&draft->remarks,
                  "warning: %s runs in order through a file that is sorted by its target: if it is "
                  "a serial number, the score means nothing",

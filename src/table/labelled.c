@@ -211,6 +211,7 @@ static LabelledTable labelled_read(Reader *reader, const TableOptions *options, 
                    .sheet = sheet_read(reader),
                    .types = NEW(ColumnType, reader->columns),
                    .asked = NEW(Asked, reader->columns),
+                   .serial = NEW(bool, reader->columns),
                    .grouping.column = -1};
     draft.labelled.roles = NEW(Role, reader->columns);
     draft.labelled.row_numbers = NEW(int32_t, draft.sheet.rows);
@@ -221,6 +222,7 @@ static LabelledTable labelled_read(Reader *reader, const TableOptions *options, 
     free(draft.types);
     free(draft.asked);
     free(draft.known);
+    free(draft.serial);
     free(draft.targets);
     bytes_free(&draft.remarks);
     return draft.labelled;

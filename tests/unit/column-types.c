@@ -112,6 +112,7 @@ static void cells_give_their_values(void)
         {"3. M\xc3\xa4rz 1972|29 febrero 1972", CELLS_DATES, 792, 789},
         {"R$ 2.501,72|-R$ 3,50", CELLS_NUMBERS, 2501.72, -3.5},
         {"\xa3\x32,501.72|(\xa3\x37.00)", CELLS_NUMBERS, 2501.72, -7},
+        {"1\xa0\x32\x33\x34,50\xa0\x80|7,25\xa0\x80", CELLS_NUMBERS, 1234.5, 7.25},
         {"EUR 12|EUR -3", CELLS_NUMBERS, 12, -3},
         {"\xe2\x82\xb9\x31,23,456|\xe2\x82\xb9 5", CELLS_NUMBERS, 123456, 5},
         {"12.5 kg|1.5e+02 kg", CELLS_NUMBERS, 12.5, 150},
@@ -251,12 +252,15 @@ static void identifiers_are_grouped_by_their_shared_start(void)
     }
 }
 
-/* How many groups there are among random rows that are each written so many times; 0 for none. */
+/* How many groups there are among random rows that are each written so many times; 0 for none.
+ * Pairs are numbered too. */
 static int groups_among(int rows, int copies, int columns, int values)
 {
     Bytes text = {0};
     for (int r = 0; r < rows * copies; r++) {
         Rng rng = rng_seeded((uint64_t)(r % rows));
+        if (copies == 2)
+            bytes_printf(&text, "%d,", r);
         for (int c = 0; c < columns; c++)
             bytes_printf(&text, "%d,", rng_below(&rng, values));
         bytes_printf(&text, "%c\n", 'a' + rng_below(&rng, 2));
