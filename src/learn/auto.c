@@ -14,6 +14,12 @@ typedef struct {
     bool (*suits)(const Dataset *data); /* or NULL for any */
 } Recipe;
 
+/* On more rows, random trees add nothing to the boosted ones. */
+static bool is_small(const Dataset *data)
+{
+    return data->rows <= 2500;
+}
+
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
     {"boost:rounds=auto:depth=auto:eta=auto:lambda=auto:weight=0:rows=0.4:columns=auto:bins=auto:"
@@ -21,7 +27,7 @@ static const Recipe recipes[] = {
      1, NULL},
     {"deep", 1, NULL},
     {"gaussian", 1, gaussian_suits},
-    {"forest:split=random:trees=20", 0.5, NULL},
+    {"forest:split=random:trees=20", 0.5, is_small},
     {"linear", 0.5, NULL},
 };
 

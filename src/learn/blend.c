@@ -12,7 +12,7 @@
 #include <math.h>
 
 /* This much is spread over the classes before a logarithm, so that no member has a veto. */
-#define SMOOTHING 2e-4F
+#define SMOOTHING 2e-3F
 
 #define WEIGHT_LIMIT 1e6F
 

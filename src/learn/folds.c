@@ -7,8 +7,9 @@
 /* A fold needs no more rows than the first, and all fits together no more than the second. */
 enum { AMPLE_HELD_ROWS = 20000, AMPLE_TRAINING_ROWS = 120000 };
 
-/* Importance answers about so many shuffled rows for each row of the table. */
-enum { SHUFFLES_A_ROW = 6, SHUFFLED_COLUMN_LIMIT = 64, FEWEST_SHUFFLED = 8, MOST_SHUFFLED = 2000 };
+/* Importance answers so many shuffled rows for each held one, until they are ample; then one. */
+enum { SHUFFLES_A_ROW = 6, AMPLE_SHUFFLES = 2000 };
+enum { SHUFFLED_COLUMN_LIMIT = 64, FEWEST_SHUFFLED = 8 };
 
 Folds folds_new(const Dataset *data, Rng rng)
 {
@@ -72,17 +73,16 @@ static int columns_of(const Dataset *data)
     return data->encoding ? data->encoding->columns : 0;
 }
 
-static void measure(const Folds *folds, const Model *model, const Stopping *stopping, Rng rng,
-                    Bytes *result)
+static void measure(const Model *model, const Stopping *stopping, Rng rng, Bytes *result)
 {
     const Dataset *held = stopping->rows;
     int columns = columns_of(held);
     double *importances = NEW(double, columns);
     if (columns > 0) {
         int shuffled = MIN(columns, SHUFFLED_COLUMN_LIMIT);
-        int rows = SHUFFLES_A_ROW * (folds->data->rows / folds->count) / shuffled;
-        permutation_importance_within(model, held, CLAMP(rows, FEWEST_SHUFFLED, MOST_SHUFFLED),
-                                      shuffled, rng, importances);
+        int rows = MIN(SHUFFLES_A_ROW * held->rows, AMPLE_SHUFFLES + held->rows) / shuffled;
+        permutation_importance_within(model, held, MAX(rows, FEWEST_SHUFFLED), shuffled, rng,
+                                      importances);
     }
     bytes_append(result, importances, (size_t)columns * sizeof *importances);
     free(importances);
@@ -118,7 +118,7 @@ static void fit_fold(void *context, Team *ranks, Bytes *message, Bytes *result)
                      : spec_fit(spec, train, rng);
     task.body = work->team->rank == 0 ? model.body : NULL;
     bytes_append(result, &task, sizeof task);
-    measure(folds, &model, &stopping, rng_branch(rng, UINT64_MAX), result);
+    measure(&model, &stopping, rng_branch(rng, UINT64_MAX), result);
     if (!task.body) {
         Archive archive = archive_writer(result);
         spec->kind->archive(&archive, model.body, model.encoding);

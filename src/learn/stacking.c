@@ -9,7 +9,7 @@
 enum { STEP_LIMIT = 20, HALVING_LIMIT = 10, SWEEPS = 200 };
 
 /* The prior's precision: of the weights about their usual proportions, and of their sum about 1. */
-#define PULL_TO_PROPORTION 8.0
+#define PULL_TO_PROPORTION 14.0
 #define PULL_TO_ONE 2.0
 
 #define LEAST_WEIGHT 0.03
