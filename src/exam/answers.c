@@ -78,7 +78,7 @@ void answers_free(Answers *answers)
 ClassCount *answers_count(const Answers *answers)
 {
     ClassCount *counts = NEW(ClassCount, answers->classes);
-    for (int r = 0; r < answers->rows; r++) {
+    for (int r = 0; answers->classes && r < answers->rows; r++) {
         int truth = (int)answers->truths[r], answer = (int)answers->predicted[r];
         counts[truth].truths++;
         counts[answer].answers++;

@@ -102,10 +102,10 @@ static bool await(Dispatcher *dispatcher, const Background *job)
 {
     Team *team = dispatcher->team;
     int milliseconds = team->rank == 0 && team->size > 1 ? 1 : 20;
-    while (poll(&(struct pollfd){job->pipe[0], .events = POLLIN}, 1, milliseconds) <= 0)
-        if (stop_asked() || team->halted(team, &dispatcher->farm))
-            return false;
-    return true;
+    while (!stop_asked() && !team->halted(team, &dispatcher->farm))
+        if (poll(&(struct pollfd){job->pipe[0], .events = POLLIN}, 1, milliseconds) > 0)
+            return true;
+    return false;
 }
 
 /* The result is empty if the trial was given up. */

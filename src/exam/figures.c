@@ -84,17 +84,22 @@ static Series roc_curve(const Answers *answers, int label, const char *name, int
     return (Series){name, colour, SERIES_LINE, points, count};
 }
 
-/* Rows in bins of equal size, by their probability: its mean, and the share that have the class. */
+/*
+ * Rows in bins by their probability: its mean, and the share that have the class. The bins are of
+ * one size, but wide ones are cut again.
+ */
 static Series calibration_curve(const Answers *answers, int label, const char *name, int colour)
 {
     int64_t bins = CLAMP(answers->rows / BIN_ROWS, 2, BIN_LIMIT), rows = answers->rows;
     Ranked *ranked = answers_rank(answers, label);
-    Point *points = NEW(Point, bins), sum = {0, 0};
+    Point *points = NEW(Point, bins + BIN_LIMIT), sum = {0, 0};
     int count = 0;
     for (int64_t i = 0, first = 0; i < rows; i++) {
         sum.x += ranked[i].probability;
         sum.y += answers->truths[ranked[i].row] == label;
-        bool full = (i + 1) * bins / rows > first * bins / rows;
+        bool wide = i + 1 - first >= BIN_ROWS && rows - i > BIN_ROWS &&
+                    ranked[i].probability - ranked[first].probability > 1.0 / BIN_LIMIT;
+        bool full = wide || (i + 1) * bins / rows > first * bins / rows;
         if (i + 1 < rows && (!full || ranked[i + 1].probability == ranked[i].probability))
             continue;
         points[count++] = (Point){sum.x / (double)(i + 1 - first), sum.y / (double)(i + 1 - first)};

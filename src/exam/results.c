@@ -121,13 +121,17 @@ static void add_floor(Results *results)
 }
 
 /* Added rows are the same in every split, so they are not counted among the training rows. */
-static Estimate estimate_over(const Results *results, const double *values, const double *variances)
+static Estimate estimate_over(const Results *results, Measure measure, const double *values,
+                              const double *variances)
 {
     const Protocol *protocol = results->protocol;
     Estimate estimate = estimate_of(values, variances, results->splits);
     double units = 0, test_rows = protocol->splits.test_rows;
     for (int i = 0; i < results->splits; i++)
-        units += isnan(values[i]) ? 0 : results->entries->trials[i].units;
+        if (!isnan(values[i])) {
+            units += results->floor.trials[i].units;
+            estimate.support += results->floor.trials[i].scores[measure].support / estimate.splits;
+        }
     estimate.units = (int)fmin(units, protocol->splits.units);
     if (results->splits > 1)
         estimate.overlap = test_rows / (protocol->labelled.own_rows - test_rows);
@@ -141,7 +145,7 @@ static Estimate estimate_score(const Results *results, const Entry *entry, Measu
         values[i] = entry->trials[i].scores[measure].value;
         variances[i] = entry->trials[i].scores[measure].variance;
     }
-    Estimate estimate = estimate_over(results, values, variances);
+    Estimate estimate = estimate_over(results, measure, values, variances);
     free(values);
     free(variances);
     return estimate;
@@ -168,7 +172,6 @@ double measure_lead(Measure measure, double score, double other)
     return measures[measure].perfect > 0 ? score - other : other - score;
 }
 
-/* Were the two alike, each group's gap could as well have the other sign, as in McNemar's test. */
 static double gap_p(const Results *results, const Entry *entry)
 {
     Measure measure = results->protocol->measure;
@@ -177,9 +180,10 @@ static double gap_p(const Results *results, const Entry *entry)
         const Trial *a = &results->best->trials[i], *b = &entry->trials[i];
         gaps[i] = a->scores[measure].value - b->scores[measure].value;
         for (int u = 0; u < a->units; u++)
-            variances[i] += (a->terms[u] - b->terms[u]) * (a->terms[u] - b->terms[u]);
+            variances[i] +=
+                (a->deviations[u] - b->deviations[u]) * (a->deviations[u] - b->deviations[u]);
     }
-    Estimate estimate = estimate_over(results, gaps, variances);
+    Estimate estimate = estimate_over(results, measure, gaps, variances);
     free(gaps);
     free(variances);
     return estimate_p(&estimate);
@@ -235,17 +239,16 @@ void results_conclude(Results *results)
 Interval results_interval(const Results *results, const Entry *entry, Measure measure)
 {
     Estimate estimate = estimate_score(results, entry, measure);
-    double margin = estimate_margin(&estimate), perfect = measures[measure].perfect, support = 0;
+    double margin = estimate_margin(&estimate), perfect = measures[measure].perfect;
     if (isnan(margin))
         return (Interval){NAN, NAN};
     if (perfect == 0) {
         double factor = estimate.mean > 0 ? exp(margin / estimate.mean) : 1;
         return (Interval){estimate.mean / factor, estimate.mean * factor};
     }
-    for (int i = 0; i < results->splits; i++)
-        support += entry->trials[i].scores[measure].support / estimate.splits;
-    Interval share = share_interval(estimate.mean / perfect, margin / perfect,
-                                    support / estimate_shrinkage(&estimate));
+
+    Interval share =
+        share_interval(estimate.mean / perfect, margin / perfect, estimate_cases(&estimate));
     return (Interval){perfect * share.low, perfect * share.high};
 }
 

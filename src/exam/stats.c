@@ -60,10 +60,31 @@ Estimate estimate_of(const double *values, const double *variances, int count)
     return estimate;
 }
 
-/* One split judges one model, whose training rows are given. */
-double estimate_shrinkage(const Estimate *estimate)
+/*
+ * The share of one split's variance that is left in the mean (Nadeau and Bengio). A single split
+ * judges one model, whose training rows are given.
+ */
+static double shrinkage_of(const Estimate *estimate)
 {
     return estimate->splits > 1 ? 1.0 / estimate->splits + estimate->overlap : 1;
+}
+
+double estimate_cases(const Estimate *estimate)
+{
+    return estimate->support / shrinkage_of(estimate);
+}
+
+static double standard_error(const Estimate *estimate)
+{
+    return sqrt(shrinkage_of(estimate) * fmax(estimate->between, estimate->within));
+}
+
+/* Only what the splits add to the rows' variance rests on their few degrees (Satterthwaite). */
+static int freedom_of(const Estimate *estimate)
+{
+    double excess = 1 - estimate->within / estimate->between;
+    double of_splits = excess > 0 ? (estimate->splits - 1) / (excess * excess) : HUGE_VAL;
+    return (int)fmin(of_splits, estimate->units - 1);
 }
 
 double estimate_p(const Estimate *estimate)
@@ -72,16 +93,15 @@ double estimate_p(const Estimate *estimate)
         return NAN;
     if (estimate->mean == 0)
         return 1;
-    double t = estimate->mean / sqrt(estimate_shrinkage(estimate));
-    return fmax(student_tails(t / sqrt(estimate->between), estimate->splits - 1),
-                student_tails(t / sqrt(estimate->within), estimate->units - 1));
+    /* Cases that all agree show no variance, so they are doubted as a sign test would. */
+    double doubt = 2 * estimate->mean / estimate_cases(estimate);
+    return student_tails(estimate->mean / hypot(standard_error(estimate), doubt),
+                         freedom_of(estimate));
 }
 
 double estimate_margin(const Estimate *estimate)
 {
-    return sqrt(estimate_shrinkage(estimate)) *
-           fmax(student_critical(0.05, estimate->splits - 1) * sqrt(estimate->between),
-                student_critical(0.05, estimate->units - 1) * sqrt(estimate->within));
+    return student_critical(0.05, freedom_of(estimate)) * standard_error(estimate);
 }
 
 /* Here k is z^2 / n, for the n at which a binomial share would have the margin. */

@@ -12,7 +12,7 @@ double student_critical(double tails, int freedom);
 
 /*
  * A mean over splits, of a score or of the gap between two. The variance of one split's value is
- * estimated twice, and the less favourable counts: from the splits, which may agree by chance, and
+ * estimated twice, and the greater counts: from the splits, which may agree by chance, and
  * from the test rows, which do not show how the models vary with their training rows.
  */
 typedef struct {
@@ -20,12 +20,13 @@ typedef struct {
     int splits, units; /* and different rows or groups that they tested */
     double between, within;
     double overlap; /* test rows over training rows */
+    double support; /* the independent rows or groups that one split's value rests on */
 } Estimate;
 
 /* Of the values, those that are NaN are passed over. Variances are from each split's test rows. */
 Estimate estimate_of(const double *values, const double *variances, int count);
-/* The share of one split's variance that is left in the mean (Nadeau and Bengio). */
-double estimate_shrinkage(const Estimate *estimate);
+/* The independent cases that the mean is worth. */
+double estimate_cases(const Estimate *estimate);
 /* The two-sided p-value of a mean of 0, or NaN if there is too little to tell. */
 double estimate_p(const Estimate *estimate);
 /* Half of the width of a 95% interval, or NaN. */

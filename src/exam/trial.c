@@ -86,34 +86,25 @@ typedef struct {
     int units;
 } Sample;
 
-static double *sums_by_unit(const Sample *sample, const double *terms)
-{
-    double *sums = NEW(double, sample->units);
-    for (int r = 0; r < sample->answers->rows; r++)
-        sums[sample->unit_of_row[r]] += terms[r];
-    return sums;
-}
-
-/* The cluster-robust variance of a sum of terms, which are taken from their class's mean or all's.
+/*
+ * Each group's sum of terms, taken from their class's mean or from that of all. The sum of the
+ * squares of these is the cluster-robust variance of the score.
  */
-static double variance_of_sum(const Sample *sample, bool by_class, double *terms)
+static double *deviations_of(const Sample *sample, bool by_class, const double *terms)
 {
     const Answers *answers = sample->answers;
-    double *sums = NEW(double, answers->classes + 1), variance = 0;
+    double *sums = NEW(double, answers->classes + 1), *deviations = NEW(double, sample->units);
     for (int r = 0; r < answers->rows; r++)
         sums[by_class ? (int)answers->truths[r] : 0] += terms[r];
     for (int r = 0; r < answers->rows; r++) {
         int stratum = by_class ? (int)answers->truths[r] : 0;
         double size = by_class ? (double)sample->counts[stratum].truths : answers->rows;
         double independent = fmax(fmin(size, sample->units), 2);
-        terms[r] = (terms[r] - sums[stratum] / size) * sqrt(independent / (independent - 1));
+        deviations[sample->unit_of_row[r]] +=
+            (terms[r] - sums[stratum] / size) * sqrt(independent / (independent - 1));
     }
-    double *of_unit = sums_by_unit(sample, terms);
-    for (int u = 0; u < sample->units; u++)
-        variance += of_unit[u] * of_unit[u];
-    free(of_unit);
     free(sums);
-    return variance;
+    return deviations;
 }
 
 static double support_of(const Sample *sample, Measure measure)
@@ -141,19 +132,23 @@ void trial_score(const Protocol *protocol, Trial *trial)
 {
     const Answers *test = &trial->answers[PART_TEST];
     int rows;
-    Sample sample = {test, test->classes ? answers_count(test) : NULL,
+    Sample sample = {test, answers_count(test),
                      .unit_of_row = split_rows(&protocol->splits, trial->split, PART_TEST, &rows)};
     trial->units = sample.units = rows_to_units(&protocol->labelled, sample.unit_of_row, rows);
     double *terms = NEW(double, rows);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         Score *score = &trial->scores[measure];
         score->value = measure_score(measure, test, terms);
-        if (measure == protocol->measure)
-            trial->terms = sums_by_unit(&sample, terms);
-        if (isnan(score->value))
+        if (isnan(score->value) && measure != protocol->measure)
             continue;
-        score->variance = variance_of_sum(&sample, measures[measure].by_class, terms);
+        double *deviations = deviations_of(&sample, measures[measure].by_class, terms);
+        for (int u = 0; u < sample.units; u++)
+            score->variance += deviations[u] * deviations[u];
         score->support = support_of(&sample, measure);
+        if (measure == protocol->measure)
+            trial->deviations = deviations;
+        else
+            free(deviations);
     }
     trial->train = training_score(trial->answers[PART_TRAIN]);
     trial->done = true;
@@ -188,7 +183,7 @@ static void trial_allocate(const Protocol *protocol, Trial *trial)
     int32_t *rows = split_rows(&protocol->splits, trial->split, PART_TEST, &count);
     trial->units = rows_to_units(&protocol->labelled, rows, count);
     free(rows);
-    trial->terms = NEW(double, trial->units);
+    trial->deviations = NEW(double, trial->units);
     for (Part part = PART_TRAIN; part <= PART_TEST; part++)
         if (protocol->keep & 1 << part)
             trial->answers[part] = answers_for(protocol, NULL, trial->split, part, true);
@@ -206,7 +201,7 @@ void trial_archive(Archive *archive, const Protocol *protocol, Trial *trial)
     doubles_archive(archive, &trial->parameters, 1);
     doubles_archive(archive, &trial->seconds, 1);
     doubles_archive(archive, trial->scores, MEASURE_COUNT * sizeof(Score) / sizeof(double));
-    doubles_archive(archive, trial->terms, (size_t)trial->units);
+    doubles_archive(archive, trial->deviations, (size_t)trial->units);
     for (Part part = PART_TRAIN; part <= PART_TEST; part++)
         if (protocol->keep & 1 << part) {
             archive_tag(archive, part_names[part]);
@@ -224,7 +219,7 @@ void trial_archive(Archive *archive, const Protocol *protocol, Trial *trial)
 
 void trial_free(Trial *trial)
 {
-    free(trial->terms);
+    free(trial->deviations);
     answers_free(&trial->answers[PART_TRAIN]);
     answers_free(&trial->answers[PART_TEST]);
     bytes_free(&trial->model);

@@ -38,8 +38,8 @@ typedef struct {
     int split;
     Score scores[MEASURE_COUNT];
     double train, parameters, seconds; /* NaN if they are not known */
-    double *terms;                     /* each tested group's part in the score that ranks */
-    int units;                         /* the number of those groups */
+    double *deviations; /* what each tested group adds to the score that ranks, beyond the mean */
+    int units;          /* the number of those groups */
 
     /* These are empty unless they are kept. */
     Answers answers[2]; /* for each part */

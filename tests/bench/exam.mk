@@ -37,6 +37,6 @@ check-measures: $(BIN)/examseq
 
 # How often a model is said to beat the floor on noise, and an interval misses the truth.
 bench-exam-statistics: $(BIN)/examseq
-	@BIN='$(BIN)' sh tests/bench/exam/simulate.sh $(or $(TABLES),200) $(MODELS)
+	@BIN='$(BIN)' SPLITS='$(SPLITS)' sh tests/bench/exam/simulate.sh $(or $(TABLES),200) $(MODELS)
 
 .PHONY: bench-exam bench-exam-large bench-exam-regression bench-exam-statistics check-measures

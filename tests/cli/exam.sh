@@ -89,9 +89,8 @@ scores_by_hand() {
     contains report "majority class scores 50.00"
 }
 
-# Of 10 test rows, "near" misses 1, 2 and 3, and "far" 8, 9 and 10. By the splits t is 2 and 9 over
-# sqrt(7/12), with 2 degrees of freedom; by the rows, sqrt(2) and 3 over the same, with 29. The larger
-# p counts: 0.1201 and 0.0071, which Holm's method doubles.
+# Of 10 test rows, "near" misses 1, 2 and 3, and "far" 8, 9 and 10. The values of p follow from
+# the manual's formula, with w = e (1 - e) / 9 for a split's error e, and 29 degrees of freedom.
 verdicts_by_hand() {
     awk 'BEGIN { print "x,class"; for (r = 1; r <= 50; r++) print r "," r % 2 }' >t.csv
     examseq -d -r 3 t.csv | awk -F, 'NR == 1 { print $0 ",model,truth,predicted" }
@@ -101,13 +100,13 @@ verdicts_by_hand() {
           print $0 ",far," truth "," (n <= $1 + 7 ? 1 - truth : truth) }' >answers
     examseq -a none -r 3 -y answers t.csv >report
     same "$(figures right train test verdict <report)" "NA 100.00 best "
-    same "$(figures near test sd p verdict <report)" "80.00 10.00 0.1201 tied "
-    same "$(figures far test sd p verdict <report)" "10.00 10.00 0.0142 worse "
-    # One miss in each split: t is 1 / sqrt(7/12).
+    same "$(figures near test sd p verdict <report)" "80.00 10.00 0.0605 tied "
+    same "$(figures far test sd p verdict <report)" "10.00 10.00 0.0001 worse "
+    # One miss in each split: the gaps are equal, and yet may be noise.
     awk -F, -v OFS=, '$4 == "right" && !seen[$1]++ { print; $4 = "one"; $6 = 1 - $5; print; next }
         $4 == "right" { print; $4 = "one"; print }' answers >equal
     examseq -a none -r 3 -y equal t.csv >report
-    same "$(figures one sd p verdict <report)" "0.00 0.2007 tied "
+    same "$(figures one sd p verdict <report)" "0.00 0.2058 tied "
 }
 
 the_log_gives_the_scores_again() {
@@ -212,6 +211,8 @@ a_rare_class_is_judged_by_auc() {
     examseq -a linear -b t.csv >balanced
     holds "$(sensitivity report) < 20 && $(sensitivity balanced) > 65"
     same "$(figures linear auc <balanced)" "$(figures linear auc <report)"
+    awk 'BEGIN { print "x,y"; for (r = 0; r < 200; r++) print r * 37 % 200 + (r < 10) * 500 "," (r < 10) }' |
+        examseq -a "$MODELS" - | grep -q "the best model beats it"
     examseq -a linear -m accuracy t.csv >report
     contains report "; no model "
 }
@@ -280,6 +281,26 @@ a_signal_does_not_wait_for_a_fit() {
     contains stopped "finished 0 of the 10 splits"
 }
 
+ranks_stop_and_resume() {
+    needs_mpi
+    made 300 >t.csv
+    set -- -a som,forest:trees=400 -r 100 t.csv
+    examseq "$@" >whole
+    # The signal goes to one worker, which writes its process's number first.
+    # shellcheck disable=SC2016
+    ranks 2 sh -c 'echo $$ >"pid$OMPI_COMM_WORLD_RANK"; exec exampar -k checkpoint -j stopped "$@"' \
+        sh "$@" &
+    until grep -qs '^trial 1 ' checkpoint; do
+        kill -0 $!
+        sleep 0.05
+    done
+    kill -USR1 "$(cat pid1)"
+    wait $! && die "the signal was not heeded"
+    contains stopped "stopped by a signal"
+    ranks 3 exampar -k checkpoint -j resumed "$@"
+    same "$(without_times resumed)" "$(without_times whole)"
+}
+
 a_checkpoint_is_resumed() {
     made 300 >t.csv
     set -- -a som,forest:trees=400 -r 100 t.csv
@@ -328,7 +349,7 @@ bad_usage_is_refused() {
     made 20 >t.csv
     refuses "unknown model; the models are" examseq -a tree t.csv
     refuses "it has rounds, depth" examseq -a boost:trees=5 t.csv
-    refuses "depth takes a whole number from 1 to 64" examseq -a boost:depth=2.5 t.csv
+    refuses "a whole number from 1 to 64" examseq -a boost:depth=2.5 t.csv
     refuses "split takes best, random" examseq -a forest:split=0 t.csv
     refuses "som is there twice" examseq -a som,som t.csv
     refuses "name is missing" examseq -a som, t.csv
@@ -370,4 +391,4 @@ run splits_are_whole_and_repeat rows_without_a_target_keep_their_numbers groups_
     a_signal_does_not_wait_for_a_fit a_checkpoint_is_resumed \
     shuffled_labels_score_at_chance a_class_may_be_missing_from_training \
     the_first_comment_repeats_the_run the_page_has_every_model bad_usage_is_refused \
-    ranks_give_the_same_scores
+    ranks_give_the_same_scores ranks_stop_and_resume

@@ -26,11 +26,12 @@ static void student_matches_critical_values(void)
     CHECK_NEAR(student_critical(0.05, 100000000), 1.96, 2e-3);
 }
 
-static double p_of(const double *gaps, double within, int count)
+static double p_of(const double *gaps, double within, int units)
 {
-    Estimate estimate = estimate_of(gaps, (double[]){within, within, within}, count);
+    Estimate estimate = estimate_of(gaps, (double[]){within, within, within}, 3);
     estimate.overlap = 0.25;
-    estimate.units = 2;
+    estimate.units = units;
+    estimate.support = INFINITY;
     return estimate_p(&estimate);
 }
 
@@ -38,11 +39,20 @@ static double p_of(const double *gaps, double within, int count)
 static void corrected_test_by_hand(void)
 {
     double t = 2 / sqrt(7.0 / 12);
-    CHECK_NEAR(p_of((double[]){1, 2, 3}, 0, 3), 1 - t / sqrt(2 + t * t), 1e-12);
-    CHECK_NEAR(p_of((double[]){0, 0, 0}, 0, 3), 1, 0);
-    CHECK_NEAR(p_of((double[]){5, 5, 5}, 25 * 12.0 / 7, 3), 0.5, 1e-12);
-    CHECK_NEAR(p_of((double[]){NAN, 5, NAN}, 25, 3), 0.5, 1e-12);
-    CHECK(isnan(p_of((double[]){NAN}, 1, 1)));
+    CHECK_NEAR(p_of((double[]){1, 2, 3}, 0, 100), 1 - t / sqrt(2 + t * t), 1e-12);
+    CHECK_NEAR(p_of((double[]){1, 2, 3}, 0.5, 100), student_tails(t, 8), 1e-12);
+    CHECK_NEAR(p_of((double[]){1, 2, 3}, 4, 100), student_tails(t / 2, 99), 1e-12);
+    CHECK_NEAR(p_of((double[]){0, 0, 0}, 0, 100), 1, 0);
+    CHECK_NEAR(p_of((double[]){5, 5, 5}, 25 * 12.0 / 7, 2), 0.5, 1e-12);
+    CHECK_NEAR(p_of((double[]){NAN, 5, NAN}, 25, 2), 0.5, 1e-12);
+    CHECK(isnan(p_of((double[]){NAN, NAN, NAN}, 1, 100)));
+}
+
+/* Five rows that all favour one model would have p = 1/16 in a sign test. */
+static void agreement_is_not_certainty(void)
+{
+    Estimate estimate = {.mean = 100, .splits = 1, .units = 5, .between = NAN, .support = 5};
+    CHECK_NEAR(estimate_p(&estimate), 1.0 / 16, 0.01);
 }
 
 static void holm_and_wilson_by_hand(void)
@@ -156,6 +166,7 @@ int main(void)
     RUN(student_matches_closed_forms);
     RUN(student_matches_critical_values);
     RUN(corrected_test_by_hand);
+    RUN(agreement_is_not_certainty);
     RUN(holm_and_wilson_by_hand);
     RUN(measures_of_classes_by_hand);
     RUN(measures_of_numbers_by_hand);

@@ -1,9 +1,11 @@
 #!/bin/sh
-# usage: sh tests/bench/exam/simulate.sh TABLES [MODELS]
+# usage: [SPLITS=N] sh tests/bench/exam/simulate.sh TABLES [MODELS]
 # How often the exam's conclusions are wrong, on simulated tables of 40 to 400 rows.
+# With fewer than 5 splits, a rare class may go untested, and the run for AUC then fails.
 set -eu
 
 tables=$1 models=${2:-linear,forest:trees=20,forest:trees=20:depth=3,boost:rounds=10,som}
+splits=${SPLITS:-10}
 PATH=$(cd "${BIN:-bin}" && pwd):$PATH
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -35,7 +37,7 @@ exam() {
 # noise SHARE: how often a model is said to beat the floor.
 noise() {
     for number in $(seq "$tables"); do
-        table "$number" 0 "$1" | exam -a "$models" -s "$number" -
+        table "$number" 0 "$1" | exam -a "$models" -r "$splits" -s "$number" -
     done | awk -v share="$1" -v tables="$tables" '
         /^# floor/ { beats += /the best model beats/; reports++ }
         END { if (reports != tables) exit 2; print "beats_floor", share, tables, 100 * beats / tables }'
@@ -46,7 +48,7 @@ coverage() {
     table 0 1.5 "$1" 4000 >"$work/new.csv"
     for number in $(seq "$tables"); do
         table "$number" 1.5 "$1" >"$work/table.csv"
-        line=$(exam -a "$models" -m "$2" -s "$number" "$work/table.csv" | grep '^# best')
+        line=$(exam -a "$models" -r "$splits" -m "$2" -s "$number" "$work/table.csv" | grep '^# best')
         best=${line#'# best: '}
         echo "$line"
         exam -a "${best%%,*}" -m "$2" -T "$work/new.csv" "$work/table.csv" | grep '^# best'
