@@ -134,7 +134,6 @@ static void follow_size(double *settings, const Dataset *train)
                                     [SAMPLE] = rows};
     for (int s = 0; s < LEAF; s++)
         settings[s] = settings[s] == AUTO ? values[s] : settings[s];
-    settings[ROWS] = MIN(settings[ROWS], settings[SAMPLE] / rows);
 }
 
 static void booster_start(Booster *booster, const Dataset *train, const Dataset *validation)
@@ -231,8 +230,10 @@ static void add_tree(Booster *booster, int output, Rng rng)
     if (trees->width > 1)
         draw_direction(booster->direction, trees->width, trees->pooling == POOLING_SOFTMAX, &rng);
     booster->kernels->project(loss, output, trees->width, booster->direction);
-    if (booster->settings[ROWS] < 1)
-        booster->kernels->thin(loss, (float)booster->settings[ROWS], (uint32_t)rng_next(&rng));
+    double share = booster->settings[ROWS],
+           part = MIN(booster->settings[SAMPLE] / (share * loss->learned), 1);
+    if (share * part < 1)
+        booster->kernels->thin(loss, (float)share, (float)part, (uint32_t)rng_next(&rng));
     trees_add_tree(trees, output);
     newton_grow(&booster->newton, loss->gradients, loss->hessians, rng);
     binned_find_leaves(&loss->binned, trees, tree);
@@ -306,7 +307,7 @@ const Kind boost_kind = {
                  [LAMBDA] = {"lambda", 1, 0, 1000000, false, automatic},
                  [WEIGHT] = {"weight", 1, 0, 1000000, false, NULL},
                  [ROWS] = {"rows", 1, 0.001, 1, false, NULL},
-                 [SAMPLE] = {"sample", 100000, 100, 1e9, true, (const char *const[]){"all", NULL}},
+                 [SAMPLE] = {"sample", 250000, 100, 1e9, true, (const char *const[]){"all", NULL}},
                  [COLUMNS] = {"columns", 1, 0.001, 1, false, automatic},
                  [BINS] = {"bins", BYTE_BINS, 1, BYTE_BINS, true, automatic},
                  [LEAF] = {"leaf", LEAF_SCALAR, 0, 0, true,

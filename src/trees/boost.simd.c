@@ -3,7 +3,7 @@
 #include "net/vecmath.h"
 
 /* The part of a row's chance to be sampled that does not follow its gradient. */
-#define EVEN_SHARE 0.75F
+#define EVEN_SHARE 0.5F
 
 /* Leave the odds of a vector of rows where their gradients go, and return the factor that norms
  * them. */
@@ -54,17 +54,17 @@ static void project(const Loss *loss, int first, int count, const float *directi
     }
 }
 
-static void thin(const Loss *loss, float share, uint32_t seed)
+static void thin(const Loss *loss, float share, float part, uint32_t seed)
 {
     Vec sizes[PACK_VECS] = {0};
     for (int row = 0; row < loss->first_held; row += LANES)
         UNROLLED (v, PACK_VECS)
             sizes[v] += vec_abs(vec_load(loss->gradients + row + v * VEC_WIDTH));
     float mean = MAX(pack_sum(sizes) / (float)loss->learned, 1e-20F);
-    float base = share * EVEN_SHARE, slope = (share - base) / mean;
+    float base = part < 1 ? part * EVEN_SHARE : 1, slope = (part - part * EVEN_SHARE) / mean;
     for (int row = 0; row < loss->first_held; row += VEC_WIDTH) {
         Vec gradient = vec_load(loss->gradients + row);
-        Vec chance = vec_min(base + slope * vec_abs(gradient), vec_all(1));
+        Vec chance = share * vec_min(base + slope * vec_abs(gradient), vec_all(1));
         Vec draw = vec_from_ints((IntVec)(vec_scramble((BitVec)ints_from(row) + seed) >> 8));
         Vec weight = vec_select(draw * 0x1p-24F < chance, 1 / chance, vec_all(0));
         vec_store(loss->gradients + row, weight * gradient);

@@ -88,7 +88,7 @@ static void fill_pack(const Newton *newton, const Pack *pack)
             Grid grid = pack->grids[lane];
             const PairVec *bins = (const PairVec *)((const uint8_t *)newton->binned->bins +
                                                     grid.feature * newton->binned->stride + first);
-            __builtin_prefetch(bins + 2 * (ptrdiff_t)VECS);
+            prefetch_step((const uint8_t *)bins);
             UNROLLED (v, VECS)
                 merged[lane][v] =
                     merge_bins(bins[v] & UINT8_MAX, grid) | merge_bins(bins[v] >> 8, grid) << 8;

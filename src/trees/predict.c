@@ -9,6 +9,8 @@ enum { BLOCK_ROWS = 2048, BLOCK_VALUES = 1 << 17 };
 /* Searches for bins that run side by side, so that each hides the others' waits. */
 enum { ABREAST = 8 };
 
+typedef float Quad __attribute__((vector_size(16), may_alias));
+
 BinnedRows binned_new(const Trees *trees, int rows)
 {
     /* An odd number of steps keeps the features apart in the cache. */
@@ -29,44 +31,40 @@ void binned_free(BinnedRows *binned)
     free(binned->leaves);
 }
 
-static void find_bins(const double *edges, int count, const double *values, int32_t *bins)
+static inline void find_bins(const double *edges, int count, const double *values,
+                             const BinnedRows *binned, ptrdiff_t at)
 {
     size_t below[ABREAST] = {0};
     for (size_t left = (size_t)count, half; (half = left / 2) > 0; left -= half)
 #pragma GCC unroll 8
         for (int i = 0; i < ABREAST; i++)
             below[i] = values[i] > edges[below[i] + half - 1] ? below[i] + half : below[i];
+    int32_t *words = binned->wide ? binned->bins : NULL;
+    uint8_t *bytes = binned->bins;
 #pragma GCC unroll 8
-    for (int i = 0; i < ABREAST; i++)
-        bins[i] = (int32_t)below[i] + !isnan(values[i]);
-}
-
-static void fill_feature(const BinnedRows *binned, int place, const Trees *trees, int feature,
-                         const Dataset *data)
-{
-    const double *edges = trees->edges + trees->first_edge[feature];
-    for (int first = 0; first < data->rows; first += ABREAST) {
-        double values[ABREAST];
-        int32_t bins[ABREAST];
-        for (ptrdiff_t i = 0; i < ABREAST; i++)
-            values[i] = data->cells[MIN(first + i, data->rows - 1) * trees->features + feature];
-        find_bins(edges, trees_bins(trees, feature), values, bins);
-        ptrdiff_t at = feature * binned->stride + place + first;
-        uint8_t *bytes = (uint8_t *)binned->bins + at;
-        if (binned->wide)
-            COPY((int32_t *)binned->bins + at, bins, ABREAST);
+    for (int i = 0; i < ABREAST; i++) {
+        size_t bin = below[i] + (size_t)!isnan(values[i]);
+        if (words)
+            words[at + i] = (int32_t)bin;
         else
-            for (int i = 0; i < ABREAST; i++)
-                bytes[i] = (uint8_t)bins[i];
+            bytes[at + i] = (uint8_t)bin;
     }
 }
 
 void binned_fill(BinnedRows *binned, int place, const Trees *trees, const Dataset *data)
 {
-    for (int first = 0; first < data->rows; first += ROW_STEP) {
-        Dataset strip = dataset_range(data, first, MIN(ROW_STEP, data->rows - first));
-        for (int f = 0; f < trees->features; f++)
-            fill_feature(binned, place + first, trees, f, &strip);
+    ptrdiff_t features = trees->features;
+    for (int first = 0; first < data->rows; first += ABREAST) {
+        const double *cells = data->cells + first * features;
+        for (int f = 0; f < features; f++) {
+            double values[ABREAST];
+#pragma GCC unroll 8
+            for (int i = 0; i < ABREAST; i++)
+                values[i] = cells[first + i < data->rows ? i * features + f : f];
+            __builtin_prefetch(cells + ABREAST * (features + f));
+            find_bins(trees->edges + trees->first_edge[f], trees_bins(trees, f), values, binned,
+                      f * binned->stride + place + first);
+        }
     }
     for (int o = 0; o < trees->outputs; o++)
         for (int r = place; r < place + data->rows; r++)
@@ -104,6 +102,7 @@ void binned_find_leaves(BinnedRows *binned, const Trees *trees, int tree)
         SIMD_CHOOSE(trees_sift)(forks, own, binned);
         return;
     }
+    CLEAR(binned->leaves + binned->rows, -binned->rows & 3);
     Walker walkers[BLOCK_ROWS];
     for (int first = 0; first < binned->rows; first += BLOCK_ROWS) {
         int count = MIN(BLOCK_ROWS, binned->rows - first);
@@ -135,9 +134,12 @@ void binned_add_leaves(BinnedRows *binned, const Trees *trees, int tree)
     for (int o = 0; o < width; o++) {
         const float *amounts = trees->amounts + trees_amount(trees, tree, 0) + o;
         float *sums = binned->sums + (trees->trees[tree].output + o) * binned->stride;
-#pragma GCC unroll 4
-        for (int r = 0; r < binned->rows; r++)
-            sums[r] += amounts[binned->leaves[r] * width];
+        for (const int32_t *leaf = binned->leaves; leaf < binned->leaves + binned->rows;
+             leaf += 4, sums += 4) {
+            Quad some = {amounts[leaf[0] * width], amounts[leaf[1] * width],
+                         amounts[leaf[2] * width], amounts[leaf[3] * width]};
+            *(Quad *)sums += some;
+        }
     }
 }
 

@@ -7,6 +7,13 @@
 
 /* Kernels take so many rows at a time, and arrays of rows are padded to suit. */
 enum { ROW_STEP = 128 };
+/* Fetch the bins of a later step: the processor does not follow so many columns by itself. */
+static inline void prefetch_step(const uint8_t *bins)
+{
+    __builtin_prefetch(bins + 2 * (ptrdiff_t)ROW_STEP);
+    __builtin_prefetch(bins + 2 * (ptrdiff_t)ROW_STEP + ROW_STEP / 2);
+}
+
 /* The most bins of a feature, beside MISSING_BIN, that a byte can tell. */
 enum { BYTE_BINS = 255 };
 
@@ -31,7 +38,7 @@ void binned_add_leaves(BinnedRows *binned, const Trees *trees, int tree);
 void binned_answer(const BinnedRows *binned, int place, const Trees *trees, float *outputs);
 
 /* A small tree is quicker to sift than to walk: every fork is tried on a whole vector of rows. */
-enum { SIFT_FORKS = 127 };
+enum { SIFT_FORKS = 255 };
 typedef void Sifter(const Fork *forks, Tree tree, BinnedRows *binned);
 SIMD_DECLARE(Sifter, trees_sift);
 
