@@ -10,7 +10,7 @@ void problem_declare(Command *command)
         {'N', "BITS", "inputs (default: 3)", .integer = &bits, .low = 1, .high = 30},
         {'M', "UNITS", "hidden units (default: N)", .integer = &hidden, .low = 1,
          .high = NET_UNIT_LIMIT},
-        {'O', "BITS", "low bits of the count; 1 is parity (default: ld N, rounded up)",
+        {'O', "BITS", "low bits of the count; 1 is parity (default: log2 N, rounded up)",
          .integer = &outputs, .low = 1, .high = 30},
     };
     command->summary = "Train a network to count the ones among N bits.";

@@ -8,7 +8,7 @@ void problem_declare(Command *command)
     const Option options[] = {
         {'N', "UNITS", "inputs and outputs (default: 3)", .integer = &units, .low = 1,
          .high = 1 << 16},
-        {'M', "UNITS", "hidden units (default: ld N, rounded up)", .integer = &hidden, .low = 1,
+        {'M', "UNITS", "hidden units (default: log2 N, rounded up)", .integer = &hidden, .low = 1,
          .high = NET_UNIT_LIMIT},
     };
     command->summary = "Train a network to copy each of N unit vectors through M hidden units.";

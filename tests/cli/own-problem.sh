@@ -37,6 +37,34 @@ outside_the_tree_on_mpi() {
     cmp seq.model par.model
 }
 
+# The example of brood-problem(3), as a new user would copy it.
+controller_from_the_manual() {
+    needs_command pkg-config
+    use_installed
+    sed -n '/cat >pend.c/,/^EOF/p' "$ROOT/man/brood-problem.3" | sed '1d; $d' >pend.c
+    holds "$(grep -c '' pend.c) <= 40"
+    sed '/->goal/d' pend.c >aimless.c
+    sed 's/hidden = 4/hidden = 0/' pend.c >empty.c
+    for program in pend:seq pend:back aimless:seq empty:seq; do
+        # shellcheck disable=SC2046
+        cc -w -o "${program%:*}${program#*:}" "${program%:*}.c" \
+            $(pkg-config --cflags --libs "brood-${program#*:}")
+    done
+    ./pendseq -o whole -l trace >report
+    holds "$(column fitness report) >= 0.6 && $(column solved report) == 1"
+    same "$(column presentations report)" "$(($(column evaluations report) * 200))"
+    same "$(column fitness trace | tail -n 1)" "$(column fitness report)"
+    exits 1 ./pendseq -g1 -k checkpoint
+    ./pendseq -k checkpoint -o resumed >again
+    cmp whole resumed
+    same "$(column evaluations again)" "$(column evaluations report)"
+    same "$(./aimlessseq -g2 | column solved)" -
+    refuses pendseq ./pendback
+    refuses "no patterns" ./pendseq -f 0.5
+    refuses "no patterns" ./pendseq -d
+    refuses "3-0-1" ./emptyseq
+}
+
 # The copy keeps its times and takes the objects along, so that only the new file is compiled.
 inside_the_tree() {
     mkdir -p tree/build
@@ -52,4 +80,4 @@ inside_the_tree() {
     [ ! -x tree/bin/encpar ] || [ -x tree/bin/spiralspar ]
 }
 
-run outside_the_tree outside_the_tree_on_mpi inside_the_tree
+run outside_the_tree outside_the_tree_on_mpi controller_from_the_manual inside_the_tree
