@@ -340,6 +340,7 @@ Bytes file_claim(const char *path)
     if (claim.stream)
         fclose(claim.stream);
     free(claim.target);
+    CLEAR(&claim, 1);
     if (path_is_stream(path))
         fail("-k %s: a checkpoint must be a regular file", path);
     for (int ticks = 0; !try_claim(path); ticks++) {

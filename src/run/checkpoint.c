@@ -97,7 +97,8 @@ static void spell_options(const Command *command, bool given_only, Bytes *line)
 static void complete_fingerprint(Fingerprint *own, const Job *job)
 {
     Bytes given = {0};
-    bytes_printf(&given, "%s%s", job->problem.name, command_has(&job->command, 'p') ? "seq" : "back");
+    bytes_printf(&given, "%s%s", job->problem.name,
+                 command_has(&job->command, 'p') ? "seq" : "back");
     bytes_puts(&own->options, given.data);
     spell_options(&job->command, false, &own->options);
     bytes_puts(&given, own->given.data);

@@ -85,7 +85,8 @@ static LabelledTable load_as_before(const Job *job, bool regression)
     char target[16];
     for (int c = 0; c < table->columns; c++) {
         if (today.roles[c] != ROLE_TARGET) {
-            bool plain = today.roles[c] == ROLE_INPUT && table->formats[c].type == CELLS_NUMBERS;
+            bool plain = today.roles[c] == ROLE_INPUT && table->formats[c].type == CELLS_NUMBERS &&
+                         affix_is_empty(&table->formats[c].affix);
             formats[c] = plain ? &table->formats[c] : &words;
         } else if (!regression && !today.labels) {
             snprintf(target, sizeof target, "%d", c + 1);

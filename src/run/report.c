@@ -28,12 +28,12 @@ static void align(Bytes *text, size_t length, const ReportColumn *column)
 {
     if (length >= (size_t)column->width)
         return;
-    size_t gap = (size_t)column->width - length;
-    char *end = bytes_room(text, gap), *cell = end - length;
+    size_t padding = (size_t)column->width - length;
+    char *end = bytes_room(text, padding), *cell = end - length;
     if (!column->left)
-        memmove(cell + gap, cell, length);
-    memset(column->left ? end : cell, ' ', gap);
-    bytes_resize(text, text->size + gap);
+        memmove(cell + padding, cell, length);
+    memset(column->left ? end : cell, ' ', padding);
+    bytes_resize(text, text->size + padding);
 }
 
 __attribute__((format(printf, 2, 0))) static void add_cell(Report *report, const char *format,
