@@ -4,9 +4,6 @@
 
 #include "base/common.h"
 
-/* Until every initialiser names its fields. */
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-
 typedef enum {
     INPUT_BITS,    /* the bits of k, least significant first */
     INPUT_ONE_HOT, /* the k-th unit vector */

@@ -94,6 +94,13 @@ static void consider(Search *search)
     bytes_append(search->best, search->net.weights, (size_t)weights * sizeof(float));
 }
 
+static void consider_centred(Search *search, const float *weights, int stride)
+{
+    Shape shape = training_shape(&search->net.shape);
+    net_from_weights(&search->net, &shape, search->problem->patterns.input, weights, stride);
+    consider(search);
+}
+
 static float *read_floats(Archive *line, size_t count)
 {
     archive_expect(line, (double)count);
@@ -123,8 +130,7 @@ static void read_attempt(Archive *line, Search *search)
     archive_double(line, &updates);
     archive_double(line, &loss);
     float *kept = read_floats(line, (size_t)shape_weights(&search->net.shape));
-    net_from_training(&search->net, search->problem->patterns.input, kept, 1);
-    consider(search);
+    consider_centred(search, kept, 1);
     free(kept);
 }
 
@@ -144,9 +150,7 @@ static void read_population(Archive *line, Search *search)
     }
     size_t block = fittest / OLD_LANES * weights * OLD_LANES;
     float *genes = read_floats(line, block + weights * OLD_LANES);
-    net_from_training(&search->net, search->problem->patterns.input,
-                      genes + block + fittest % OLD_LANES, OLD_LANES);
-    consider(search);
+    consider_centred(search, genes + block + fittest % OLD_LANES, OLD_LANES);
     free(genes);
 }
 
