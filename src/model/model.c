@@ -13,10 +13,10 @@ static void balance_archive(Archive *archive, Model *model)
     int balanced = model->balance != NULL;
     archive_tag(archive, "balance");
     archive_int(archive, &balanced, 0, encoding->classifies);
-    if (!balanced)
-        return;
-    if (archive->reading)
+    if (archive->reading && balanced)
         model->balance = NEW(float, encoding->outputs);
+    if (!model->balance)
+        return;
     archive_floats(archive, model->balance, (size_t)encoding->outputs);
     for (int k = 0; k < encoding->outputs; k++)
         if (!(model->balance[k] > 0 && model->balance[k] <= 1))
