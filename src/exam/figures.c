@@ -253,6 +253,20 @@ static int choose_levels(const LabelledTable *labelled, int column, Level levels
     return count;
 }
 
+/* Returns false if the levels are numbers. */
+static bool name_levels(const Table *table, int column, const Level *levels, int count,
+                        char **names)
+{
+    static char *const flags[] = {"no", "yes"};
+    CellType type = table->formats[column].type;
+    char *const *texts = type == CELLS_BOOLEANS || type == CELLS_TICKS ? flags
+                         : table->categories[column].count ? table->categories[column].texts
+                                                           : NULL;
+    for (int l = 0; texts && l < count; l++)
+        names[l] = texts[(int)levels[l].value];
+    return texts;
+}
+
 /* Levels by outputs: the mean over some of the rows, each given that level. */
 static double *mean_outputs(const Model *model, const LabelledTable *labelled, const int32_t *rows,
                             int count, int column, const Level *levels, int level_count)
@@ -310,10 +324,8 @@ void figure_effect(Bytes *page, const Results *results, const Model *model, cons
     if (level_count < 2)
         return;
     double *means = mean_outputs(model, labelled, rows, count, column, levels, level_count);
-    bool named = table->categories[column].count > 0;
     char *names[LEVEL_LIMIT];
-    for (int l = 0; named && l < level_count; l++)
-        names[l] = table->categories[column].texts[(int)levels[l].value];
+    bool named = name_levels(table, column, levels, level_count, names);
     Series series[EFFECT_CLASSES];
     int curves = width > 2 ? MIN(width, EFFECT_CLASSES) : 1;
     for (int s = 0; s < curves; s++) {
@@ -333,7 +345,8 @@ void figure_effect(Bytes *page, const Results *results, const Model *model, cons
                      labelled->classes.texts[results->protocol->rarer]);
     else
         bytes_puts(&answer, labelled->labels ? "probability" : target_name(labelled));
-    Axis across = {table->names.texts[column], .dated = table->formats[column].type == CELLS_DATES};
+    Axis across = {table->names.texts[column], .whole = table_is_whole(table, column),
+                   .dated = table->formats[column].type == CELLS_DATES};
     Chart chart = {across, {.title = answer.data}, .names = NULL};
     if (named)
         chart = (Chart){{.title = answer.data}, .names = names, .name_count = level_count};

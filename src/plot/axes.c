@@ -60,13 +60,16 @@ static Tick power_tick(int factor, int exponent)
     return tick;
 }
 
-/* Multiples of 1, 2 or 5 times a power of ten. */
+/* Multiples of 1, 2 or 5 times a power of ten; for dates, of some whole days or minutes. */
 static int linear_ticks(const Axis *axis, double length, Tick *ticks)
 {
-    double pitch = axis->dated ? DATE_PITCH : TICK_PITCH;
-    double rough = fmax((axis->high - axis->low) * pitch / length, axis->whole);
+    double rough = fmax((axis->high - axis->low) * TICK_PITCH / length, axis->whole);
     double power = pow(10, floor(log10(rough))), ratio = rough / power;
     double step = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+    if (axis->dated) {
+        step = rough * DATE_PITCH / TICK_PITCH;
+        step = step > 1 ? ceil(step) : ceil(1440 * step) / 1440;
+    }
     double first = ceil(axis->low / step);
     int count = 0;
     for (; count < TICK_LIMIT && (first + count) * step <= axis->high; count++) {
