@@ -141,18 +141,46 @@ static int64_t rounded_share(const Urn *urn, int64_t units)
     return (2 * units * urn->numerator + urn->denominator) / (2 * urn->denominator);
 }
 
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 /*
- * With a share f, split s gives the units from place a to place b a quota of
+ * Neighbouring turns go to neighbouring places, which hold one class. So the splits within a round
+ * take their turns in strides of the golden ratio, and even a few of them mix the classes.
+ */
+static int64_t turn_of(const Urn *urn, int split)
+{
+    int64_t round = split * urn->numerator / urn->denominator;
+    int64_t first = DIVIDE_UP(round * urn->denominator, urn->numerator);
+    int64_t turns = (round + 1) * urn->denominator / urn->numerator - first;
+    if (split - first >= turns)
+        return split; /* it ends one round and starts the next */
+    int64_t stride = llround(0.618034 * (double)turns);
+    while (common_divisor(stride, turns) != 1)
+        stride++;
+    return first + (split - first) * stride % turns;
+}
+
+/*
+ * With a share f, turn s gives the units from place a to place b a quota of
  * round((b + s) f) - round((a + s) f). That is their share, up or down, for every stratum, every
  * class and the whole; and over the splits it gives each unit its turn.
  */
 static void draw_in_turn(Urn *urn, int split, Rng rng)
 {
+    int64_t turn = turn_of(urn, split);
     for (int first = 0, end = 0; first < urn->count; first = end) {
         int64_t stratum = stratum_of(&urn->units[urn->order[first]]);
         while (end < urn->count && stratum_of(&urn->units[urn->order[end]]) == stratum)
             end++;
-        int64_t quota = rounded_share(urn, end + split) - rounded_share(urn, first + split);
+        int64_t quota = rounded_share(urn, end + turn) - rounded_share(urn, first + turn);
         draw_from_stratum(urn->units, urn->order + first, end - first, quota, split, &rng);
     }
 }

@@ -161,6 +161,22 @@ static void splits_take_turns_and_keep_proportions(void)
     }
 }
 
+static void a_few_small_splits_mix_the_classes(void)
+{
+    int32_t labels[1000];
+    for (int r = 0; r < LENGTH(labels); r++)
+        labels[r] = r % CLASSES;
+    LabelledTable labelled = {
+        .rows = 1000, .own_rows = 1000, .classes.count = CLASSES, .labels = labels};
+    Splits splits = splits_draw(&labelled, (SplitOptions){50, 1, 1, false});
+    int tests[CLASSES] = {0};
+    for (int i = 0; i < splits.count * splits.rows; i++)
+        tests[i % CLASSES] += splits.parts[i] == PART_TEST;
+    for (int c = 0; c < CLASSES; c++)
+        CHECK_NEAR(tests[c], 10, 2);
+    splits_free(&splits);
+}
+
 int main(void)
 {
     RUN(student_matches_closed_forms);
@@ -171,5 +187,6 @@ int main(void)
     RUN(measures_of_classes_by_hand);
     RUN(measures_of_numbers_by_hand);
     RUN(splits_take_turns_and_keep_proportions);
+    RUN(a_few_small_splits_mix_the_classes);
     return 0;
 }
