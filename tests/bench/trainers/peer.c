@@ -51,7 +51,7 @@ void peer_close(Peer *peer)
 }
 
 /* Add pattern k's squared error to the sum, and say whether the pattern is right. */
-static bool validator(const Peer *peer, unsigned k, double *sum)
+static bool is_right(const Peer *peer, unsigned k, double *sum)
 {
     const float *outputs = fann_run(peer->net, peer->data->input[k]);
     bool right = true;
@@ -67,7 +67,7 @@ bool peer_solved(Peer *peer)
 {
     double unused = 0;
     for (unsigned seen = 0; seen < peer->data->num_data; seen++) {
-        if (!validator(peer, peer->last_wrong, &unused))
+        if (!is_right(peer, peer->last_wrong, &unused))
             return false;
         peer->last_wrong = (peer->last_wrong + 1) % peer->data->num_data;
     }
@@ -79,7 +79,7 @@ double peer_error(Peer *peer, bool *solved)
     double sum = 0;
     *solved = true;
     for (unsigned k = 0; k < peer->data->num_data; k++)
-        *solved &= validator(peer, k, &sum);
+        *solved &= is_right(peer, k, &sum);
     return sum;
 }
 

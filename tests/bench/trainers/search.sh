@@ -52,7 +52,7 @@ narrow() {
 search() {
     echo "$2" | grep -qE -e "${ONLY:-.}" || { grep -F "$1 | $2 |" "$HERE/winners.txt" || :; return; }
     if [ "$3" = all ]; then
-        "$1_settings"
+        "${1%-*}_settings"
     else
         head -n "$3" ranking | cut -d' ' -f3-
     fi | sed "s/^/$4 /" | rank "$2" "$5" >first
@@ -60,9 +60,10 @@ search() {
     narrow "$2" 10 "$4" "$(awk "BEGIN { print 3 * $5 }")"
     narrow "$2" 3 "$4" "$(awk "BEGIN { print 8 * $5 }")"
     head -n 4 ranking | sed "s/^/$2: /" >&2
-    read -r _ restart setting <ranking
+    read -r best restart setting <ranking
+    seconds=$(awk "BEGIN { print 0.3 + 4 * $5 + ($best < 0.2 ? 10 * $best : 0) }")
     # Half as long again, so that the timed run can still choose its restart length in hindsight.
-    echo "$1 | $2 | $setting -u $((restart * 3 / 2)) -t $(awk "BEGIN { print 0.3 + 4 * $5 }")"
+    echo "$1 | $2 | $setting -u $((restart * 3 / 2)) -t $seconds"
 }
 
 echo '# peer | problem | its best setting, as found by make bench-search, and how long to time it'
@@ -84,34 +85,39 @@ search fann 'cmp -N6' all 200 0.1
 search fann 'cmp -N8' 16 100 0.4
 search fann 'cmp -N10' 3 200 4
 search fann 'cmp -N6 -Q1' all 100 0.8
-search fann 'logic -F mux -N2 -M4' all 300 0.01
-search fann 'logic -F mux -N3 -M8' all 60 0.04
-search fann 'logic -F shift -N2 -M12' all 200 0.01
-search fann 'logic -F shift -N3 -M40' all 80 0.1
-search fann 'logic -F add -N3 -M6' all 400 0.02
-search fann 'logic -F add -N4 -M10' all 200 0.03
-search fann 'logic -F mul -N3 -M14' all 400 0.03
-search fann 'logic -F mul -N4 -M64' all 100 0.06
-search fann 'logic -F random -N6 -M8' all 400 0.015
-search fann 'logic -F random -N8 -M20' all 300 0.05
-search fann 'logic -F parity -N8 -K4 -M5' all 200 0.02
-search fann 'logic -F parity -N10 -K6 -M8' all 150 0.1
-search fann 'logic -F threshold -N9 -M2' all 100 0.01
-search fann 'logic -F threshold -N13 -M3' all 15 0.02
-search fann 'logic -F symmetry -N6 -M2' all 400 0.02
-search fann 'logic -F symmetry -N10 -M4' all 100 0.05
-search fann 'logic -F gray -N5 -M8' all 400 0.01
-search fann 'logic -F gray -N8 -M14' all 100 0.02
-search fann 'logic -F priority -N8 -M4' all 200 0.02
-search fann 'logic -F priority -N12 -M6' all 50 0.06
-search fann 'logic -F dnf -N10 -K5 -M6' all 60 0.03
-search fann 'logic -F dnf -N12 -K8 -M10' all 25 0.05
-search fann 'logic -F distance -N4 -M20' all 200 0.03
-search fann 'logic -F max -N4 -M10' all 150 0.02
-search fann 'logic -F divisible -N8 -K5 -M12' all 250 0.04
-search fann 'logic -F prime -N8 -M12' all 300 0.04
-search fann 'logic -F runs -N7 -M10' all 400 0.04
-search fann 'logic -F increment -N7 -M10' all 400 0.04
+search fann-families 'logic -F mux -N2 -M4' all 300 0.01
+search fann-families 'logic -F mux -N3 -M8' all 60 0.04
+search fann-families 'logic -F shift -N2 -M12' all 200 0.01
+search fann-families 'logic -F shift -N3 -M40' all 80 0.1
+search fann-families 'logic -F add -N3 -M6' all 400 0.02
+search fann-families 'logic -F add -N4 -M10' all 200 0.03
+search fann-families 'logic -F mul -N3 -M14' all 400 0.03
+search fann-families 'logic -F mul -N4 -M64' all 100 0.06
+search fann-families 'logic -F random -N6 -M8' all 400 0.015
+search fann-families 'logic -F random -N8 -M20' all 300 0.05
+search fann-families 'logic -F parity -N8 -K4 -M5' all 200 0.02
+search fann-families 'logic -F parity -N10 -K6 -M8' all 150 0.1
+search fann-families 'logic -F threshold -N9 -M2' all 100 0.01
+search fann-families 'logic -F threshold -N13 -M3' all 15 0.02
+search fann-families 'logic -F symmetry -N6 -M2' all 400 0.02
+search fann-families 'logic -F symmetry -N10 -M4' all 100 0.05
+search fann-families 'logic -F gray -N5 -M8' all 400 0.01
+search fann-families 'logic -F gray -N8 -M14' all 100 0.02
+search fann-families 'logic -F priority -N8 -M4' all 200 0.02
+search fann-families 'logic -F priority -N12 -M6' all 50 0.06
+search fann-families 'logic -F dnf -N10 -K5 -M6' all 60 0.03
+search fann-families 'logic -F dnf -N12 -K8 -M10' all 25 0.05
+search fann-families 'logic -F majority -N7 -M4' all 30 0.002
+search fann-families 'logic -F majority -N11 -M3' all 10 0.002
+search fann-unseen 'logic -F distance -N4 -M20' all 200 0.03
+search fann-unseen 'logic -F max -N4 -M10' all 150 0.02
+search fann-unseen 'logic -F divisible -N8 -K5 -M12' all 250 0.04
+search fann-unseen 'logic -F prime -N8 -M12' all 300 0.04
+search fann-unseen 'logic -F runs -N7 -M10' all 400 0.04
+search fann-unseen 'logic -F increment -N7 -M10' all 400 0.04
+search fann-unseen 'logic -F add -N5 -M24' all 40 0.02
+search fann-unseen 'logic -F gray -N10 -M30' all 20 0.02
+search fann-unseen 'logic -F dnf -N12 -K4 -M12' all 15 0.02
 search evolution 'enc -N8' all 30000 0.2
 search evolution 'enc -N16' 10 100000 1.5
 search evolution 'cnt -N4 -O1' all 30000 0.3
