@@ -104,34 +104,25 @@ void attempt_archive(Archive *archive, Attempt *a)
 }
 
 /* Find a direction for a staircase, from a sample that an attempt by L-BFGS can go on with. */
-static void survey(Attempt *a)
+static bool survey(Attempt *a)
 {
     const Problem *problem = a->task->problem;
     const Shape *shape = &a->choices->method.shape;
     int enough = LANES * DIVIDE_UP(4 * shape_weights(shape) + LEAST_SAMPLE, LANES);
     int size = MIN(enough, MOST_SURVEY);
     sample_draw(&a->sample, MIN(size, sample_size(problem, WAY_LBFGS)), &a->rng);
-    init_find_trend(shape, &a->sample.set.batch, a->trend);
-    /* A trend can mislead, so now and then chance decides. */
-    for (int i = 0; i < shape->inputs; i++)
-        if (a->trend[i] == TREND_UNKNOWN || a->spent[true].attempts % 4 == 3)
-            a->trend[i] = rng_below(&a->rng, 2) ? 1 : -1;
-    if (a->number > 0)
-        init_drop_unused(shape, &problem->patterns, &a->rng, a->trend);
+    return init_survey(shape, &a->sample.set.batch, a->number > 0, &a->rng, a->trend);
 }
 
 /* Under start=mixed, staircases get 3/4 of the work where they are likely to suit, else 1/9. */
-static bool starts_on_staircase(Attempt *a)
+static bool starts_on_staircase(const Attempt *a, bool suits)
 {
     if (a->choices->method.starts == STARTS_STAIRCASE)
         return true;
     if (!a->choices->escapes)
         return a->number % 3 != 2;
     int64_t theirs = a->spent[true].updates, others = a->spent[false].updates;
-    if (init_trend_decides(&a->sample.set.batch, a->trend) ||
-        init_is_continuous(&a->sample.set.batch))
-        return theirs <= 3 * others || a->number < 3;
-    return 8 * theirs < others;
+    return suits ? theirs <= 3 * others || a->number < 3 : 8 * theirs < others;
 }
 
 static Way choose_way(const Attempt *a)
@@ -153,10 +144,12 @@ static void init_weights(Attempt *a)
     const Patterns *patterns = &a->task->problem->patterns;
     const Shape *shape = &a->choices->method.shape;
     float *weights = a->learner.weights;
+    /* A trend can mislead, so now and then chance decides. */
+    const float *trend = a->spent[true].attempts % 4 == 3 ? NULL : a->trend;
     if (a->origin == ORIGIN_SAVED)
         net_to_weights(a->task->start, shape, patterns->input, weights, 1);
     else if (a->origin == ORIGIN_STAIRCASE)
-        init_staircase(shape, patterns, a->trend, &a->rng, weights, 1);
+        init_staircase(shape, patterns, trend, &a->rng, weights, 1);
     else if (a->way == WAY_ESCAPE)
         escape_start(shape, &a->rng, weights, 1);
     else if (a->choices->method.textbook)
@@ -174,9 +167,8 @@ int attempt_begin(Attempt *a, int64_t number)
     a->share_wrong = 1;
     a->origin = a->task->start && number == 0 ? ORIGIN_SAVED : ORIGIN_RANDOM;
     if (a->origin == ORIGIN_RANDOM && choices->method.starts != STARTS_RANDOM) {
-        survey(a);
+        a->origin = starts_on_staircase(a, survey(a)) ? ORIGIN_STAIRCASE : ORIGIN_RANDOM;
         surveyed = a->sample.set.batch.count;
-        a->origin = starts_on_staircase(a) ? ORIGIN_STAIRCASE : ORIGIN_RANDOM;
     }
     take_way(a, choose_way(a));
     int size = choices->varies ? sample_size(a->task->problem, a->way) : 0;
@@ -213,8 +205,7 @@ void attempt_update(Attempt *a, const Tally *tally)
     a->step.taken++;
 }
 
-/* Most attempts give up quickly, but every second round is more patient, every fourth yet more...
- */
+/* Most attempts give up soon, but every second round is more patient, every fourth yet more. */
 static int persistence(const Attempt *a)
 {
     int64_t earlier = MAX(0, a->spent[a->origin == ORIGIN_STAIRCASE].attempts - 1);

@@ -3,11 +3,10 @@
 #include "backprop/walk.h"
 #include "base/memory.h"
 #include "net/coding.h"
-#include "net/pass.h"
 
 #include <math.h>
 
-enum { CORNER_BITS = 32, LEAST_PAIRS = 8, DECISIVE_PATTERNS = 128 };
+enum { CORNER_BITS = 32, LEAST_PAIRS = 8, DECISIVE_PATTERNS = 96, TREND_OUTPUTS = 8 };
 
 static void fill_normal(float *weights, ptrdiff_t stride, int count, float deviation, Rng *rng)
 {
@@ -82,43 +81,55 @@ void init_staircase(const Shape *shape, const Patterns *patterns, const float *t
         weights_uncentre(shape, patterns->input, weights, stride);
 }
 
-/*
- * A probe network has a flat hidden unit for each output, wired to it alone. The gradient of that
- * unit's weights is then the sum of each input times the output's distance from its target.
- */
-static Net probe_slopes(const Shape *shape, Batch *batch)
+static float target_at(const Batch *batch, ptrdiff_t at, int output)
 {
-    Shape probe = {shape->inputs,  MIN(shape->outputs, 8), shape->outputs,
-                   HIDDEN_CENTRED, HEAD_SIGMOID,           0};
-    Net net = net_new(&probe), slopes = net_new(&probe);
-    Pass pass = pass_new(&probe, 1);
-    Tally tally;
-    for (int k = 0; k < probe.hidden; k++)
-        net.weights[shape_second_layer(&probe) + k * (probe.hidden + 2) + 1] = 4;
-    pass_run(&pass, net.weights, batch, slopes.weights, &tally);
-    pass_free(&pass);
-    net_free(&net);
-    return slopes;
+    ptrdiff_t lane = at % LANES;
+    if (batch->patterns->target == TARGET_VALUES)
+        return batch->values[(at - lane) * batch->outputs + (ptrdiff_t)output * LANES + lane];
+    int32_t code = batch->codes[at];
+    return (float)(batch->patterns->target == TARGET_BITS ? code >> output & 1 : code == output);
+}
+
+/* Sum 1 and each input, times an output's target or, for -1, times 1. `lanes` is room to work. */
+static void sum_products(Batch *batch, int output, float *restrict lanes, float *sums)
+{
+    ptrdiff_t size = (ptrdiff_t)(batch->inputs + 1) * LANES;
+    CLEAR(lanes, size);
+    for (int place = 0; place < batch->count; place += LANES) {
+        ptrdiff_t at = batch_reach(batch, place);
+        const float *restrict x = batch->x + at * batch->stride;
+        float targets[LANES];
+        for (int l = 0; l < LANES; l++)
+            targets[l] = output < 0 ? x[l] : x[l] * target_at(batch, at + l, output);
+        for (ptrdiff_t i = 0; i < size; i += LANES)
+            for (int l = 0; l < LANES; l++)
+                lanes[i + l] += x[i + l] * targets[l];
+    }
+    for (int i = 0; i <= batch->inputs; i++) {
+        sums[i] = 0;
+        for (int l = 0; l < LANES; l++)
+            sums[i] += *lanes++;
+    }
 }
 
 void init_find_trend(const Shape *shape, Batch *batch, float *trend)
 {
-    Net slopes = probe_slopes(shape, batch);
-    const float *clearest = slopes.weights + 1;
-    float greatest = 0;
-    for (ptrdiff_t k = 0; k < slopes.shape.hidden; k++) {
-        const float *unit = slopes.weights + k * (shape->inputs + 1) + 1;
+    ptrdiff_t row = shape->inputs + 1;
+    float *plain = NEW(float, (2 + LANES) * row), *sums = plain + row, greatest = -1;
+    sum_products(batch, -1, sums + row, plain);
+    for (int k = 0; k < MIN(shape->outputs, TREND_OUTPUTS); k++) {
         float strength = 0;
-        for (int i = 0; i < shape->inputs; i++)
-            strength += fabsf(unit[i]);
-        if (strength > greatest) {
-            greatest = strength;
-            clearest = unit;
+        sum_products(batch, k, sums + row, sums);
+        /* Covariances, times the count. */
+        for (ptrdiff_t i = 1; i < row; i++) {
+            sums[i] -= plain[i] * (sums[0] / plain[0]);
+            strength += fabsf(sums[i]);
         }
+        for (ptrdiff_t i = 1; (k == 0 || strength > greatest) && i < row; i++)
+            trend[i - 1] = (float)((sums[i] > 0.2F) - (sums[i] < -0.2F));
+        greatest = MAX(greatest, strength);
     }
-    for (int i = 0; i < shape->inputs; i++)
-        trend[i] = (float)((clearest[i] < -0.5F) - (clearest[i] > 0.5F));
-    net_free(&slopes);
+    free(plain);
 }
 
 /* A pattern whose inputs are taken as bits: 1 where they are positive. */
@@ -136,12 +147,13 @@ static Corner corner_at(Batch *batch, int place)
 {
     ptrdiff_t at = batch_reach(batch, place), lane = at % LANES;
     const float *x = batch->x + (at - lane) * batch->stride + lane;
-    const float *values = batch->values + (at - lane) * batch->outputs + lane;
     Corner corner = {0, (uint32_t)batch->codes[at]};
-    for (ptrdiff_t i = 0; i < batch->inputs; i++)
+    if (batch->patterns->input == INPUT_BITS)
+        corner.bits = (uint32_t)batch->numbers[at];
+    for (ptrdiff_t i = 0; batch->patterns->input == INPUT_ROWS && i < batch->inputs; i++)
         corner.bits |= (uint32_t)(x[(1 + i) * LANES] > 0) << i;
-    for (ptrdiff_t k = 0; batch->patterns->target == TARGET_VALUES && k < batch->outputs; k++)
-        corner.target = 3 * corner.target + (values[k * LANES] > 0.5F);
+    for (int k = 0; batch->patterns->target == TARGET_VALUES && k < batch->outputs; k++)
+        corner.target = 3 * corner.target + (target_at(batch, at, k) > 0.5F);
     return corner;
 }
 
@@ -190,8 +202,9 @@ bool init_trend_decides(Batch *batch, const float *trend)
         used |= (uint32_t)(trend[i] != TREND_UNUSED) << i;
         against |= (uint32_t)(trend[i] < 0) << i;
     }
-    for (int place = 0; place < MIN(batch->count, DECISIVE_PATTERNS); place++) {
-        Corner corner = corner_at(batch, place);
+    /* A prime stride spreads them over patterns that are in order. */
+    for (int i = 0; i < MIN(batch->count, DECISIVE_PATTERNS); i++) {
+        Corner corner = corner_at(batch, i * 157 % batch->count);
         int level = __builtin_popcount((corner.bits ^ against) & used);
         if (seen[level] && targets[level] != corner.target)
             return false;
@@ -207,7 +220,8 @@ bool init_trend_decides(Batch *batch, const float *trend)
     return changes > 1;
 }
 
-bool init_is_continuous(Batch *batch)
+/* Whether an input takes more than two values in the first pack. */
+static bool is_continuous(Batch *batch)
 {
     int lanes = batch->patterns->input == INPUT_ROWS ? MIN(batch->count, LANES) : 0;
     batch_reach(batch, 0);
@@ -221,4 +235,24 @@ bool init_is_continuous(Batch *batch)
         }
     }
     return false;
+}
+
+bool init_survey(const Shape *shape, Batch *batch, bool thorough, Rng *rng, float *trend)
+{
+    init_find_trend(shape, batch, trend);
+    for (int i = 0; i < shape->inputs; i++)
+        if (trend[i] == TREND_UNKNOWN)
+            trend[i] = rng_below(rng, 2) ? 1 : -1;
+    if (thorough)
+        init_drop_unused(shape, batch->patterns, rng, trend);
+    if (is_continuous(batch) || init_trend_decides(batch, trend))
+        return true;
+    /* A weak trend has wrong signs, so try the inputs as they are. */
+    float plain[CORNER_BITS];
+    for (int i = 0; i < MIN(shape->inputs, CORNER_BITS); i++)
+        plain[i] = fabsf(trend[i]);
+    if (!init_trend_decides(batch, plain))
+        return false;
+    COPY(trend, plain, shape->inputs);
+    return true;
 }

@@ -40,7 +40,12 @@ void init_drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, fl
  * change with it more than once: a single threshold needs no staircase.
  */
 bool init_trend_decides(Batch *batch, const float *trend);
-/* Whether an input takes more than two values in the first pack of the batch. */
-bool init_is_continuous(Batch *batch);
+
+/*
+ * Find a staircase's direction from a batch, and return whether it is likely to suit: the inputs
+ * are continuous, or the targets follow from a count along it. A thorough survey looks at more
+ * patterns, for inputs that never matter.
+ */
+bool init_survey(const Shape *shape, Batch *batch, bool thorough, Rng *rng, float *trend);
 
 #endif

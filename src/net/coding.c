@@ -52,15 +52,3 @@ void net_to_weights(const Net *net, const Shape *shape, InputKind input, float *
     if (shape->activation == HIDDEN_CENTRED)
         recode(shape, input, weights, stride, 0.5F, 0.5F);
 }
-
-void net_from_training(Net *net, InputKind input, const float *weights, int stride)
-{
-    Shape shape = training_shape(&net->shape);
-    net_from_weights(net, &shape, input, weights, stride);
-}
-
-void net_to_training(const Net *net, InputKind input, float *weights, int stride)
-{
-    Shape shape = training_shape(&net->shape);
-    net_to_weights(net, &shape, input, weights, stride);
-}

@@ -19,8 +19,4 @@ void net_from_weights(Net *net, const Shape *shape, InputKind input, const float
 void net_to_weights(const Net *net, const Shape *shape, InputKind input, float *weights,
                     int stride);
 
-/* Convert between a plain network and every stride-th float of weights in the training shape. */
-void net_from_training(Net *net, InputKind input, const float *weights, int stride);
-void net_to_training(const Net *net, InputKind input, float *weights, int stride);
-
 #endif

@@ -229,13 +229,10 @@ static void a_staircase_leaves_out_inputs_that_never_matter(void)
     int32_t picks[128];
     float trend[16];
     batch_pick(&batch, picks, walk_take(&(Walk){patterns.count, 1, 0}, picks, LENGTH(picks)));
-    for (int i = 0; i < shape.inputs; i++)
-        trend[i] = i % 2 ? 1 : -1;
-    CHECK(!init_trend_decides(&batch, trend));
-    init_drop_unused(&shape, &patterns, &rng, trend);
+    CHECK(!init_survey(&shape, &batch, false, &rng, trend));
+    CHECK(init_survey(&shape, &batch, true, &rng, trend));
     for (int i = 0; i < shape.inputs; i++)
         CHECK((trend[i] == TREND_UNUSED) == !(0xb6db >> i & 1));
-    CHECK(init_trend_decides(&batch, trend));
     batch_free(&batch);
 }
 
