@@ -342,12 +342,11 @@ static void write_picture(Bytes *page, const Protocol *protocol, const Entry *en
     int32_t *rows = split_rows(&protocol->splits, 0, PART_TEST, &count);
     Model model = model_parse(&entry->trials->model, entry->name);
     Dataset test = encoding_apply(model.encoding, &protocol->labelled, rows, count);
-    if (!picture_needs_rows(&model) || entry->trials->importance) {
-        Svg svg = {0};
-        bytes_puts(&svg.caption, "This is the model of the first split. ");
-        picture_draw(&svg, &model, &test, "test rows");
-        svg_finish(&svg, page);
-    }
+
+    Svg svg = {0};
+    bytes_puts(&svg.caption, "This is the model of the first split. ");
+    picture_draw(&svg, &model, &test, "test rows");
+    svg_finish(&svg, page);
     dataset_free(&test);
     model_free(&model);
     free(rows);

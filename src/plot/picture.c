@@ -1,8 +1,8 @@
 #include "plot/picture.h"
 
+#include "base/fail.h"
 #include "base/memory.h"
 #include "learn/linear.h"
-#include "learn/permutation.h"
 #include "plot/chart.h"
 #include "plot/subject.h"
 
@@ -21,11 +21,6 @@ bool picture_is_map(const Model *model)
     const Net *net = network_of(model);
     return model->encoding->classifies &&
            (model->kind->picture == PICTURE_SOM || (net && net->shape.head == HEAD_ATTRACTOR));
-}
-
-bool picture_needs_rows(const Model *model)
-{
-    return model->kind->picture == PICTURE_IMPORTANCE && !model->kind->importance;
 }
 
 double *picture_answers(const Model *model, const Dataset *rows)
@@ -79,24 +74,14 @@ static char **input_names(const Encoding *encoding)
     return names;
 }
 
-static void draw_importance(Svg *svg, const Model *model, const Subject *subject)
+static void draw_importance(Svg *svg, const Model *model)
 {
     const Encoding *encoding = model->encoding;
     double *shares = NEW(double, encoding->columns), total = 0;
     Bar *bars = NEW(Bar, encoding->columns);
     int count = 0;
-    if (model->kind->importance) {
-        model->kind->importance(model->body, encoding, shares);
-        const char *meaning = model->kind->importance_meaning;
-        bytes_printf(&svg->caption, "%s ",
-                     meaning ? meaning : "A bar shows a column's use in training.");
-    } else {
-        permutation_importance(model, subject->rows, rng_seeded(0), shares);
-        bytes_printf(&svg->caption,
-                     "A bar is a column's share of what the loss on the %s gains when columns are "
-                     "shuffled. ",
-                     subject->rows_name);
-    }
+    model->kind->importance(model->body, encoding, shares);
+    bytes_printf(&svg->caption, "%s ", model->kind->importance_meaning);
     for (int column = 0; column < encoding->columns; column++)
         if (encoding->sources[column].role == ROLE_INPUT) {
             bars[count] = (Bar){encoding->names.texts[column], .value = fmax(shares[column], 0)};
@@ -197,8 +182,10 @@ void picture_draw(Svg *svg, const Model *model, const Dataset *rows, const char 
         states_draw(svg, net, &subject);
     else if (net && net->shape.head != HEAD_ATTRACTOR)
         network_draw(svg, net, &subject);
+    else if (model->kind->importance_meaning)
+        draw_importance(svg, model);
     else
-        draw_importance(svg, model, &subject);
+        fail("this model of the kind %s has no picture", model->kind->name);
     if (net && !is_map && is_scaled(encoding))
         bytes_puts(&svg->caption, "The weights apply to the inputs after scaling.");
     if (is_map && model->balance)

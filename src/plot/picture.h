@@ -7,8 +7,6 @@
 
 /* Whether the picture is a map, which has a place for rows. */
 bool picture_is_map(const Model *model);
-/* Whether the model has no picture but its permutation importance, on rows with the target. */
-bool picture_needs_rows(const Model *model);
 /* Draw it. The rows, which may be none, go on a map; rows_name follows their number. */
 void picture_draw(Svg *svg, const Model *model, const Dataset *rows, const char *rows_name);
 

@@ -68,18 +68,14 @@ static void draw_predictions(Svg *svg, const Model *model, const Dataset *rows, 
 /* None, unless the picture has a use for them. */
 static Dataset load_rows(const Model *model, const char *path)
 {
-    bool shuffled = picture_needs_rows(model) && model->encoding->classifies;
-    if (!path && picture_needs_rows(model))
-        fail("a model of the kind %s is drawn by its answers: expected a FILE of rows",
-             model->kind->name);
     if (!path)
         return (Dataset){0};
-    if (model->encoding->classifies && !shuffled && !picture_is_map(model)) {
+    if (model->encoding->classifies && !picture_is_map(model)) {
         fclose(input_open(path));
         notice("%s is not used: this model's picture shows no rows", path);
         return (Dataset){0};
     }
-    Dataset rows = (shuffled ? stream_load_test : stream_load)(model->encoding, path, team_solo());
+    Dataset rows = stream_load(model->encoding, path, team_solo());
     if (rows.rows == 0)
         fail("%s: there are no rows to draw", input_name(path));
     return rows;

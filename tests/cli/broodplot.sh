@@ -168,7 +168,7 @@ regression_has_its_pictures() {
 
 importance_has_a_bar_for_each_column() {
     table 3 >table.csv
-    for model in forest boost auto; do
+    for model in forest boost deep auto; do
         broodfit -a $model -o model table.csv >/dev/null
         broodplot model >$model.svg
         words $model.svg
@@ -179,11 +179,6 @@ importance_has_a_bar_for_each_column() {
     contains words "in training"
     exits 0 broodplot model table.csv
     contains err "table.csv is not used"
-    broodfit -a deep -o model table.csv >/dev/null
-    refuses "expected a FILE" broodplot model
-    broodplot model table.csv >deep.svg
-    words deep.svg
-    same "$(cut -d' ' -f1 words)" size
 }
 
 users_text_stays_text() {
