@@ -1,4 +1,4 @@
-/* What the classifiers' kernels need of a vector beyond base/vec.h. */
+/* What the kernels of trees and maps need of a vector beyond base/vec.h. */
 #ifndef BROOD_BASE_VEC_EXTREMES_H
 #define BROOD_BASE_VEC_EXTREMES_H
 

@@ -80,8 +80,7 @@ static float truth_of(const Dataset *data, ptrdiff_t row, int output)
                         : data->values[row * data->outputs + output];
 }
 
-/* Start each margin at its target's mean or its class's log share. List the outputs that need
- * trees. */
+/* Start at each target's mean or class's log share, and list the outputs that need trees. */
 static int choose_bias(Trees *trees, const Dataset *data, int32_t *outputs)
 {
     int count = 0;
@@ -121,17 +120,18 @@ static Loss loss_new(const Trees *trees, const Dataset *train, const Dataset *va
     return loss;
 }
 
-/* Give the settings that are `auto` their values. */
+/* Give the settings that are `auto`, or `all`, their values. */
 static void follow_size(double *settings, const Dataset *train)
 {
     double rows = train->rows, outputs = train->labels && train->outputs == 2 ? 1 : train->outputs;
-    double values[SETTING_LIMIT] = {[ROUNDS] = CLAMP(floor(12000 / outputs), 200, 1000),
-                                    [DEPTH] = 5 + (rows >= (train->labels ? 2000 : 500)) +
-                                              (rows >= 50000),
-                                    [ETA] = CLAMP(sqrt(sqrt(rows * outputs)) / 80, 0.06, 0.3),
-                                    [LAMBDA] = train->labels ? 0.02 : 0.3,
-                                    [BINS] = CLAMP(floor(sqrt(rows) / 3), 4, 64),
-                                    [SAMPLE] = rows};
+    double values[SETTING_LIMIT] = {
+        [ROUNDS] = CLAMP(floor(MIN(12000, 1e8 / rows) / outputs), 200, 1000),
+        [DEPTH] = 5 + (rows >= (train->labels ? 2000 : 500)) + (rows >= 20000) + (rows >= 100000),
+        [ETA] = CLAMP(sqrt(sqrt(rows * outputs)) / 80, 0.06, 0.25),
+        [LAMBDA] = train->labels ? 0.02 : 0.3,
+        [BINS] = CLAMP(floor(sqrt(rows) / 3), 4, 64),
+        [COLUMNS] = 0,
+        [SAMPLE] = rows};
     for (int s = 0; s < LEAF; s++)
         settings[s] = settings[s] == AUTO ? values[s] : settings[s];
 }

@@ -5,8 +5,7 @@
 /* The part of a row's chance to be sampled that does not follow its gradient. */
 #define EVEN_SHARE 0.5F
 
-/* Leave the odds of a vector of rows where their gradients go, and return the factor that norms
- * them. */
+/* Leave some rows' odds where their gradients go, and return 1 / their sum. */
 INLINE Vec find_odds(const Loss *loss, int row)
 {
     const float *margins = loss->binned.sums + row;

@@ -242,6 +242,9 @@ void *trees_archive(Archive *archive, void *body, const Encoding *encoding)
     }
     archive_int(archive, &trees->width, 0, trees->outputs);
     archive_pooling(archive, trees);
+    if (archive->reading &&
+        trees->pooling == (encoding->classifies ? POOLING_SUM : POOLING_SOFTMAX))
+        archive_fail(archive, "the trees do not suit the target");
     archive_floats(archive, trees->bias, (size_t)trees->outputs);
     for (int o = 0; archive->reading && o < trees->outputs; o++)
         if (!isfinite(trees->bias[o]))

@@ -146,8 +146,7 @@ static const uint64_t *sort_node(const Splitter *node, const RankColumn *column)
     return sort_keys(node->keys, node->keys + node->room, node->count, bits);
 }
 
-/* Each sweep moves the rows to the left in order, leaves the sums at each threshold, and counts
- * those. */
+/* A sweep moves the rows to the left in order, and leaves the sums at so many thresholds. */
 static int sweep_classes(const Splitter *node, const uint64_t *sorted)
 {
     int64_t left = 0, left_squares = 0, right_squares = 0;

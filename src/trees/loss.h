@@ -21,8 +21,7 @@ typedef struct {
     void (*derive)(const Loss *loss);
     /* The derivatives along a direction among some outputs. */
     void (*project)(const Loss *loss, int first, int count, const float *direction);
-    /* Keep a share of the rows, and of those about a part, the large gradients more often. Weights
-     * make up for the rest. */
+    /* Draw a share of the rows, and of those a part that favours large gradients; reweight them. */
     void (*thin)(const Loss *loss, float share, float part, uint32_t seed);
     /* For each leaf, `stride` apart: the sums of each output's gradients and hessians. */
     void (*sum_leaves)(const Loss *loss, int output, int count, int first, int end, int stride,

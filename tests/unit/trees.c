@@ -269,8 +269,7 @@ static void boost_by_hand_with_a_numeric_target(void)
     }
 }
 
-/* Missing values share the class of the fewer rows, so that no default would find it, or have their
- * own. */
+/* Missing values have the class of the fewer rows, which no default would find, or their own. */
 static void trees_learn_where_missing_values_go(void)
 {
     static const char *const kinds[] = {"forest", "forest:split=random", "boost", RANDOM_BOOST};
