@@ -197,7 +197,6 @@ static void learn_categories(const Learner *learner, int column)
     if (count == 2)
         add_term(learner, VIEW_BOTH, (Term){column, 1, TERM_INDICATOR},
                  binary_scale(0, 1, found[1].rows / rows));
-    /* Inputs never have both: a statistic less its indicator gives away the row's own fold. */
     bool marks_inputs = count <= FEW || (count <= MANY && rows >= ROWS_EACH * count);
     Views summarised = count <= FEW ? 0 : marks_inputs ? VIEW_FEATURES : VIEW_BOTH;
     if (summarised & learner->views)

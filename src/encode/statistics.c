@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FOLDS = 5, QUIETER = 8 };
+enum { FOLDS = 16, QUIETER = 8 };
 /* The bounds of the smoothing: how many average rows are added to each category. */
 #define LEAST_SMOOTHING 0.5
 #define MOST_SMOOTHING 300.0
@@ -61,15 +61,13 @@ static Tally tally_new(const Dataset *train, int width)
     return tally;
 }
 
-/* Add up the rows of all folds but one. */
-static void add_up(const Tally *tally, int but_fold)
+/* Add the rows of the folds from first to last. */
+static void add_folds(const Tally *tally, int first, int last)
 {
     ptrdiff_t width = tally->width;
-    CLEAR(tally->counts, tally->categories);
-    CLEAR(tally->sums, tally->categories * width);
     for (int r = 0; r < tally->rows; r++) {
-        int category = tally->category_of_row[r];
-        if (category < 0 || tally->fold_of_row[r] == but_fold)
+        int category = tally->category_of_row[r], fold = tally->fold_of_row[r];
+        if (category < 0 || fold < first || fold > last)
             continue;
         tally->counts[category]++;
         for (int k = 0; k < width; k++)
@@ -101,20 +99,25 @@ static float smoothed(const Tally *tally, int category, int part, double smoothi
                                   (tally->counts[category] + smoothing));
 }
 
-/* Fill in the column's statistics, and each row's own in crossed. */
+/*
+ * Fill in the column's statistics, and each row's own in crossed, from the folds before its own.
+ * If two rows were coded from each other, a model that validates one on the other would be misled.
+ */
 static void cross_fit(const Tally *tally, Source *source, float *crossed)
 {
     ptrdiff_t width = tally->width;
-    add_up(tally, -1);
+    add_folds(tally, 0, FOLDS - 1);
     double smoothing = choose_smoothing(tally);
     for (int c = 0; c < tally->categories; c++)
         for (int k = 0; k < width; k++)
             source->statistics[c * width + k] = smoothed(tally, c, k, smoothing);
+    CLEAR(tally->counts, tally->categories);
+    CLEAR(tally->sums, tally->categories * width);
     for (int fold = 0; fold < FOLDS; fold++) {
-        add_up(tally, fold);
         for (int r = 0; r < tally->rows; r++)
             for (int k = 0; tally->fold_of_row[r] == fold && k < width; k++)
                 crossed[r * width + k] = smoothed(tally, tally->category_of_row[r], k, smoothing);
+        add_folds(tally, fold, fold);
     }
 }
 

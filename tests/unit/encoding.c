@@ -222,8 +222,12 @@ static void many_categories_keep_their_signal_in_few_terms(void)
 {
     Fitted two = shops(2, false), many = shops(100, false);
     CHECK(two.train.inputs == 1 && two.train.features == 1);
-    for (int r = 0; r < 1000; r++)
-        CHECK(two.train.labels[r] ? two.train.x[r] > 0.5 : two.train.x[r] < -0.5);
+    Dataset later = encoding_apply(two.encoding, &two.labelled, NULL, 1000);
+    for (int r = 0; r < 1000; r++) {
+        float sign = two.train.labels[r] ? 1 : -1;
+        CHECK(sign * two.train.x[r] >= 0 && sign * later.x[r] > 0.5);
+    }
+    dataset_free(&later);
     CHECK(many.train.inputs == STATISTIC_LIMIT && many.train.features == STATISTIC_LIMIT);
     /* Shops 0 and 100 share a class, and shop 1 has another. */
     const float *statistics = many.encoding->sources[1].statistics;
@@ -256,6 +260,23 @@ static void no_row_or_group_adds_to_its_own_statistic(void)
     CHECK_NEAR(agreement(&fitted.train), 0.5, 0.06);
     dataset_free(&leaky);
     fitted_free(&fitted);
+}
+
+static void no_two_rows_are_coded_from_each_other(void)
+{
+    Bytes text = {0};
+    bytes_puts(&text, "shop,y\n");
+    for (int r = 0; r < 400; r++)
+        bytes_printf(&text, "s%d,%s\n", r / 2, r % 3 ? "p" : "q");
+    Fitted fitted = fit_text(text.data, 400, (TableOptions){.categorical = "shop", .group = "0"});
+    int coded = 0;
+    for (const float *x = fitted.train.x; x < fitted.train.x + 400; x += 2) {
+        CHECK(x[0] == 0 || x[1] == 0);
+        coded += x[0] != x[1];
+    }
+    CHECK(fitted.train.inputs == 1 && coded > 150);
+    fitted_free(&fitted);
+    bytes_free(&text);
 }
 
 /* 100 subjects with 10 rows each; rare is 1 in one row, and town has 500 values. */
@@ -347,6 +368,7 @@ int main(void)
     RUN(a_ramp_keeps_all_but_an_outlier_straight);
     RUN(many_categories_keep_their_signal_in_few_terms);
     RUN(no_row_or_group_adds_to_its_own_statistic);
+    RUN(no_two_rows_are_coded_from_each_other);
     RUN(folds_keep_groups_whole_and_classes_even);
     RUN(held_back_rows_are_whole_groups_of_own_rows);
     RUN(small_tables_spare_no_row);
