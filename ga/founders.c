@@ -28,16 +28,11 @@ static bool tries_staircase(Island *island, Offspring *offspring, float *trend, 
         return false;
     if (offspring->settings->steps == 0 || sample->count > SURVEY_LIMIT)
         return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
-    init_find_trend(&method->shape, sample, trend);
+    bool suits = init_survey(&method->shape, sample, turn > 0, rng, trend);
     offspring->presentations += sample->count;
-    for (int i = 0; i < method->shape.inputs; i++)
-        if (trend[i] == TREND_UNKNOWN)
-            trend[i] = rng_below(rng, 2) ? 1 : -1;
-    if (turn > 0)
-        init_drop_unused(&method->shape, &problem->patterns, rng, trend);
     if (method->starts == STARTS_STAIRCASE || !local_search_escapes(offspring->settings, problem))
         return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
-    return init_trend_decides(sample, trend) ? turn % 4 != 3 : turn % 4 == 2;
+    return suits ? turn % 4 != 3 : turn % 4 == 2;
 }
 
 static Way choose_way(const Settings *settings, const Problem *problem, Origin origin)
@@ -100,21 +95,20 @@ static void aim_linear(Strategy *strategy, const Shape *shape, float size)
     }
 }
 
-/* Free the other weights. The hidden units from `first` on join in with random ones. */
-static void aim_full(Strategy *strategy, const Shape *shape, int first, float size, Rng *rng)
+/* Free every weight. The first hidden units keep theirs, with less say; the others are drawn. */
+static void aim_full(Strategy *strategy, const Shape *shape, int kept, float size, Rng *rng)
 {
     int second = shape_second_layer(shape), attractors = shape_attractors(shape);
     /* The sums of wide layers should vary no more than those of narrow ones. */
     float in = size / sqrtf((float)MAX(shape->inputs, 8) / 8);
     float out = 1 / sqrtf((float)MAX(shape->hidden, 8) / 8);
     for (int i = 0; i < strategy->weights; i++) {
-        if (i >= attractors || (i < second && i >= first * (shape->inputs + 1)))
-            strategy->mean[i] = in * rng_normal(rng);
-        if (!(strategy->steps[i] > 0))
-            strategy->steps[i] = i < second ? 0.7F * in : 0.3F * size * out;
+        if (i >= attractors || (i < second && i >= kept * (shape->inputs + 1)))
+            strategy->mean[i] = 1.2F * in * rng_normal(rng);
+        strategy->steps[i] = i < second ? 0.9F * in : 0.4F * size * out;
     }
-    for (int j = first; j < shape->hidden; j++)
-        *outgoing(shape, strategy->mean, j) = rng_below(rng, 2) ? 0.8F * out : -0.8F * out;
+    for (int j = 0; j < shape->hidden; j++)
+        *outgoing(shape, strategy->mean, j) = j < kept ? 1.6F : rng_below(rng, 2) ? out : -out;
 }
 
 void founders_aim(Island *island, const Offspring *offspring)
@@ -137,7 +131,7 @@ void founders_aim(Island *island, const Offspring *offspring)
         aim_full(strategy, shape, grows ? shape->outputs : 0, saved ? size / 8 : size, &rng);
     if (saved)
         net_to_weights(saved, shape, INPUT_ROWS, strategy->mean, 1);
-    strategy_begin(strategy, grows);
+    strategy_begin(strategy);
     stall_reset(&island->stall);
     island->initial_loss = grows ? island->initial_loss : HUGE_VAL;
     island->due = DUE_NOTHING;

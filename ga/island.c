@@ -236,7 +236,7 @@ static void note_fitness(Island *island, const Problem *problem)
 {
     double loss = island->leader.loss, patience = (double)island->cost.restarts + 1;
     double left = isfinite(problem->goal) ? loss + problem->goal : fabs(loss) / 10;
-    double share = island->linear ? 0.05 : 0.02 / patience;
+    double share = island->linear ? 0.06 : 0.03 / patience;
     if (!isfinite(island->initial_loss))
         island->initial_loss = loss;
     if (loss + share * fmin(fabs(island->initial_loss - loss), left) < island->stall.mark)

@@ -56,12 +56,10 @@ void strategy_archive(Archive *archive, Strategy *strategy)
     archive_words(archive, strategy->mean, (size_t)(strategy->draws - strategy->mean));
 }
 
-void strategy_begin(Strategy *s, bool keeps_correlations)
+void strategy_begin(Strategy *s)
 {
     s->age = 0;
-    CLEAR(s->step_path, 2 * s->length);
-    if (!keeps_correlations)
-        CLEAR(s->correlations, (ptrdiff_t)s->length * s->block);
+    CLEAR(s->step_path, s->draws - s->step_path);
     for (ptrdiff_t i = 0; i < s->weights; i++)
         s->correlations[i * s->block + i % s->block] = 1;
 }
@@ -254,7 +252,7 @@ void strategy_adapt(Strategy *s, const Population *children)
         return;
     }
     Selection selection = select_pairs(s, size);
-    float count = (float)free_weights(s), dimensions = MIN(count, sqrtf(8 * count));
+    float count = (float)free_weights(s), dimensions = MIN(count, sqrtf(10 * count));
     float parents = selection.parents, share = parents / dimensions;
     const float *move = pulled(s, s->moves, &selection);
     float reach = 1.25F * sqrtf(selection.pull_squares) / selection.pulls;
@@ -263,5 +261,5 @@ void strategy_adapt(Strategy *s, const Population *children)
     follow(s, s->direction_path, move, (4 + share) / (dimensions + 4 + 2 * share));
     adapt_correlations(s, size, &selection, dimensions);
     adapt_steps(s, pulled(s, s->draws, &selection),
-                0.7F * (parents + 2) / (dimensions + parents + 5));
+                (parents + 2) / (dimensions + parents + 5));
 }

@@ -37,8 +37,8 @@ void strategy_free(Strategy *strategy);
 double strategy_bytes(int weights, int children);
 void strategy_archive(Archive *archive, Strategy *strategy);
 
-/* Go on from the mean and steps that the caller has set, with the correlations or without. */
-void strategy_begin(Strategy *strategy, bool keeps_correlations);
+/* Start from the mean and steps that the caller has set, with no correlations. */
+void strategy_begin(Strategy *strategy);
 void strategy_breed(Strategy *strategy, Population *children, Rng *rng);
 /* Learn from the losses of those children. */
 void strategy_adapt(Strategy *strategy, const Population *children);

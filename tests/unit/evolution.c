@@ -116,7 +116,7 @@ static int descend_valley(int weights, double steepness)
         strategy.mean[i] = 1;
         strategy.steps[i] = 0.1F;
     }
-    strategy_begin(&strategy, false);
+    strategy_begin(&strategy);
     int generations = 0;
     do {
         strategy_breed(&strategy, &children, &rng);
