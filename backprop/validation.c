@@ -23,16 +23,21 @@ void champion_challenge(Champion *champion, const Champion *rival)
     champion->net = net;
 }
 
+void origin_archive(Archive *archive, Origin *origin)
+{
+    int number = (int)*origin;
+    archive_int(archive, &number, ORIGIN_RANDOM, ORIGIN_SAVED);
+    *origin = (Origin)number;
+}
+
 void champion_archive(Archive *archive, Champion *champion)
 {
-    int origin = (int)champion->origin;
     archive_tag(archive, "champion");
     archive_double(archive, &champion->merit.wrong);
     archive_double(archive, &champion->merit.error);
     archive_bool(archive, &champion->solved);
-    archive_int(archive, &origin, ORIGIN_RANDOM, ORIGIN_SAVED);
+    origin_archive(archive, &champion->origin);
     archive_words(archive, champion->net.weights, (size_t)shape_weights(&champion->net.shape));
-    champion->origin = (Origin)origin;
 }
 
 Validator validator_new(const Task *task, const Shape *shape, int sample_size)

@@ -17,6 +17,7 @@ typedef struct {
 Champion champion_new(const Shape *shape);
 /* A rival that is better takes over; a solution is never replaced. */
 void champion_challenge(Champion *champion, const Champion *rival);
+void origin_archive(Archive *archive, Origin *origin);
 void champion_archive(Archive *archive, Champion *champion);
 
 typedef struct {

@@ -66,13 +66,12 @@ static void evaluate_own(Island *const *islands, int count, Offspring *offspring
 static void take_in(Island *island, Offspring *offspring, const Evaluation *next)
 {
     Population *children = &island->children;
-    Origin origin =
-        offspring->task->start && island->cost.restarts == 0 ? ORIGIN_SAVED : ORIGIN_RANDOM;
     for (; island_waits(island) && next->done; next++) {
         int child = island->evaluated++;
         children->tallies[child].loss = -next->fitness;
         count_in(island, offspring->task->problem, next,
-                 (Champion){*child_as_net(island, child, offspring), .origin = origin});
+                 (Champion){*child_as_net(island, child, offspring),
+                            .origin = children->origins[child]});
     }
 }
 

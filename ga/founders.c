@@ -38,7 +38,8 @@ static bool tries_staircase(Island *island, Offspring *offspring, float *trend, 
 static Way choose_way(const Settings *settings, const Problem *problem, Origin origin)
 {
     if (settings->steps == 0)
-        return WAY_NONE;
+        return origin == ORIGIN_RANDOM && may_take_strategy(settings, problem) ? WAY_STRATEGY
+                                                                               : WAY_NONE;
     if (settings->method.textbook)
         return WAY_SGD;
     if (problem->held_back > 0 || !staircase_fits(&settings->method.shape, &problem->patterns))
@@ -131,8 +132,10 @@ void founders_aim(Island *island, const Offspring *offspring)
         aim_full(strategy, shape, grows ? shape->outputs : 0, saved ? size / 8 : size, &rng);
     if (saved)
         net_to_weights(saved, shape, INPUT_ROWS, strategy->mean, 1);
+    strategy->origin = saved ? ORIGIN_SAVED : ORIGIN_RANDOM;
     strategy_begin(strategy);
     stall_reset(&island->stall);
     island->initial_loss = grows ? island->initial_loss : HUGE_VAL;
+    island->way = WAY_STRATEGY;
     island->due = DUE_NOTHING;
 }

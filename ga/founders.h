@@ -10,6 +10,14 @@ static inline int64_t island_turn(const Island *island)
     return island->number + island->cost.restarts;
 }
 
+/* On patterns, a strategy beats the genetic operators only in small networks with dense inputs. */
+static inline bool may_take_strategy(const Settings *settings, const Problem *problem)
+{
+    bool suits = !problem->noisy && problem->patterns.input != INPUT_ONE_HOT &&
+                 shape_weights(&problem->shape) <= STRATEGY_WIDEST_BLOCK;
+    return settings->method.automatic && settings->steps == 0 && (problem->fitness || suits);
+}
+
 /* Fill in a first generation. Returns false if that was abandoned. */
 bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng);
 /* Set the strategy's mean and steps: for a first generation, or for the one after the linear. */

@@ -14,9 +14,10 @@ Island island_new(int number)
     return (Island){.number = number, .champion = {.merit = MERIT_WORST}};
 }
 
-static bool has_strategy(const Settings *settings, const Problem *problem)
+/* Whether a strategy takes the parents' place altogether. */
+static bool has_no_parents(const Settings *settings, const Problem *problem)
 {
-    return problem->fitness && !settings->method.textbook;
+    return problem->fitness && may_take_strategy(settings, problem);
 }
 
 static int usual_size(const Island *island, const Settings *settings)
@@ -33,17 +34,16 @@ static void furnish(Island *island, const Offspring *offspring)
     if (island->champion.net.weights)
         return;
     island->champion = champion_new(&problem->shape);
-    if (has_strategy(settings, problem)) {
+    island->sample = (Sample){problem, &settings->method.shape,
+                              .fixed = settings->steps == 0 || settings->method.textbook};
+    if (has_no_parents(settings, problem))
         size *= MOST_GROWTH;
-        island->strategy = strategy_new(offspring->weights, size);
-    } else {
+    else
         island->parents = population_new(size, offspring->weights);
-    }
+    if (may_take_strategy(settings, problem))
+        island->strategy = strategy_new(offspring->weights, size);
     if (problem->fitness)
         island->children = population_new(size, offspring->weights);
-    else
-        island->sample = (Sample){problem, &settings->method.shape,
-                                  .fixed = !settings->steps || settings->method.textbook};
 }
 
 void island_free(Island *island)
@@ -57,51 +57,69 @@ void island_free(Island *island)
 
 double island_bytes(const Settings *settings, const Problem *problem)
 {
-    int size = largest_island(settings), weights = shape_weights(&problem->shape);
-    double champion = (double)weights * sizeof(float), parents = population_bytes(size, weights);
-    if (has_strategy(settings, problem))
-        return champion + MOST_GROWTH * parents + strategy_bytes(weights, MOST_GROWTH * size);
-    return champion + parents +
-           (problem->fitness ? parents : workset_bytes(problem, settings->sample));
+    int size = largest_island(settings) * (has_no_parents(settings, problem) ? MOST_GROWTH : 1);
+    int weights = shape_weights(&problem->shape);
+    return (double)weights * sizeof(float) + population_bytes(size, weights) +
+           (may_take_strategy(settings, problem) ? strategy_bytes(weights, size) : 0) +
+           (problem->fitness ? population_bytes(size, weights)
+                             : workset_bytes(problem, settings->sample));
+}
+
+static bool can_take_way(const Island *island, const Settings *settings)
+{
+    if (island->way == WAY_STRATEGY)
+        return island->strategy.mean;
+    if (island->way == WAY_NONE)
+        return island->parents.genes;
+    return settings->steps > 0 && (island->way < WAY_ESCAPE || island->sample.emphasis);
+}
+
+static void archive_state(Archive *archive, Island *island, const Offspring *offspring)
+{
+    int due = (int)island->due, way = (int)island->way;
+    archive_large(archive, &island->steps, 0, INT64_MAX >> 4);
+    cost_archive(archive, &island->cost);
+    archive_bool(archive, &island->solved);
+    archive_int(archive, &due, DUE_FOUNDERS, DUE_RESTART);
+    archive_int(archive, &way, WAY_NONE, WAY_POLISH);
+    archive_bool(archive, &island->linear);
+    archive_double(archive, &island->initial_loss);
+    island->due = (Due)due;
+    island->way = (Way)way;
+    bool on_patterns = !offspring->task->problem->fitness;
+    if (on_patterns ? island->steps == 0 && due != DUE_FOUNDERS : due == DUE_SCORES)
+        archive_fail(archive, "the island cannot be at this stage");
 }
 
 /* Waiting children are not saved, since the same ones are bred again; their losses are. */
 void island_archive(Archive *archive, Island *island, Offspring *offspring)
 {
-    bool furnished = island->champion.net.weights;
-    int due = (int)island->due, way = (int)island->way;
+    bool furnished = island->champion.net.weights, has_fitness = offspring->task->problem->fitness;
     archive_bool(archive, &furnished);
     if (!furnished)
         return;
     furnish(island, offspring);
-    archive_large(archive, &island->steps, 0, INT64_MAX / 2);
-    cost_archive(archive, &island->cost);
-    archive_bool(archive, &island->solved);
-    archive_int(archive, &due, DUE_FOUNDERS, DUE_RESTART);
-    archive_int(archive, &way, WAY_NONE, offspring->settings->steps > 0 ? WAY_POLISH : WAY_NONE);
-    island->due = (Due)due;
-    island->way = (Way)way;
+    archive_state(archive, island, offspring);
     stall_archive(archive, &island->stall);
     champion_archive(archive, &island->champion);
     archive_tag(archive, "evaluated");
     archive_int(archive, &island->evaluated, 0,
-                island->children.genes ? island_children(island, offspring) : 0);
+                has_fitness ? island_children(island, offspring) : 0);
     for (int i = 0; i < island->evaluated; i++)
         archive_double(archive, &island->children.tallies[i].loss);
-    if (island->strategy.mean) {
-        archive_bool(archive, &island->linear);
-        archive_double(archive, &island->initial_loss);
-        strategy_archive(archive, &island->strategy);
-    } else if (island->steps > 0) {
-        if (!offspring->task->problem->fitness)
-            sample_archive(archive, &island->sample);
+    if (island->steps > 0 && !has_fitness)
+        sample_archive(archive, &island->sample);
+    if (island->steps > 0 && island->parents.genes)
         population_archive(archive, &island->parents);
-    }
+    if (island->due != DUE_FOUNDERS && !can_take_way(island, offspring->settings))
+        archive_fail(archive, "the island's way of learning does not fit the options");
+    if (island->way == WAY_STRATEGY && island->strategy.mean)
+        strategy_archive(archive, &island->strategy);
 }
 
 int island_children(const Island *island, const Offspring *offspring)
 {
-    int growth = island->strategy.mean ? 1 << island->cost.restarts / 2 % 3 : 1;
+    int growth = island->parents.genes ? 1 : 1 << island->cost.restarts / 2 % 3;
     return growth * usual_size(island, offspring->settings);
 }
 
@@ -139,43 +157,71 @@ static bool catch_up(Island *island, Offspring *offspring)
     return true;
 }
 
+/* Where gradients have failed on this sample, most children get a new hidden unit. */
+static void redraw_units(const Island *island, const Shape *shape, Population *children, Rng *rng)
+{
+    bool has_failed = isfinite(island->stall.mark);
+    for (int i = 0; has_failed && i < children->size; i++)
+        if (rng_unit(rng) < 0.8F)
+            escape_redraw_unit(shape, rng, population_genes(children, i), LANES);
+}
+
 /* The same call gives the same children, as long as the island has not moved on. */
 static bool bear_children(Island *island, Offspring *offspring, Population *children,
                           const float *immigrant, Rng *rng)
 {
     children->size = island_children(island, offspring);
-    if (island->strategy.mean) {
-        if (island->due == DUE_FOUNDERS)
-            founders_aim(island, offspring);
-        strategy_breed(&island->strategy, children, rng);
-    } else if (island->due == DUE_FOUNDERS) {
+    if (island->due == DUE_FOUNDERS && island->parents.genes)
         return founders_draw(island, offspring, children, rng);
-    } else {
+    if (island->due == DUE_FOUNDERS)
+        founders_aim(island, offspring);
+    if (island->way == WAY_STRATEGY)
+        strategy_breed(&island->strategy, children, rng);
+    else
         breed(&island->parents, offspring->settings, rng, children);
-        /* The mark is of a generation that failed on this sample. */
-        bool stuck = island->way == WAY_ESCAPE && isfinite(island->stall.mark);
-        for (int i = 0; stuck && i < children->size; i++)
-            if (rng_unit(rng) < 0.8F)
-                escape_redraw_unit(&offspring->settings->method.shape, rng,
-                                   population_genes(children, i), LANES);
-    }
+    if (island->way == WAY_ESCAPE)
+        redraw_units(island, &offspring->settings->method.shape, children, rng);
     if (immigrant)
         population_set(children, children->size - 1, immigrant);
     return true;
 }
 
-static void choose_survivors(Island *island, const Offspring *offspring, const Population *children)
+/* An immigrant was not drawn from the strategy, and can teach it only where to go. */
+static void adapt_strategy(Island *island, const Offspring *offspring, const Population *children,
+                           bool has_immigrant)
+{
+    int fittest = population_fittest(children);
+    if (island->due == DUE_FOUNDERS) {
+        for (int i = 0; i < children->weights; i++)
+            island->strategy.steps[i] = (float)offspring->settings->mutation / 6;
+        strategy_begin(&island->strategy);
+    } else if (!has_immigrant) {
+        strategy_adapt(&island->strategy, children);
+        return;
+    }
+    if (island->due == DUE_FOUNDERS || fittest == children->size - 1)
+        strategy_move(&island->strategy, children, fittest);
+}
+
+static void select_from(Island *island, const Offspring *offspring, const Population *children,
+                        bool has_immigrant)
 {
     Population *parents = &island->parents;
+    if (island->way == WAY_STRATEGY)
+        adapt_strategy(island, offspring, children, has_immigrant);
     if (island->due == DUE_FOUNDERS) {
         for (int i = 0; i < population_packs(parents) * LANES; i++)
             parents->tallies[i].loss = NAN;
         stall_reset(&island->stall);
+        island->initial_loss = HUGE_VAL;
         island->due = DUE_NOTHING;
     }
-    (offspring->settings->method.textbook ? survive_by_generation : survive_in_pairs)(parents,
-                                                                                      children);
-    island->leader = parents->tallies[population_fittest(parents)];
+    if (offspring->settings->method.textbook)
+        survive_by_generation(parents, children);
+    else
+        survive_in_pairs(parents, children);
+    const Population *living = parents->genes ? parents : children;
+    island->leader = living->tallies[population_fittest(living)];
 }
 
 /* The fittest child that gets the whole sample right, or -1. */
@@ -189,6 +235,26 @@ static int fittest_clean(const Population *children)
     return clean;
 }
 
+/* The child to validate, or -1. */
+static int choose_candidate(const Population *children, const Problem *problem)
+{
+    if (problem->held_back > 0)
+        return population_fittest(children);
+    return solving_ends(problem) ? fittest_clean(children) : -1;
+}
+
+/* Long steps find the shape of a solution, and L-BFGS the fine weights of one that is nearly right.
+ */
+static void note_exact_fit(Island *island, const Validator *validator, bool was_swept)
+{
+    if (!was_swept)
+        stall_note(&island->stall, island->leader.loss, island->way >= WAY_LBFGS ? 0.1 : 0.02);
+    else if (island->sample.set.picks)
+        stall_reset(&island->stall);
+    if (island->way >= WAY_ESCAPE && (!was_swept || validator->candidate.merit.wrong < 0.01))
+        island->way = was_swept ? WAY_POLISH : WAY_ESCAPE;
+}
+
 static bool live_on_patterns(Island *island, Offspring *offspring, const float *immigrant)
 {
     const Problem *problem = offspring->task->problem;
@@ -200,27 +266,20 @@ static bool live_on_patterns(Island *island, Offspring *offspring, const float *
         !offspring_train(offspring, children,
                          (Learning){island->way, 0, &island->sample, island_turn(island), &rng}))
         return false;
-    int candidate = problem->held_back > 0  ? population_fittest(children)
-                    : solving_ends(problem) ? fittest_clean(children)
-                                            : -1;
+    int candidate = choose_candidate(children, problem);
+    bool was_sampled = island->sample.set.picks;
     if (candidate >= 0 && !validate(island, offspring, children, candidate, &rng))
         return false;
-    choose_survivors(island, offspring, children);
+    select_from(island, offspring, children, immigrant);
     if (problem->held_back > 0) {
         stall_note(&island->stall, offspring->validator.candidate.merit.error, 0.001);
         /* No sweep restocks a sample of noisy rows, so each generation gets a new one. */
         workset_draw(&island->sample.set, trainable_patterns(problem), &rng);
-    } else if (candidate < 0) {
-        stall_note(&island->stall, island->leader.loss, island->way >= WAY_LBFGS ? 0.1 : 0.02);
-        island->way = island->way == WAY_POLISH ? WAY_ESCAPE : island->way;
     } else {
-        island->leader = children->tallies[candidate];
-        if (island->way == WAY_ESCAPE && offspring->validator.candidate.merit.wrong < 0.01)
-            island->way = WAY_POLISH;
-        if (island->sample.set.picks)
-            stall_reset(&island->stall);
+        island->leader = candidate >= 0 ? children->tallies[candidate] : island->leader;
+        note_exact_fit(island, &offspring->validator, candidate >= 0);
     }
-    if (candidate >= 0 && island->sample.set.picks)
+    if (candidate >= 0 && was_sampled)
         island->due = DUE_SCORES;
     if (island->champion.solved)
         island->leader = (Tally){-INFINITY, island->leader.error, 0};
@@ -234,24 +293,15 @@ static bool live_on_patterns(Island *island, Offspring *offspring, const float *
  */
 static void note_fitness(Island *island, const Problem *problem)
 {
-    double loss = island->leader.loss, patience = (double)island->cost.restarts + 1;
+    double loss = island->leader.loss, tries = (double)island->cost.restarts + 1;
     double left = isfinite(problem->goal) ? loss + problem->goal : fabs(loss) / 10;
-    double share = island->linear ? 0.06 : 0.03 / patience;
+    double share = island->linear ? 0.06 : 0.03 / tries;
     if (!isfinite(island->initial_loss))
         island->initial_loss = loss;
     if (loss + share * fmin(fabs(island->initial_loss - loss), left) < island->stall.mark)
         island->stall = (Stall){loss, 0};
     else
         island->stall.idle++;
-}
-
-/* An immigrant was not drawn from the strategy, and can teach it only where to go. */
-static void adapt_strategy(Island *island, const Population *children, const float *immigrant)
-{
-    if (!immigrant)
-        strategy_adapt(&island->strategy, children);
-    else if (population_fittest(children) == children->size - 1)
-        COPY(island->strategy.mean, immigrant, children->weights);
 }
 
 static bool live_on_fitness(Island *island, Offspring *offspring, const float *immigrant)
@@ -269,12 +319,7 @@ static bool live_on_fitness(Island *island, Offspring *offspring, const float *i
         children->tallies[i].loss = INFINITY;
     island->born = false;
     island->evaluated = 0;
-    if (island->strategy.mean) {
-        adapt_strategy(island, children, immigrant);
-        island->leader = children->tallies[population_fittest(children)];
-    } else {
-        choose_survivors(island, offspring, children);
-    }
+    select_from(island, offspring, children, immigrant);
     note_fitness(island, offspring->task->problem);
     if (island->linear && stall_outlasts(&island->stall, LINEAR_PATIENCE))
         island->due = DUE_FOUNDERS;
@@ -298,11 +343,10 @@ bool island_advance(Island *island, Offspring *offspring, const float *immigrant
 
 void island_emigrate(const Island *island, float *migrant)
 {
-    const Strategy *strategy = &island->strategy;
-    if (strategy->mean)
-        COPY(migrant, strategy->mean, strategy->weights);
-    else
+    if (island->parents.genes)
         population_get(&island->parents, population_fittest(&island->parents), migrant);
+    else
+        COPY(migrant, island->strategy.mean, island->strategy.weights);
 }
 
 void island_take_start(Island *island, Offspring *offspring)

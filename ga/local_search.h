@@ -11,7 +11,7 @@
 
 /* How an island's children improve. For WAY_ESCAPE see backprop/escape.h; WAY_POLISH is its L-BFGS.
  */
-typedef enum { WAY_NONE, WAY_SGD, WAY_ADAM, WAY_LBFGS, WAY_ESCAPE, WAY_POLISH } Way;
+typedef enum { WAY_NONE, WAY_STRATEGY, WAY_SGD, WAY_ADAM, WAY_LBFGS, WAY_ESCAPE, WAY_POLISH } Way;
 
 typedef struct {
     const Settings *settings;

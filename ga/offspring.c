@@ -86,7 +86,7 @@ bool offspring_score(Offspring *offspring, Population *population, Batch *sample
 bool offspring_train(Offspring *offspring, Population *children, Learning learning)
 {
     learning.margin = margin_for(offspring, learning.way);
-    if (learning.way != WAY_NONE)
+    if (offspring->settings->steps > 0)
         local_search_run(&offspring->search, children, &learning);
     if (!offspring->pause.leaving &&
         offspring_score(offspring, children, &learning.sample->set.batch, learning.way))

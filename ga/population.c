@@ -31,9 +31,7 @@ void population_archive(Archive *archive, Population *population)
         archive_double(archive, &population->tallies[i].loss);
         archive_double(archive, &population->tallies[i].error);
         archive_int(archive, &population->tallies[i].wrong, 0, INT32_MAX);
-        int origin = (int)population->origins[i];
-        archive_int(archive, &origin, ORIGIN_RANDOM, ORIGIN_SAVED);
-        population->origins[i] = (Origin)origin;
+        origin_archive(archive, &population->origins[i]);
     }
     archive_words(archive, population->genes,
                   (size_t)population_packs(population) * (size_t)population->weights * LANES);

@@ -2,8 +2,7 @@
 #ifndef BROOD_POPULATION_H
 #define BROOD_POPULATION_H
 
-#include "net/pass.h"
-#include "run/trainer.h"
+#include "backprop/validation.h"
 
 typedef struct {
     int size, weights;

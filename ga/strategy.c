@@ -8,11 +8,11 @@
 
 #include <math.h>
 
-enum { WIDEST_BLOCK = 128, USUAL_BLOCK = 64, MANY_WEIGHTS = 1024, STATE_ROWS = 4 };
+enum { USUAL_BLOCK = 64, MANY_WEIGHTS = 1024, STATE_ROWS = 4 };
 
 static int block_for(int weights)
 {
-    if (weights <= WIDEST_BLOCK)
+    if (weights <= STRATEGY_WIDEST_BLOCK)
         return DIVIDE_UP(weights, LANES) * LANES;
     return weights <= MANY_WEIGHTS ? USUAL_BLOCK : LANES;
 }
@@ -52,16 +52,24 @@ double strategy_bytes(int weights, int children)
 void strategy_archive(Archive *archive, Strategy *strategy)
 {
     archive_tag(archive, "strategy");
-    archive_int(archive, &strategy->age, 0, INT32_MAX / 2);
+    archive_bool(archive, &strategy->has_moved);
+    origin_archive(archive, &strategy->origin);
     archive_words(archive, strategy->mean, (size_t)(strategy->draws - strategy->mean));
 }
 
 void strategy_begin(Strategy *s)
 {
-    s->age = 0;
+    s->has_moved = false;
     CLEAR(s->step_path, s->draws - s->step_path);
     for (ptrdiff_t i = 0; i < s->weights; i++)
         s->correlations[i * s->block + i % s->block] = 1;
+}
+
+void strategy_move(Strategy *s, const Population *children, int child)
+{
+    for (ptrdiff_t i = 0; i < s->weights; i++)
+        s->mean[i] = population_genes(children, child)[i * LANES];
+    s->origin = children->origins[child];
 }
 
 static int free_weights(const Strategy *s)
@@ -124,6 +132,7 @@ void strategy_breed(Strategy *s, Population *children, Rng *rng)
     for (int child = 0; child < children->size; child++) {
         float *genes = population_genes(children, child), sign = child % 2 ? -1 : 1;
         const float *move = row_of(s, s->moves, child / 2);
+        children->origins[child] = s->origin;
         for (ptrdiff_t i = 0; i < s->weights; i++)
             genes[i * LANES] = s->mean[i] + sign * s->steps[i] * move[i];
     }
@@ -232,14 +241,14 @@ static void scale_steps(Strategy *s, float factor)
 /* Steps grow if the mean's moves agree more than chance has them, and shrink if they cancel. */
 static void adapt_steps(Strategy *s, const float *drawn, float rate)
 {
-    if (s->age++ == 0)
+    if (!s->has_moved)
         COPY(s->step_path, drawn, s->length);
     else
         follow(s, s->step_path, drawn, rate);
     float excess = dot(s, s->step_path, s->step_path) / (float)free_weights(s) - 1;
     float change = MIN(rate / (1 + rate) * excess / 2, 0.5F);
     scale_steps(s, (2 + change) / (2 - change));
-    s->age = MIN(s->age, INT32_MAX / 2);
+    s->has_moved = true;
 }
 
 void strategy_adapt(Strategy *s, const Population *children)
@@ -260,6 +269,5 @@ void strategy_adapt(Strategy *s, const Population *children)
         s->mean[i] += reach * s->steps[i] * move[i];
     follow(s, s->direction_path, move, (4 + share) / (dimensions + 4 + 2 * share));
     adapt_correlations(s, size, &selection, dimensions);
-    adapt_steps(s, pulled(s, s->draws, &selection),
-                (parents + 2) / (dimensions + parents + 5));
+    adapt_steps(s, pulled(s, s->draws, &selection), (parents + 2) / (dimensions + parents + 5));
 }

@@ -9,6 +9,9 @@
 #include "base/rng.h"
 #include "ga/population.h"
 
+/* Up to so many weights, all of them are correlated. */
+enum { STRATEGY_WIDEST_BLOCK = 128 };
+
 typedef struct {
     double loss;
     int child;
@@ -18,7 +21,8 @@ typedef struct {
     int weights;
     int block;  /* weights are correlated within blocks of so many, which keeps the cost linear */
     int length; /* of a row of weights, in whole blocks */
-    int age;    /* generations since the step sizes were set */
+    bool has_moved; /* since it began */
+    Origin origin;
     /* The state: rows that lie end to end. A weight whose step is 0 stays as it is. */
     float *mean, *steps;
     float *step_path, *direction_path; /* fading sums of the mean's moves, as draws and as moves */
@@ -39,6 +43,8 @@ void strategy_archive(Archive *archive, Strategy *strategy);
 
 /* Start from the mean and steps that the caller has set, with no correlations. */
 void strategy_begin(Strategy *strategy);
+/* Make a child the mean. */
+void strategy_move(Strategy *strategy, const Population *children, int child);
 void strategy_breed(Strategy *strategy, Population *children, Rng *rng);
 /* Learn from the losses of those children. */
 void strategy_adapt(Strategy *strategy, const Population *children);

@@ -265,6 +265,7 @@ static void check_pauses(Trainer *trainer, const char *options, const Problem *p
 static void pauses_do_not_change_evolution(void)
 {
     check_pauses(genetic_trainer(), "-b0 -p50 -i3 -y4", &exact, 90);
+    check_pauses(genetic_trainer(), "-b0 -i1 -aauto:start=random", &exact, 90);
     check_pauses(genetic_trainer(), "-b9 -i3 -y2", &exact, 15);
     check_pauses(genetic_trainer(), "-b9 -i2 -y3", &noisy, 30);
     check_pauses(genetic_trainer(), "-atextbook -b2 -p20", &exact, 12);
