@@ -65,16 +65,6 @@ Dataset dataset_range(const Dataset *data, int first, int count)
     return range;
 }
 
-void dataset_features_from_inputs(Dataset *data)
-{
-    ptrdiff_t count = (ptrdiff_t)data->rows * data->inputs;
-    data->features = data->inputs;
-    if (!data->cells)
-        data->cells = NEW(double, count);
-    for (ptrdiff_t i = 0; i < count; i++)
-        data->cells[i] = data->x[i];
-}
-
 void dataset_free(Dataset *data)
 {
     free(data->x);

@@ -21,9 +21,6 @@ typedef struct {
 /* Neighbouring rows, which stay the data's. */
 Dataset dataset_range(const Dataset *data, int first, int count);
 
-/* Make the features the same as the inputs, in cells that are allocated if there are none. */
-void dataset_features_from_inputs(Dataset *data);
-
 /* A copy of the chosen rows, in that order. */
 Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count);
 /* Put a copy of more rows, which are coded alike, after the data's own. */

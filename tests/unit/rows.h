@@ -18,6 +18,17 @@ static inline Dataset blank(int rows, int inputs, int classes)
                      .labels = NEW(int32_t, rows)};
 }
 
+/* Make the features the same as the inputs. */
+static inline void dataset_features_from_inputs(Dataset *data)
+{
+    ptrdiff_t count = (ptrdiff_t)data->rows * data->inputs;
+    data->features = data->inputs;
+    if (!data->cells)
+        data->cells = NEW(double, count);
+    for (ptrdiff_t i = 0; i < count; i++)
+        data->cells[i] = data->x[i];
+}
+
 /* One under which each of the data's inputs is a column. The caller frees it. */
 static inline Encoding *encoding_for(const Dataset *data)
 {
