@@ -248,7 +248,7 @@ bool init_survey(const Shape *shape, Batch *batch, bool thorough, Rng *rng, floa
     if (is_continuous(batch) || init_trend_decides(batch, trend))
         return true;
     /* A weak trend has wrong signs, so try the inputs as they are. */
-    float plain[CORNER_BITS];
+    float plain[CORNER_BITS] = {0};
     for (int i = 0; i < MIN(shape->inputs, CORNER_BITS); i++)
         plain[i] = fabsf(trend[i]);
     if (!init_trend_decides(batch, plain))

@@ -150,7 +150,7 @@ static void draw_targets(void)
     for (int i = 0; i < INPUT_LIMIT; i++) {
         weights[i] = rng_below(&rng, 41) - 20;
         cares[i] = draw_bits(&rng, 4);
-        wants[i] = rng_below(&rng, 1 << n);
+        wants[i] = rng_below(&rng, low + 1);
     }
 }
 
