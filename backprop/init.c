@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+/* A trend holds -1 or 1 for each input, or one of these. */
+enum { TREND_UNKNOWN = 0, TREND_UNUSED = 2 };
 enum { CORNER_BITS = 32, LEAST_PAIRS = 8, DECISIVE_PATTERNS = 96, TREND_OUTPUTS = 8 };
 
 static void fill_normal(float *weights, ptrdiff_t stride, int count, float deviation, Rng *rng)
@@ -112,7 +114,8 @@ static void sum_products(Batch *batch, int output, float *restrict lanes, float 
     }
 }
 
-void init_find_trend(const Shape *shape, Batch *batch, float *trend)
+/* How each input goes with the output that the inputs predict best. */
+static void find_trend(const Shape *shape, Batch *batch, float *trend)
 {
     ptrdiff_t row = shape->inputs + 1;
     float *plain = NEW(float, (2 + LANES) * row), *sums = plain + row, greatest = -1;
@@ -171,7 +174,8 @@ static bool seems_unused(const Corner *corners, int count, int input)
     return pairs >= LEAST_PAIRS;
 }
 
-void init_drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, float *trend)
+/* Mark the inputs that never change the target, among pairs that differ in one input alone. */
+static void drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, float *trend)
 {
     if (shape->inputs > CORNER_BITS)
         return;
@@ -192,7 +196,11 @@ void init_drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, fl
     free(picks);
 }
 
-bool init_trend_decides(Batch *batch, const float *trend)
+/*
+ * Whether the targets follow from the number of inputs that go with the trend, and change with it
+ * more than once: a single threshold needs no staircase.
+ */
+static bool trend_decides(Batch *batch, const float *trend)
 {
     uint32_t used = 0, against = 0, targets[CORNER_BITS + 1];
     bool seen[CORNER_BITS + 1] = {0};
@@ -239,19 +247,19 @@ static bool is_continuous(Batch *batch)
 
 bool init_survey(const Shape *shape, Batch *batch, bool thorough, Rng *rng, float *trend)
 {
-    init_find_trend(shape, batch, trend);
+    find_trend(shape, batch, trend);
     for (int i = 0; i < shape->inputs; i++)
         if (trend[i] == TREND_UNKNOWN)
             trend[i] = rng_below(rng, 2) ? 1 : -1;
     if (thorough)
-        init_drop_unused(shape, batch->patterns, rng, trend);
-    if (is_continuous(batch) || init_trend_decides(batch, trend))
+        drop_unused(shape, batch->patterns, rng, trend);
+    if (is_continuous(batch) || trend_decides(batch, trend))
         return true;
     /* A weak trend has wrong signs, so try the inputs as they are. */
     float plain[CORNER_BITS] = {0};
     for (int i = 0; i < MIN(shape->inputs, CORNER_BITS); i++)
         plain[i] = fabsf(trend[i]);
-    if (!init_trend_decides(batch, plain))
+    if (!trend_decides(batch, plain))
         return false;
     COPY(trend, plain, shape->inputs);
     return true;

@@ -23,23 +23,9 @@ void init_uniform(const Shape *shape, Rng *rng, float *weights, int stride);
  * directions.
  */
 bool staircase_fits(const Shape *shape, const Patterns *patterns);
-/* A trend holds -1 or 1 for each input, or one of these. */
-enum { TREND_UNKNOWN = 0, TREND_UNUSED = 2 };
-/* The direction takes each input's sign from the trend, and at random if that is unknown or NULL.
- */
+/* The direction is a trend from init_survey. Where that is 0, or NULL, the signs are random. */
 void init_staircase(const Shape *shape, const Patterns *patterns, const float *trend, Rng *rng,
                     float *weights, int stride);
-
-/* Find how each input goes with the targets, as far as the batch shows. */
-void init_find_trend(const Shape *shape, Batch *batch, float *trend);
-/* Mark the inputs that never change the target, among pairs of patterns that differ in one alone.
- */
-void init_drop_unused(const Shape *shape, const Patterns *patterns, Rng *rng, float *trend);
-/*
- * Whether the targets of the batch follow from the number of inputs that go with a known trend, and
- * change with it more than once: a single threshold needs no staircase.
- */
-bool init_trend_decides(Batch *batch, const float *trend);
 
 /*
  * Find a staircase's direction from a batch, and return whether it is likely to suit: the inputs

@@ -18,7 +18,7 @@ void lbfgs_free(Lbfgs *lbfgs)
 
 void lbfgs_archive(Archive *archive, Lbfgs *lbfgs)
 {
-    archive_tag(archive, "quasi");
+    archive_tag(archive, "lbfgs");
     archive_int(archive, &lbfgs->learned, 0, 2 * LBFGS_MOVES - 1);
     archive_bool(archive, &lbfgs->under_way);
     archive_words(archive, &lbfgs->lanes, sizeof lbfgs->lanes / sizeof(float));

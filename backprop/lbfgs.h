@@ -11,8 +11,7 @@
 #include "base/cpu.h"
 #include "net/pass.h"
 
-/* The arrays of a Quasi: the lowest point, its gradient, and two for each move that it remembers.
- */
+/* Its arrays: the lowest point, its gradient, and two for each move that it remembers. */
 enum { LBFGS_MOVES = 8, LBFGS_ARRAYS = 2 + 2 * LBFGS_MOVES };
 
 /* A value for each network; with only one, all lanes hold its value. */

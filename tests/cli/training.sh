@@ -195,7 +195,7 @@ a_curve_is_fitted_beyond_the_tolerance() {
     done
 }
 
-a_quantity_is_scored_as_broodrun_prints_it() {
+a_regression_is_scored_as_broodrun_prints_it() {
     awk 'BEGIN { print "x,y"; for (i = 0; i < 99; i++) print i "," 500 * sin(i / 9) }' >wave.csv
     tabback wave.csv -g20 -e 100 -o wave.model >report
     broodrun -I y wave.model wave.csv | awk -F, 'NR > 1 { squares += ($1 - $2) ^ 2
@@ -231,5 +231,5 @@ run defaults_solve_small_and_hard_problems pure_evolution_solves_the_defaults \
     saved_networks_are_plain_logistic_neurons \
     a_sample_spares_presentations digits_are_learned_and_broodrun_agrees \
     a_curve_is_fitted_beyond_the_tolerance impossible_populations_are_refused \
-    a_quantity_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place \
+    a_regression_is_scored_as_broodrun_prints_it a_network_is_trained_on_in_place \
     work_shows_when_time_ends_before_the_last_island

@@ -232,7 +232,7 @@ static void a_staircase_leaves_out_inputs_that_never_matter(void)
     CHECK(!init_survey(&shape, &batch, false, &rng, trend));
     CHECK(init_survey(&shape, &batch, true, &rng, trend));
     for (int i = 0; i < shape.inputs; i++)
-        CHECK((trend[i] == TREND_UNUSED) == !(0xb6db >> i & 1));
+        CHECK((fabsf(trend[i]) == 1) == (0xb6db >> i & 1));
     batch_free(&batch);
 }
 
