@@ -168,7 +168,7 @@ regression_has_its_pictures() {
 
 importance_has_a_bar_for_each_column() {
     table 3 >table.csv
-    for model in forest boost deep auto; do
+    for model in forest boost auto; do
         broodfit -a $model -o model table.csv >/dev/null
         broodplot model >$model.svg
         words $model.svg

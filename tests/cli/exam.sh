@@ -244,13 +244,20 @@ conclusions_hold_on_simulated_tables() {
     holds "$(awk '/^covers/ { sum += $4 / 4 } END { print sum }' rates) >= 90"
 }
 
-# interrupt COMMAND...: signal it once its checkpoint has a trial of the second model.
-interrupt() {
-    "$@" >stopped 2>err &
-    until grep -qs '^trial 1 ' checkpoint; do
+# await_trial MODEL: wait until the job in the background has saved a fit of that model, from 0.
+await_trial() {
+    until grep -qs "^trial $1 " checkpoint; do
         kill -0 $!
         sleep 0.05
     done
+}
+
+# interrupt MODEL COMMAND...
+interrupt() {
+    model=$1
+    shift
+    "$@" >stopped 2>err &
+    await_trial "$model"
     kill -TERM $!
     status=0
     wait $! || status=$?
@@ -260,7 +267,7 @@ interrupt() {
 a_signal_keeps_the_finished_splits() {
     made 300 >t.csv
     set -- -a som,forest:trees=400 -i columns -k checkpoint t.csv
-    interrupt examseq -r 10000 -l log "$@"
+    interrupt 1 examseq -r 10000 -l log "$@"
     splits=$(sed -n 's/.*all models finished \([0-9]*\) of the 10000.*/\1/p' stopped)
     examseq -r "$splits" -l whole.log -a som,forest:trees=400 t.csv >whole
     same "$(column test stopped)" "$(column test whole)"
@@ -274,10 +281,7 @@ a_signal_keeps_the_finished_splits() {
 # The second model's fit would take minutes.
 a_signal_does_not_wait_for_a_fit() {
     made 300 >t.csv
-    examseq -a linear,som:steps=1000000000 -k checkpoint t.csv >stopped &
-    until [ -s checkpoint ]; do sleep 0.05; done
-    kill -TERM $!
-    wait $! || same $? 3
+    interrupt 0 examseq -a linear,som:steps=1000000000 -k checkpoint t.csv
     contains stopped "finished 0 of the 10 splits"
 }
 
@@ -290,10 +294,7 @@ ranks_stop_and_resume() {
     # shellcheck disable=SC2016
     ranks 2 sh -c 'echo $$ >"pid$OMPI_COMM_WORLD_RANK"; exec exampar -k checkpoint -j stopped "$@"' \
         sh "$@" &
-    until grep -qs '^trial 1 ' checkpoint; do
-        kill -0 $!
-        sleep 0.05
-    done
+    await_trial 1
     kill -USR1 "$(cat pid1)"
     wait $! && die "the signal was not heeded"
     contains stopped "stopped by a signal"
@@ -305,7 +306,7 @@ a_checkpoint_is_resumed() {
     made 300 >t.csv
     set -- -a som,forest:trees=400 -r 100 t.csv
     examseq -l whole.log "$@" >whole
-    interrupt examseq -k checkpoint -l log -o page.html "$@"
+    interrupt 1 examseq -k checkpoint -l log -o page.html "$@"
     examseq -k checkpoint -l log "$@" >resumed
     same "$(without_times resumed)" "$(without_times whole)"
     cmp log whole.log
