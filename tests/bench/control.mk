@@ -1,13 +1,30 @@
 # Evolution of controllers beside pagmo. Debian: apt-get install g++ libpagmo-dev libeigen3-dev
 
-CONTROL = tests/bench/control
+CONTROL = $(BUILD)/tests/bench/control
+CONTROL_TRAINERS = $(CONTROL)/tasksseq $(if $(HAVE_MPI),$(CONTROL)/taskspar)
+CONTROL_SCRIPT = BIN='$(BIN)' PEER_BUILD='$(CONTROL)' sh tests/bench/control
 
-$(BUILD)/$(CONTROL)/tasksseq: $(BUILD)/$(CONTROL)/tasks.o $(BUILD)/libbrood-seq.a $(LIBRARY)
+$(CONTROL)/tasksseq: $(CONTROL)/tasks.o $(BUILD)/libbrood-seq.a $(LIBRARY)
 	$(CC) $(LINK)
 
-$(BUILD)/$(CONTROL)/pagmo.o: $(CONTROL)/pagmo.cc
+$(CONTROL)/taskspar: $(CONTROL)/tasks.o $(BUILD)/libbrood-par.a $(LIBRARY)
+	OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC) -pthread $(LINK)
+
+$(CONTROL)/pagmo.o: tests/bench/control/pagmo.cc
 	@mkdir -p $(@D)
 	$(CXX) $(PEER_FLAGS) -Isrc -Wall -Wextra $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/$(CONTROL)/taskspagmo: $(addprefix $(BUILD)/$(CONTROL)/,tasks.o pagmo.o) $(LIBRARY)
+$(CONTROL)/taskspagmo: $(CONTROL)/tasks.o $(CONTROL)/pagmo.o $(LIBRARY)
 	$(CXX) $(LINK) -lpagmo
+
+check: $(CONTROL_TRAINERS)
+
+# The double pole, and nine tasks beside pagmo at its best.
+bench-control: all $(CONTROL)/tasksseq $(CONTROL)/taskspagmo
+	@$(CONTROL_SCRIPT)/compare.sh
+
+# Two ranks beside one process, where they share the calls of a fitness or the sweeps.
+bench-sharing: all $(CONTROL_TRAINERS)
+	@$(CONTROL_SCRIPT)/sharing.sh
+
+.PHONY: bench-control bench-sharing

@@ -1,4 +1,5 @@
 /* Control tasks as one problem with a fitness. Inputs are in the simulators' own units. */
+#include "base/clock.h"
 #include "net/answer.h"
 #include "run/problem.h"
 
@@ -199,13 +200,24 @@ static const Problem tasks[] = {
     {.shape = {.inputs = 2, .hidden = 6, .outputs = 2}, .fitness = ring, .goal = -0.55},
 };
 static int chosen;
+static double delay;
 
 void problem_declare(Command *command)
 {
     const Option options[] = {
-        {'T', "TASK", "the task (default: cartpole)", .integer = &chosen, .choices = names}};
+        {'T', "TASK", "the task (default: cartpole)", .integer = &chosen, .choices = names},
+        {'D', "SECONDS", "be busy so much longer in each call (default: 0)", .real = &delay,
+         .high = 60},
+    };
     command->summary = "Evolve a controller for a task of the benchmark.";
     COMMAND_ADD(command, options);
+}
+
+static double fitness(const Net *net)
+{
+    for (double end = clock_seconds() + delay; delay > 0 && clock_seconds() < end;)
+        continue;
+    return tasks[chosen].fitness(net);
 }
 
 void problem_define(Problem *problem, const Command *command, Team *team)
@@ -213,6 +225,6 @@ void problem_define(Problem *problem, const Command *command, Team *team)
     (void)command, (void)team;
     problem->name = names[chosen];
     problem->shape = tasks[chosen].shape;
-    problem->fitness = tasks[chosen].fitness;
+    problem->fitness = fitness;
     problem->goal = tasks[chosen].goal;
 }
