@@ -7,7 +7,7 @@
 #include "ga/founders.h"
 
 /* A linear controller that has a chance soon shows it. */
-enum { LINEAR_PATIENCE = 12 };
+enum { LINEAR_PATIENCE = 15 };
 
 Island island_new(int number)
 {

@@ -87,7 +87,7 @@ ranks_share_calls_and_sweeps() {
     export ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" # Open MPI never frees much of its memory
     agree tasks 3 -T mountain
     agree tasks 5 -T beam -i2 -p8 -y3
-    agree cmp 3 -N10 -x128 -b24 -f0.1
+    agree cmp 3 -N10 -x96 -b12 -f0.1
     contains par.report ' on 1 island'
 }
 
