@@ -54,16 +54,18 @@ void sample_draw(Sample *sample, int size, Rng *rng)
 {
     if (size > 0 || sample->misses || sample->set.batch.count == 0)
         resize(sample, size);
-    workset_draw(&sample->set, sample->problem->patterns.count, rng);
+    workset_draw(&sample->set, trainable_patterns(sample->problem), rng);
 }
 
 void sample_archive(Archive *archive, Sample *sample)
 {
     int size = sample->misses ? sample->set.batch.count : 0;
     archive_tag(archive, "size");
-    archive_int(archive, &size, 0, size_limit(sample->problem));
-    if (archive->reading)
+    archive_int(archive, &size, 0, trainable_patterns(sample->problem));
+    if (archive->reading) {
+        archive_expect(archive, size);
         resize(sample, size);
+    }
     if (size > 0)
         archive_words(archive, sample->misses, 2 * (size_t)whole_packs(size));
     workset_archive(archive, &sample->set);
