@@ -39,12 +39,13 @@ static inline void find_bins(const double *edges, int count, const double *value
 #pragma GCC unroll 8
         for (int i = 0; i < ABREAST; i++)
             below[i] = values[i] > edges[below[i] + half - 1] ? below[i] + half : below[i];
-    int32_t *words = binned->wide ? binned->bins : NULL;
+    int32_t *words = binned->bins;
+    bool wide = binned->wide;
     uint8_t *bytes = binned->bins;
 #pragma GCC unroll 8
     for (int i = 0; i < ABREAST; i++) {
         size_t bin = below[i] + (size_t)!isnan(values[i]);
-        if (words)
+        if (wide)
             words[at + i] = (int32_t)bin;
         else
             bytes[at + i] = (uint8_t)bin;

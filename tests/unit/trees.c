@@ -19,7 +19,7 @@ static const char *const specs[] = {"forest:trees=5",
                                     "forest:trees=3:leaves=20",
                                     "boost:rounds=5",
                                     "boost:rounds=2:depth=12:weight=0",
-                                    RANDOM_BOOST ":rounds=9"};
+                                    (RANDOM_BOOST ":rounds=9")};
 
 /* Noisy classes. The features are in turn continuous, of few values, and often missing. */
 static Dataset made_up(int rows, int features, int classes, uint64_t seed)
@@ -183,7 +183,7 @@ static void a_limit_on_leaves_keeps_the_best_splits(void)
     double cells[300];
     float values[300];
     for (int r = 0; r < 300; r++) {
-        cells[r] = r / 10;
+        cells[r] = floor(r / 10.0);
         values[r] = (float)(r / 10 % 2 + (r >= 100) * 100 + (r >= 250) * 20);
     }
     Dataset data = one_feature(300, cells, 1, NULL);
@@ -249,7 +249,7 @@ static void boost_by_hand_with_three_classes(void)
     double cells[18];
     int32_t labels[18];
     for (int r = 0; r < 18; r++)
-        cells[r] = labels[r] = r / 6;
+        cells[r] = labels[r] = (r >= 6) + (r >= 12);
     Dataset data = one_feature(18, cells, 3, labels);
     float *outputs = answers(fit("boost:rounds=1", &data), &data);
     CHECK_NEAR(logf(outputs[0] / outputs[2]), 0.3 * (4 / (8 / 3.0 + 1) + 4 / (16 / 3.0 + 1)), 2e-4);
@@ -291,15 +291,16 @@ static void trees_learn_where_missing_values_go(void)
 static double squared_error(const float *outputs, const Dataset *data)
 {
     double sum = 0;
-    for (int i = 0; i < data->rows * data->outputs; i++)
-        sum += pow((double)outputs[i] - truth(data, i / data->outputs, i % data->outputs), 2);
+    for (int r = 0; r < data->rows; r++)
+        for (int o = 0; o < data->outputs; o++)
+            sum += pow((double)*outputs++ - truth(data, r, o), 2);
     return sum / data->rows;
 }
 
 static void regression_learns_each_target(void)
 {
     static const char *const kinds[] = {"forest:trees=20", "forest:trees=20:split=random", "boost",
-                                        RANDOM_BOOST ":bins=64:eta=0.1:rounds=300"};
+                                        (RANDOM_BOOST ":bins=64:eta=0.1:rounds=300")};
     Dataset train = numeric(1000, 4, 2, 1), test = numeric(200, 4, 2, 2);
     for (int k = 0; k < LENGTH(kinds); k++) {
         float *outputs = answers(fit(kinds[k], &train), &test);
