@@ -38,8 +38,7 @@ Newton newton_new(Trees *trees, const BinnedRows *binned, int rows, TreeSettings
                      .missing = NEW(bool, trees->features),
                      .slopes = NEW_ALIGNED(Slopes, binned->stride),
                      .sample = NEW(Slopes, binned->stride),
-                     .order = NEW(int32_t, binned->stride),
-                     .spare = NEW(int32_t, binned->stride)};
+                     .orders = {NEW(int32_t, binned->stride), NEW(int32_t, binned->stride)}};
     list_features(&newton);
     newton.tries = (int)ceil(settings.columns ? settings.columns * newton.feature_count
                                               : sqrt(32.0 * newton.feature_count));
@@ -61,7 +60,7 @@ void newton_free(Newton *newton)
     for (int p = 0; p < newton->pack_count; p++)
         free(newton->packs[p].codes);
     FREE_ALL(newton->features, newton->missing, newton->packs, newton->slopes, newton->sample,
-             newton->histograms, newton->order, newton->spare);
+             newton->histograms, newton->orders[0], newton->orders[1]);
 }
 
 /* Merge a feature's bins, from a random start, so that different trees have different edges. */
@@ -98,6 +97,11 @@ static Slopes *histogram_of(const Newton *newton, const Bud *bud)
     return newton->histograms + (size_t)bud->level * newton->cells;
 }
 
+static int32_t *rows_of(const Newton *newton, const Bud *bud)
+{
+    return newton->orders[bud->depth % 2] + bud->first;
+}
+
 static bool may_split(const Newton *newton, const Bud *bud)
 {
     return bud->depth < newton->settings.depth && bud->count > 1 &&
@@ -125,20 +129,21 @@ static Slopes settle_cut(const Newton *newton, const Bud *bud, Cut *cut)
     return left;
 }
 
-/* Move the rows that go left first, in order, and count them. */
+/* List the rows for the next depth, those that go left first, and count those. */
 static int partition(const Newton *newton, const Bud *bud, Cut cut)
 {
     const uint8_t *codes = newton->packs[cut.lane / LANES].codes + cut.lane % LANES;
-    int32_t *rows = newton->order + bud->first, *spare = newton->spare;
+    const int32_t *rows = rows_of(newton, bud);
+    int32_t *to = newton->orders[(bud->depth + 1) % 2] + bud->first;
     /* Taking 1 from each bin wraps MISSING_BIN round to the top. */
     int shift = !cut.missing_left;
     ptrdiff_t left = 0, count = bud->count;
     for (ptrdiff_t i = 0; i < count; i++) {
         int32_t row = rows[i];
-        rows[left] = spare[i - left] = row;
+        to[left] = to[count - 1 - (i - left)] = row;
         left += (uint8_t)(codes[(size_t)row * LANES] - shift) <= cut.bin - shift;
     }
-    COPY(rows + left, spare, count - left);
+
     return (int)left;
 }
 
@@ -175,7 +180,7 @@ static void grow(Newton *newton, const NewtonKernels *kernels, const Bud *bud)
     Bud *smaller = &sides[left_larger], *larger = &sides[!left_larger];
     smaller->level++;
     if (may_split(newton, smaller) || may_split(newton, larger))
-        kernels->count(newton, newton->order + smaller->first, smaller->count,
+        kernels->count(newton, rows_of(newton, smaller), smaller->count,
                        histogram_of(newton, smaller));
     if (may_split(newton, larger))
         kernels->subtract(histogram_of(newton, larger), histogram_of(newton, smaller),
@@ -189,7 +194,7 @@ static Bud take_sample(const Newton *newton)
     Bud root = {.slot = ROOT_SLOT};
     for (const Slopes *next = newton->slopes, *end = next + newton->rows; next < end; next++) {
         Slopes slopes = newton->sample[root.count] = *next;
-        newton->order[root.count] = root.count;
+        newton->orders[0][root.count] = root.count;
         root.total += slopes;
         root.count += slopes != 0;
     }
@@ -210,7 +215,7 @@ void newton_grow(Newton *newton, const float *gradients, const float *hessians, 
     newton->rng = rng;
     if (may_split(newton, &root)) {
         draw_features(newton);
-        kernels->count(newton, newton->order, root.count, newton->histograms);
+        kernels->count(newton, rows_of(newton, &root), root.count, newton->histograms);
     }
     grow(newton, kernels, &root);
 }

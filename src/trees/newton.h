@@ -57,7 +57,7 @@ typedef struct {
     Pack *packs;
     size_t cells; /* of a histogram */
     Slopes *slopes, *sample, *histograms;
-    int32_t *order, *spare; /* of the sample */
+    int32_t *orders[2]; /* of the sample, by node: for even depths and for odd */
     double lambda, gradient_unit, hessian_unit;
     float penalty, least_hessian; /* lambda and the least weight, in those units */
 } Newton;
