@@ -24,13 +24,14 @@ INLINE Vec find_odds(const Loss *loss, int row)
 static void derive(const Loss *loss)
 {
     ptrdiff_t stride = loss->binned.stride;
+    bool classes = loss->curvature > 0;
     for (int row = 0; row < loss->first_held; row += VEC_WIDTH) {
-        Vec scale = loss->curvature ? find_odds(loss, row) : vec_all(1);
+        Vec scale = classes ? find_odds(loss, row) : vec_all(1);
         IntVec real = ints_from(row) < loss->learned;
         for (ptrdiff_t at = 0; at < loss->outputs * stride; at += stride) {
             float *gradients = loss->derivatives + 2 * at + row;
-            Vec p = scale * vec_load(loss->curvature ? gradients : loss->binned.sums + at + row);
-            Vec hessian = loss->curvature ? loss->curvature * p * (1 - p) : vec_all(1);
+            Vec p = scale * vec_load(classes ? gradients : loss->binned.sums + at + row);
+            Vec hessian = classes ? loss->curvature * p * (1 - p) : vec_all(1);
             vec_store(gradients,
                       vec_select(real, p - vec_load(loss->truths + at + row), vec_all(0)));
             vec_store(gradients + stride, vec_select(real, hessian, vec_all(0)));

@@ -1,7 +1,6 @@
 /*
- * The least impurity is the greatest score: over both sides, the sum of squares / weight. For Gini
- * impurity those are the squares of the classes' weights, and for squared error of summed
- * residuals.
+ * The least impurity is the greatest score: over both sides, the sum of squares / weight. Those
+ * are the squares of the classes' weights (Gini), or of the summed residuals (squared error).
  *
  * A small node is not sorted: each lane takes one threshold and sums the rows at or below it.
  * That costs n^2 / VEC_WIDTH steps with no branch, and serves any node where a column has few

@@ -40,8 +40,8 @@ Newton newton_new(Trees *trees, const BinnedRows *binned, int rows, TreeSettings
                      .sample = NEW(Slopes, binned->stride),
                      .orders = {NEW(int32_t, binned->stride), NEW(int32_t, binned->stride)}};
     list_features(&newton);
-    newton.tries = (int)ceil(settings.columns ? settings.columns * newton.feature_count
-                                              : sqrt(32.0 * newton.feature_count));
+    newton.tries = (int)ceil(settings.columns > 0 ? settings.columns * newton.feature_count
+                                                  : sqrt(32.0 * newton.feature_count));
     newton.tries = MIN(newton.tries, newton.feature_count);
     newton.pack_count = DIVIDE_UP(newton.tries, LANES);
     newton.packs = NEW(Pack, newton.pack_count);

@@ -60,9 +60,14 @@ INLINE PairVec merge_bins(PairVec bins, Grid grid)
     return merged & (PairVec)(bins != MISSING_BIN);
 }
 
-#define WEAVE(a, b, n)                                                                             \
-    __builtin_shufflevector(a, b, n, n + 16, n + 1, n + 17, n + 2, n + 18, n + 3, n + 19, n + 4,   \
-                            n + 20, n + 5, n + 21, n + 6, n + 22, n + 7, n + 23)
+/* Eight bytes of each vector in turn, from the nth on. */
+#define WOVEN_PAIRS(n) (n), (n) + LANES, (n) + 1, (n) + LANES + 1
+#define WOVEN(n) WOVEN_PAIRS(n), WOVEN_PAIRS((n) + 2), WOVEN_PAIRS((n) + 4), WOVEN_PAIRS((n) + 6)
+#ifdef __clang__
+#define WEAVE(a, b, n) __builtin_shufflevector(a, b, WOVEN(n))
+#else
+#define WEAVE(a, b, n) __builtin_shuffle(a, b, (Codes){WOVEN(n)})
+#endif
 
 INLINE void transpose_codes(Codes rows[LANES])
 {

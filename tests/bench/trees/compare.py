@@ -12,6 +12,7 @@ from sklearn.metrics import accuracy_score, log_loss
 
 FEATURES = 28
 TEST_ROWS = 100_000
+OURS = ["boost", "boost:depth=7", "boost:sample=all"]
 PEERS = ["LightGBM", "XGBoost", "CatBoost"]
 
 
@@ -19,12 +20,13 @@ PEERS = ["LightGBM", "XGBoost", "CatBoost"]
 class Result:
     fit: float
     answer: float
+    by_column: float  # the same for a table that is stored a column at a time
     megabytes: float
     probabilities: Any
 
 
 def make_peer(name: str) -> Any:
-    """Each has the rate and the leaves of boost, which suit this table better than its defaults."""
+    """Each has up to 64 leaves, as boost has, and a rate high enough for 100 trees."""
     if name == "LightGBM":
         from lightgbm import LGBMClassifier
         return LGBMClassifier(learning_rate=0.3, num_leaves=64, n_jobs=1, verbose=-1)
@@ -38,37 +40,39 @@ def make_peer(name: str) -> Any:
 
 def run_peer(name: str, x: Any, y: Any, rows: int) -> Result:
     model, x = make_peer(name), x.astype(np.float32)
-    # CatBoost is fastest from columns.
-    train = np.asfortranarray(x[:rows]) if name == "CatBoost" else x[:rows]
     start = process_time()
-    model.fit(train, y[:rows])
-    fitted = process_time()
-    model.predict_proba(train, **({"thread_count": 1} if name == "CatBoost" else {}))
-    return Result(fitted - start, process_time() - fitted, np.nan, model.predict_proba(x[rows:]))
+    model.fit(x[:rows], y[:rows])
+    fit = process_time() - start
+    answers = []
+    for layout in x[:rows], np.asfortranarray(x[:rows]):
+        start = process_time()
+        model.predict_proba(layout, **({"thread_count": 1} if name == "CatBoost" else {}))
+        answers.append(process_time() - start)
+    return Result(fit, answers[0], answers[1], np.nan, model.predict_proba(x[rows:]))
 
 
 def run_brood(timer: str, spec: str, x: Any, y: Any, rows: int) -> Result:
     output = subprocess.run([timer, spec, str(rows), str(TEST_ROWS), str(FEATURES)], check=True,
                             input=np.column_stack([x, y]).tobytes(), stdout=subprocess.PIPE).stdout
     floats = np.frombuffer(output, np.float32)
-    return Result(floats[0], floats[1], floats[2] / 1e6, floats[3:].reshape(-1, 2))
+    return Result(floats[0], floats[1], np.nan, floats[2] / 1e6, floats[3:].reshape(-1, 2))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--timer", required=True)
     parser.add_argument("--rows", type=int, default=500_000)
-    parser.add_argument("--models", default=",".join(["boost", "boost:sample=all", *PEERS]))
+    parser.add_argument("--models", default=",".join(OURS + PEERS))
     args = parser.parse_args()
     x, y = make_classification(args.rows + TEST_ROWS, FEATURES, n_informative=20, n_redundant=4,
                                n_clusters_per_class=8, flip_y=0.1, random_state=1)
-    print("fit_s\tanswer_s\tMB\taccuracy\tlogloss\tmodel")
+    print("fit_s\tanswer_s\tby_column_s\tMB\taccuracy\tlogloss\tmodel")
     for name in args.models.split(","):
         result = (run_peer(name, x, y, args.rows) if name in PEERS
                   else run_brood(args.timer, name, x, y, args.rows))
         truths, chances = y[args.rows:], result.probabilities[:, 1]
-        print(f"{result.fit:.2f}\t{result.answer:.3f}\t{result.megabytes:.2f}\t"
-              f"{100 * accuracy_score(truths, chances > 0.5):.2f}\t"
+        print(f"{result.fit:.2f}\t{result.answer:.3f}\t{result.by_column:.3f}\t"
+              f"{result.megabytes:.2f}\t{100 * accuracy_score(truths, chances > 0.5):.2f}\t"
               f"{log_loss(truths, chances):.4f}\t{name}", flush=True)
 
 
