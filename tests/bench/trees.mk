@@ -1,5 +1,5 @@
 # boost on a large made-up table beside LightGBM, XGBoost and CatBoost, which PYTHON needs with
-# scikit-learn; and the size of a forest there. ROWS=100000 shortens it, and MODELS=boost,LightGBM
+# scikit-learn. ROWS=100000 shortens it, and MODELS=forest,LightGBM chooses the models.
 
 PYTHON ?= python3
 TREES_TIMER = $(BUILD)/tests/bench/trees/timer

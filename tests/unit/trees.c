@@ -323,7 +323,7 @@ static void boost_stops_at_its_best_round(void)
     double gain = trees->gains[0];
     float *kept = answers(trees, &held);
     for (int i = 0; i < 3; i++) {
-        spec.settings[0] = (int[]){rounds / 4, 1000, rounds}[i];
+        spec.settings[0] = (double[]){floor(rounds / 4.0), 1000, rounds}[i];
         trees = spec_fit(&spec, &train, rng_seeded(1));
         CHECK((trees->gains[0] == gain) == (i == 2));
         float *outputs = answers(trees, &held);
