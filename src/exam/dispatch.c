@@ -116,21 +116,22 @@ static void work(void *context, Team *ranks, Bytes *text, Bytes *result)
     const Dispatch *dispatch = &dispatcher->dispatch;
     Task task;
     memcpy(&task, text->data, sizeof task);
-    Background *job = NEW(Background, 1);
-    *job = (Background){dispatch->protocol, &dispatch->specs[task.entry], .split = task.split};
-    pthread_t thread = start(job);
-    if (!await(dispatcher, job)) {
+    static Background job; /* which may outlive this call, if it is the last */
+    if (dispatcher->stopped)
+        return;
+    job = (Background){dispatch->protocol, &dispatch->specs[task.entry], .split = task.split};
+    pthread_t thread = start(&job);
+    if (!await(dispatcher, &job)) {
         dispatcher->stopped = true;
         pthread_detach(thread);
         return;
     }
     pthread_join(thread, NULL);
-    close(job->pipe[0]);
+    close(job.pipe[0]);
     Archive archive = archive_writer(result);
     entry_trial_archive(&archive, dispatch->protocol, &task.entry, dispatch->spec_count,
-                        &job->trial);
-    trial_free(&job->trial);
-    free(job);
+                        &job.trial);
+    trial_free(&job.trial);
 }
 
 /* The cursor stays at the start of the line, so that an error overwrites the count. */
