@@ -3,7 +3,7 @@
 . tests/check.sh
 
 MODELS=forest,forest:split=random,boost,som,linear
-EVERY_MODEL=$MODELS,mlp,replicant,evolved,auto
+EVERY_MODEL=$MODELS,mlp,replicant,evolved,deep,auto
 
 # made ROWS [SEED]: three classes that overlap a little, with missing values and categories.
 # The column batch has 20 values.
@@ -327,7 +327,7 @@ a_class_may_be_missing_from_training() {
     row=$(made 30 | examseq -d -u -r 1 - | awk -F, '$3 == "test" { row = $2 } END { print row }')
     made 30 | sed "$((row + 1))s/[abc]\$/rare/" >t.csv
     examseq -a "$EVERY_MODEL" -u -r 1 -l log t.csv >/dev/null
-    same "$(grep -c ',test,.*,rare,' log)" 9
+    same "$(grep -c ',test,.*,rare,' log)" 10
     ! cut -d, -f6 log | grep rare || die "an unseen class was answered"
 }
 
