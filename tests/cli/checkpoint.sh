@@ -38,7 +38,7 @@ signals_stop_and_save() {
     ! sh -c 'kill -HUP $$' || hangup= # ignored, as under nohup
     for signal in TERM INT USR1 XCPU $hangup; do
         rm -f checkpoint model
-        cntseq -N7 -e0 -t 100 -k checkpoint -o model -l trace >stopped 2>err &
+        cntseq -N7 -b24 -y32 -e0 -t 100 -k checkpoint -o model -l trace >stopped 2>err &
         await checkpoint
         kill -"$signal" $!
         ends $! 3
@@ -46,8 +46,8 @@ signals_stop_and_save() {
         contains err "stopped by a signal"
     done
     steps=$(($(stood_at stopped) + 70)) # past the two migration intervals that an island may be ahead
-    exits 1 cntseq -N7 -e0 -g $steps -o unbroken -j rows -l steps
-    exits 1 cntseq -N7 -e0 -g $steps -k checkpoint -o model -l trace
+    exits 1 cntseq -N7 -b24 -y32 -e0 -g $steps -o unbroken -j rows -l steps
+    exits 1 cntseq -N7 -b24 -y32 -e0 -g $steps -k checkpoint -o model -l trace
     cmp model unbroken
     same_rows rows out
     same_rows steps trace

@@ -103,14 +103,14 @@ site_settings_are_left_alone() {
 
 signal_stops_all_ranks_and_seq_resumes() {
     needs_mpi
-    start_ranks 3 cntpar -N7 -e0 -r2 -t 100 -k checkpoint -o model -j stopped
+    start_ranks 3 cntpar -N7 -b24 -y32 -e0 -r2 -t 100 -k checkpoint -o model -j stopped
     await checkpoint
     kill -USR1 $!
     ends $! 3
     contains model "network 7 7 3"
     steps=$(($(stood_at stopped | sort -n | tail -n 1) + 70)) # past the two intervals of -y
-    exits 1 cntseq -N7 -e0 -r2 -g $steps -o unbroken -j rows
-    exits 1 cntseq -N7 -e0 -r2 -g $steps -o model -k checkpoint
+    exits 1 cntseq -N7 -b24 -y32 -e0 -r2 -g $steps -o unbroken -j rows
+    exits 1 cntseq -N7 -b24 -y32 -e0 -r2 -g $steps -o model -k checkpoint
     cmp model unbroken
     same_rows rows out
 }

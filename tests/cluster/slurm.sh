@@ -55,13 +55,13 @@ job_requeues_itself_until_done() {
     start_slurm
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
     job=$(sbatch --parsable --ntasks=2 --time=2 --signal=B:USR1@115 \
-        "$ROOT/par/examples/slurm-requeue.sh" cntpar -N8 -e0 -t 40)
+        "$ROOT/par/examples/slurm-requeue.sh" cntpar -N8 -b24 -y32 -e0 -t 40)
     drain_queue
     contains "slurm-$job.out" "stopped by a signal"
     holds "$(column seconds "brood-$job.report") >= 40"
     steps=$(($(column steps "brood-$job.report") + 70)) # an island may be two intervals of -y ahead
-    exits 1 cntseq -N8 -e0 -g $steps -k "brood-$job.checkpoint" -o resumed -j rows
-    exits 1 cntseq -N8 -e0 -g $steps -o unbroken
+    exits 1 cntseq -N8 -b24 -y32 -e0 -g $steps -k "brood-$job.checkpoint" -o resumed -j rows
+    exits 1 cntseq -N8 -b24 -y32 -e0 -g $steps -o unbroken
     cmp resumed unbroken
     same_rows rows out
 }

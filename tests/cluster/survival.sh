@@ -5,7 +5,7 @@
 isolate "$0"
 ip link set lo up
 
-JOB='-N9 -M5 -i12 -e0 -r2'
+JOB='-N9 -M5 -i12 -b24 -y32 -e0 -r2'
 
 children() {
     ps -o pid= --ppid "$1"
