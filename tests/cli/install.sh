@@ -54,7 +54,7 @@ completes() {
 bash_completes_options_and_their_values() {
     needs_command bash
     use_installed
-    same "$(completes broodrun broodrun -)" '-p -I -h --help --version'
+    same "$(completes broodrun broodrun -)" '-p -u -I -h --help --version'
     same "$(completes encseq -d --v)" --version
     same "$(completes cntback -a r)" rprop
     same "$(completes tabseq -K '')" 'sigmoid relu replicant'

@@ -38,12 +38,11 @@ model() {
     "${problem}seq" "$@" -i1024 -g0 >wide 2>/dev/null
     interval=$(spelled y wide)
     label="$problem $*"
-    set -- "${problem}seq" "$@" -i1 -y "$interval" -g $((40 * interval)) -r4 -j report
+    set -- "${problem}seq" "$@" -i1 -y "$interval" -g $((40 * interval)) -t 2 -r2 -j report
     (
-        "$@" 2>/dev/null
+        "$@" -l trace 2>/dev/null
         times >spent # processor time, so that a busy machine does not flatter the model
     )
-    "$@" -l trace 2>/dev/null
     column step trace >steps
     column presentations trace | paste steps - |
         awk -v work="$label" -v interval="$interval" \
