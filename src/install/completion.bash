@@ -12,6 +12,9 @@ _brood() {
         compopt +o default 2>/dev/null
         words=$("$program" "$previous" '?' -h 2>&1 >/dev/null </dev/null |
             sed -n '/: expected a /d; s/,//g; s/ or / /; s/.*: expected //p')
+        # A name that takes settings is read only later, but its help starts with the names.
+        [[ $words ]] || words=$(grep -e "^  $previous " <<<"$help" |
+            sed -n -E 's/^  -. [^ ]+ +(([a-z]+,? )+)or ([a-z]+), with .*/\1\3/; s/,//g; /^[a-z]/p')
     elif [[ $word == -* ]]; then
         words=$(awk '/^  -/ { for (i = 1; $i ~ /^-/; i++) print $i }' <<<"${help//,/}")
     fi

@@ -38,11 +38,12 @@ model() {
     "${problem}seq" "$@" -i1024 -g0 >wide 2>/dev/null
     interval=$(spelled y wide)
     label="$problem $*"
-    set -- "${problem}seq" "$@" -i1 -y "$interval" -g $((40 * interval)) -t 2 -r2 -j report
+    set -- "${problem}seq" "$@" -i1 -y "$interval" -g $((40 * interval)) -t 1.5 -r2 -j report
     (
-        "$@" -l trace 2>/dev/null
+        "$@" 2>/dev/null
         times >spent # processor time, so that a busy machine does not flatter the model
     )
+    "$@" -l trace -j traced 2>/dev/null
     column step trace >steps
     column presentations trace | paste steps - |
         awk -v work="$label" -v interval="$interval" \
@@ -62,7 +63,7 @@ printf '%-24s %6s %8s %10s %8s %8s %8s %8s %8s %8s\n' work -y weights interval_m
 model cnt -N5 -b0 -e0
 model cnt -N10 -b0
 model cnt -N5 -e0
-model cnt -N12 -e0
-model cmp -N10 -Q1
-model enc -N64 -M2
+model cnt -N12 -e0 -y2
+model cmp -N10 -Q1 -y2
+model enc -N16 -M2 -e0 -y2
 model tab digits.csv
