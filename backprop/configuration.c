@@ -143,11 +143,10 @@ static Configuration sharp_cosines(Shape shape, double rows, float around)
 /* For rules without noise, which few units can hold exactly if they start in the right place. */
 static Configuration exact_cosines(Shape shape, double rows)
 {
-    bool narrow = shape.hidden <= RESTART_COSINES;
     float rate = over_root(0.06F, shape.hidden);
     return (Configuration){.shape = shape,
-                           .restarts = narrow,
-                           .init = narrow ? INIT_MIXED : INIT_SCATTERED,
+                           .restarts = shape.hidden <= RESTART_COSINES,
+                           .init = INIT_MIXED,
                            .reach = 1,
                            .length = MAX(48000, 10 * rows),
                            .step = adam_step(rate, 0),
@@ -206,6 +205,28 @@ Configurations configurations_for(const Problem *problem, Freedom freedom)
     int rows = trainable_patterns(problem);
     if (problem->patterns.target == TARGET_VALUES && rows <= LBFGS_ROWS)
         add(&list, precise(training_shape(&problem->shape), rows));
+    return list;
+}
+
+Configurations configurations_by_method(const Problem *problem, Freedom freedom,
+                                        const Method *method, Rule rule)
+{
+    Configuration named = {.shape = method->shape,
+                           .init = method->textbook ? INIT_UNIFORM : INIT_SCATTERED,
+                           .reach = 1,
+                           .length = INFINITY,
+                           .step = {.rule = rule, .rate = 0.01F, .momentum = 0.9F},
+                           .hidden_rate = 0.01F};
+    Configurations list =
+        method->automatic ? configurations_for(problem, freedom) : (Configurations){1, {named}};
+    for (Configuration *each = list.each; each < list.each + list.count; each++) {
+        each->shape.hidden = MIN(each->shape.hidden, method->shape.hidden);
+        each->loss = method->any_loss ? LOSS_ENTROPY : method->loss;
+        if (method->starts == STARTS_STAIRCASE)
+            each->init = INIT_ALIGNED;
+        else if (method->starts == STARTS_RANDOM && each->init != INIT_UNIFORM)
+            each->init = INIT_SCATTERED;
+    }
     return list;
 }
 

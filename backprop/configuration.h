@@ -3,8 +3,15 @@
 #define BROOD_BACKPROP_CONFIGURATION_H
 
 #include "backprop/batches.h"
+#include "backprop/method.h"
 #include "backprop/rule.h"
 #include "net/deep.h"
+
+/* Whether a problem is one for this trainer. */
+static inline bool problem_is_noisy(const Problem *problem)
+{
+    return problem->noisy || problem->held_back > 0;
+}
 
 /*
  * From small weights, a target that turns on many inputs at once shows no slope at all. Aligned
@@ -48,6 +55,12 @@ typedef struct {
 typedef enum { FIXED_SHAPE, FREE_UNITS, FREE_UNITS_AND_DIMENSIONS } Freedom;
 
 Configurations configurations_for(const Problem *problem, Freedom freedom);
+/*
+ * The same as the value of -a has them, within the problem's hidden units. A named rule has just
+ * one, with no input noise and a constant rate, which is the caller's to set.
+ */
+Configurations configurations_by_method(const Problem *problem, Freedom freedom,
+                                        const Method *method, Rule rule);
 /* The one among them that fits the training rows most closely with all the hidden units. */
 Configuration configuration_exact(const Problem *problem);
 

@@ -92,6 +92,7 @@ Training training_new(const Configuration *configuration, const Problem *problem
         MAX(round(configuration->length / MAX(rows, configuration->batch ? 1 : LEAST_BATCH)), 1);
     int64_t steps_an_epoch = DIVIDE_UP(rows, size);
     training.steps = (int64_t)MIN(epochs * (double)steps_an_epoch, 0x1p60);
+    training.pace = 1;
     training.batches = batches_new(problem, shape, size);
     if (configuration->deep)
         lay_out_deep(&training);
@@ -129,6 +130,7 @@ void training_archive(Archive *archive, Training *training)
 void training_restart(Training *training, Rng rng)
 {
     training->taken = 0;
+    training->pace = 1;
     batches_restart(&training->batches, rng);
     learner_forget(&training->learner);
     lbfgs_forget(&training->lbfgs);
@@ -147,7 +149,7 @@ static float schedule(const Training *training)
 {
     float left = (float)(training->steps - training->taken) / (float)training->steps;
     float warming = training->configuration.warm_up * (float)training->steps;
-    return left * MIN(1, (float)(training->taken + 1) / MAX(warming, 1));
+    return training->pace * left * MIN(1, (float)(training->taken + 1) / MAX(warming, 1));
 }
 
 static void update(Training *training, int rows)

@@ -23,6 +23,7 @@ typedef struct {
     int nets;
     float *weights;       /* weight i of network n is weights[i * nets + n] */
     int64_t taken, steps; /* updates so far, and in all */
+    float pace;           /* a factor on all rates, which a restart sets to 1 */
     Tally tallies[LANES]; /* of the last batch */
     Batches batches;
     Pass pass;

@@ -256,8 +256,7 @@ static double usual_rate(const NoisyPlan *plan)
     return rates[plan->rule][*plan->batch == 1] * (flat ? 10 : 1);
 }
 
-/* A named rule has a constant rate and no input noise. */
-static Configurations named_rule(const NoisyPlan *plan, const Problem *problem)
+static void settle_named_rule(const NoisyPlan *plan, const Problem *problem)
 {
     if (*plan->batch < 0)
         *plan->batch = plan->rule == RULE_RPROP || problem->held_back == 0 ? 0 : LEAST_BATCH;
@@ -265,26 +264,14 @@ static Configurations named_rule(const NoisyPlan *plan, const Problem *problem)
         *plan->rate = usual_rate(plan);
     if (*plan->momentum < 0)
         *plan->momentum = 0.9;
-    Configuration configuration = {.shape = plan->method->shape,
-                                   .init = plan->method->textbook ? INIT_UNIFORM : INIT_SCATTERED,
-                                   .reach = 1,
-                                   .length = INFINITY,
-                                   .step = {.rule = plan->rule}};
-    return (Configurations){1, {configuration}};
 }
 
 /* What the user has chosen holds for every configuration. */
 static void follow_options(const NoisyPlan *plan, Configuration *configuration, int rows)
 {
-    const Method *method = plan->method;
-    configuration->shape.hidden = MIN(configuration->shape.hidden, method->shape.hidden);
-    configuration->loss = method->any_loss ? LOSS_ENTROPY : method->loss;
     /* Validation can tell which direction of a staircase leaves out no step. */
-    configuration->restarts |= configuration->init == INIT_ALIGNED;
-    if (method->starts == STARTS_STAIRCASE)
-        configuration->init = INIT_ALIGNED;
-    else if (method->starts == STARTS_RANDOM && configuration->init != INIT_UNIFORM)
-        configuration->init = INIT_SCATTERED;
+    configuration->restarts |=
+        configuration->init == INIT_ALIGNED && plan->method->starts == STARTS_MIXED;
     if (*plan->batch >= 0) {
         configuration->batch = *plan->batch ? *plan->batch : rows;
         configuration->lbfgs &= configuration->batch >= rows;
@@ -317,7 +304,9 @@ void noisy_settle(NoisyPlan *plan, Trainer *trainer, Task *task)
     bool automatic = plan->method->automatic;
     Configurations *list = &plan->configurations;
     double most_bytes = 0;
-    *list = automatic ? configurations_for(problem, FREE_UNITS) : named_rule(plan, problem);
+    if (!automatic)
+        settle_named_rule(plan, problem);
+    *list = configurations_by_method(problem, FREE_UNITS, plan->method, plan->rule);
     for (Configuration *each = list->each; each < list->each + list->count; each++) {
         follow_options(plan, each, trainable_patterns(problem));
         if (automatic)

@@ -3,14 +3,7 @@
 #define BROOD_BACKPROP_NOISY_RUN_H
 
 #include "backprop/configuration.h"
-#include "backprop/method.h"
 #include "run/trainer.h"
-
-/* Whether a problem is one for this trainer. */
-static inline bool problem_is_noisy(const Problem *problem)
-{
-    return problem->noisy || problem->held_back > 0;
-}
 
 typedef struct {
     const Method *method;

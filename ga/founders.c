@@ -23,8 +23,7 @@ static bool tries_staircase(Island *island, Offspring *offspring, float *trend, 
     const Method *method = &offspring->settings->method;
     Batch *sample = &island->sample.set.batch;
     int64_t turn = island_turn(island);
-    if (method->starts == STARTS_RANDOM ||
-        (method->starts == STARTS_MIXED && problem->held_back > 0))
+    if (method->starts == STARTS_RANDOM)
         return false;
     if (offspring->settings->steps == 0 || sample->count > SURVEY_LIMIT)
         return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
@@ -42,10 +41,24 @@ static Way choose_way(const Settings *settings, const Problem *problem, Origin o
                                                                                : WAY_NONE;
     if (settings->method.textbook)
         return WAY_SGD;
-    if (problem->held_back > 0 || !staircase_fits(&settings->method.shape, &problem->patterns))
+    if (problem_is_noisy(problem) || !staircase_fits(&settings->method.shape, &problem->patterns))
         return WAY_ADAM;
     return origin == ORIGIN_RANDOM && local_search_escapes(settings, problem) ? WAY_ESCAPE
                                                                               : WAY_LBFGS;
+}
+
+static void draw_noisy(Island *island, const Offspring *offspring, Population *children, Rng *rng)
+{
+    const Problem *problem = offspring->task->problem;
+    const Configuration *configuration =
+        noisy_configuration(offspring->settings, island_turn(island));
+    island->way = choose_way(offspring->settings, problem, ORIGIN_RANDOM);
+    for (int i = 0; i < children->size; i++) {
+        if (i % LANES == 0)
+            configuration_init(configuration, problem, rng, population_genes(children, i), LANES);
+        children->origins[i] =
+            configuration_aligns(configuration, i % LANES) ? ORIGIN_STAIRCASE : ORIGIN_RANDOM;
+    }
 }
 
 bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng)
@@ -54,6 +67,10 @@ bool founders_draw(Island *island, Offspring *offspring, Population *children, R
     const Method *method = &offspring->settings->method;
     const Shape *shape = &method->shape;
     const Net *saved = saved_start(island, offspring);
+    if (offspring->settings->configurations.count > 0 && !saved) {
+        draw_noisy(island, offspring, children, rng);
+        return true;
+    }
     float *trend = NEW(float, shape->inputs);
     Origin origin = saved                                            ? ORIGIN_SAVED
                     : tries_staircase(island, offspring, trend, rng) ? ORIGIN_STAIRCASE

@@ -4,12 +4,12 @@
 #include "backprop/validation.h"
 #include "base/memory.h"
 
-enum { NOISY_BATCH = 32, EMPHASIS_LIMIT = 1 << 20 };
+enum { EMPHASIS_LIMIT = 1 << 20 };
 
 bool local_search_escapes(const Settings *settings, const Problem *problem)
 {
-    return settings->steps > 0 && settings->method.automatic && !problem->noisy &&
-           problem->held_back == 0 && escape_fits(&settings->method, &problem->patterns) &&
+    return settings->steps > 0 && settings->method.automatic && !problem_is_noisy(problem) &&
+           escape_fits(&settings->method, &problem->patterns) &&
            scored_patterns(settings, problem) <= EMPHASIS_LIMIT;
 }
 
@@ -30,8 +30,6 @@ LocalSearch local_search_new(const Settings *settings, const Task *task, Pause *
     search.pass.abandons = pause_in_pass;
     search.pass.context = pause;
     search.gradient = NEW_ALIGNED(float, search.learner.size);
-    if (problem->held_back > 0)
-        search.batch = workset_new(problem, &settings->method.shape, NOISY_BATCH);
     return search;
 }
 
@@ -40,7 +38,7 @@ void local_search_free(LocalSearch *search)
     pass_free(&search->pass);
     learner_free(&search->learner);
     lbfgs_free(&search->lbfgs);
-    workset_free(&search->batch);
+    training_free(&search->noisy);
     free(search->gradient);
 }
 
@@ -50,14 +48,49 @@ double local_search_bytes(const Problem *problem)
     return arrays * shape_weights(&problem->shape) * sizeof(float) + pass_bytes(&problem->shape, 1);
 }
 
-static Batch *noisy_batch(LocalSearch *search, const Learning *learning)
+/* At a rate of 0.02, children have the rates of the configurations themselves. */
+Configurations local_search_configurations(const Settings *settings, const Problem *problem)
 {
-    static const float deviations[] = {0, 0.2F, 0.6F};
-    workset_draw(&search->batch, trainable_patterns(search->problem), learning->rng);
-    if (search->problem->patterns.input == INPUT_ROWS && !search->settings->method.textbook)
-        batch_add_noise(&search->batch.batch, deviations[learning->turn % LENGTH(deviations)],
-                        (uint32_t)rng_next(learning->rng));
-    return &search->batch.batch;
+    Configurations list =
+        configurations_by_method(problem, FIXED_SHAPE, &settings->method, RULE_SGD);
+    if (list.each[list.count - 1].lbfgs && trainable_patterns(problem) > TILE_PATTERNS)
+        list.count--;
+    for (Configuration *each = list.each; each < list.each + list.count; each++) {
+        each->restarts = false;
+        each->batch = each->lbfgs || problem->held_back == 0 ? TILE_PATTERNS : LEAST_BATCH;
+        each->step.rate *= (float)(settings->rate / 0.02);
+        each->hidden_rate *= (float)(settings->rate / 0.02);
+    }
+    return list;
+}
+
+static void learn_noisy(LocalSearch *search, Population *children, const Learning *learning)
+{
+    const Settings *settings = search->settings;
+    const Configuration *configuration = noisy_configuration(settings, learning->turn);
+    Training *training = &search->noisy;
+    if (search->configuration != configuration) {
+        training_free(training);
+        *training = training_new(search->configuration = configuration, search->problem);
+        training->steps = settings->method.textbook ? training->steps : settings->steps;
+    }
+    for (int child = 0; child < children->size; child++) {
+        float *genes = population_genes(children, child);
+        for (ptrdiff_t i = 0; i < children->weights; i++)
+            training->weights[i] = genes[i * LANES];
+        training_restart(training, rng_seeded(rng_next(learning->rng)));
+        /* Rates vary between children, and selection keeps what the better ones gave. */
+        if (!settings->method.textbook)
+            training->pace /= (float)(1 << rng_below(learning->rng, 3));
+        while (training->taken < settings->steps) {
+            int rows = training_step(training);
+            search->presentations += rows;
+            if (pause_abandons(search->pause, (int64_t)(rows + LANES) * children->weights))
+                return;
+        }
+        for (ptrdiff_t i = 0; i < children->weights; i++)
+            genes[i * LANES] = training->weights[i];
+    }
 }
 
 static Step first_step(const LocalSearch *search, const Learning *learning)
@@ -67,36 +100,27 @@ static Step first_step(const LocalSearch *search, const Learning *learning)
         return escape_step(&settings->method.shape, settings->rate, 1);
     if (learning->way == WAY_SGD)
         return (Step){.rule = RULE_SGD, .rate = (float)settings->rate, .momentum = 0.9F};
-    if (!search->problem->noisy)
-        return (Step){.rule = RULE_ADAM, .rate = (float)settings->rate, .momentum = 0.96F};
-    /* Rates vary between children, and selection keeps what the better ones gave. */
-    float rate = (float)settings->rate / (float)(1 << rng_below(learning->rng, 3));
-    return (Step){.rule = RULE_ADAM, .rate = rate, .momentum = 0.9F};
+    return (Step){.rule = RULE_ADAM, .rate = (float)settings->rate, .momentum = 0.96F};
 }
 
 /* Train the learner's weights, and return whether to go on to the next child. */
 static bool descend(LocalSearch *search, const Learning *learning)
 {
-    const Problem *problem = search->problem;
     Learner *learner = &search->learner;
     Sample *sample = learning->sample;
     Pass *pass = &search->pass;
     Step step = first_step(search, learning);
     int steps = search->settings->steps;
-    float rate = step.rate;
     for (Tally tally; step.taken < steps; step.taken++) {
-        Batch *batch = problem->held_back > 0 ? noisy_batch(search, learning) : &sample->set.batch;
+        Batch *batch = &sample->set.batch;
         pass_run(pass, learner->weights, batch, search->gradient, &tally);
         search->presentations += batch->count;
-        if (search->pause->leaving ||
-            (tally.wrong == 0 && problem->held_back == 0 && solving_ends(problem)))
+        if (search->pause->leaving || tally.wrong == 0)
             return false;
         if (learning->way == WAY_ESCAPE)
             escape_emphasise(sample->emphasis, sample->misses, batch->count, pass->tolerance);
         else
             step.scale = 1 / (float)batch->count;
-        if (learning->way == WAY_ADAM && problem->noisy)
-            step.rate = rate * (1 - (float)step.taken / (float)steps);
         if (pass->weighs_loss)
             lbfgs_step(&search->lbfgs, learner->weights, search->gradient, &tally);
         else
@@ -109,6 +133,10 @@ static bool descend(LocalSearch *search, const Learning *learning)
 
 void local_search_run(LocalSearch *search, Population *children, const Learning *learning)
 {
+    if (search->settings->configurations.count > 0) {
+        learn_noisy(search, children, learning);
+        return;
+    }
     Pass *pass = &search->pass;
     Sample *sample = learning->sample;
     float *weights = search->learner.weights;

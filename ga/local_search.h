@@ -2,7 +2,7 @@
 #ifndef BROOD_GA_LOCAL_SEARCH_H
 #define BROOD_GA_LOCAL_SEARCH_H
 
-#include "backprop/lbfgs.h"
+#include "backprop/noisy.h"
 #include "backprop/pause.h"
 #include "backprop/rule.h"
 #include "backprop/sample.h"
@@ -21,13 +21,17 @@ typedef struct {
     Learner learner;
     Lbfgs lbfgs;
     float *gradient;
-    Workset batch;         /* of noisy rows */
-    int64_t presentations; /* since the caller last took them */
+    Training noisy;
+    const Configuration *configuration; /* that it was last made for */
+    int64_t presentations;              /* since the caller last took them */
 } LocalSearch;
 
 LocalSearch local_search_new(const Settings *settings, const Task *task, Pause *pause);
 void local_search_free(LocalSearch *search);
 double local_search_bytes(const Problem *problem);
+
+/* The value of Settings.configurations. */
+Configurations local_search_configurations(const Settings *settings, const Problem *problem);
 
 /* Whether children may take WAY_ESCAPE. */
 bool local_search_escapes(const Settings *settings, const Problem *problem);
@@ -39,7 +43,7 @@ typedef struct {
     Way way;
     float margin;
     Sample *sample;
-    int64_t turn; /* on noisy rows, this picks the amount of input noise */
+    int64_t turn; /* on noisy rows, this picks the configuration */
     Rng *rng;
 } Learning;
 

@@ -1,7 +1,7 @@
 #ifndef BROOD_GA_SETTINGS_H
 #define BROOD_GA_SETTINGS_H
 
-#include "backprop/method.h"
+#include "backprop/configuration.h"
 #include "backprop/workset.h"
 
 /* What the options of the genetic algorithm set. */
@@ -12,8 +12,14 @@ typedef struct {
     int sample;   /* patterns to estimate the error on; 0 for all */
     int interval; /* generations between migrations */
     double crossover, mutation, rate;
-    bool replicated; /* each rank has every island, and the ranks split the scoring */
+    bool replicated;               /* each rank has every island, and the ranks split the scoring */
+    Configurations configurations; /* on noisy patterns; the islands take turns through them */
 } Settings;
+
+static inline const Configuration *noisy_configuration(const Settings *settings, int64_t turn)
+{
+    return &settings->configurations.each[turn % settings->configurations.count];
+}
 
 static inline int largest_island(const Settings *settings)
 {

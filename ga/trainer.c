@@ -67,10 +67,11 @@ static void settle_method(Settings *settings, const Problem *problem)
         method->starts = STARTS_RANDOM;
     }
     bool dense = staircase_fits(&method->shape, &problem->patterns);
-    SET_DEFAULT(settings->steps, problem->fitness || method->textbook ? 0
-                                 : problem->noisy                     ? 24
-                                 : dense                              ? 96
-                                                                      : 2000);
+    SET_DEFAULT(settings->steps, problem->fitness || method->textbook                      ? 0
+                                 : problem->noisy && problem->shape.head != HEAD_ATTRACTOR ? 24
+                                 : problem->noisy                                          ? 96
+                                 : dense                                                   ? 96
+                                                                                           : 2000);
     /* The margin suits L-BFGS, the escapes and pure evolution, but not adam. */
     if (method->any_loss && method->loss == LOSS_MARGIN &&
         (problem->held_back > 0 || (settings->steps > 0 && !dense)))
@@ -151,7 +152,9 @@ static int usual_patience(const Settings *settings, const Problem *problem)
         return 0;
     if (problem->fitness)
         return 24 + shape_weights(&problem->shape) / 5;
-    return settings->steps == 0 ? 30 : problem->held_back ? 12 : 4;
+    return settings->steps == 0 ? 30
+           : problem->held_back ? MAX(288 / MAX(settings->steps, 24), 4)
+                                : 4;
 }
 
 static void describe(Bytes *text, const Settings *settings, const Problem *problem)
@@ -183,6 +186,8 @@ static void settle(Trainer *trainer, Task *task)
     SET_DEFAULT(settings->interval, usual_interval(settings, problem));
     SET_DEFAULT(settings->rate, usual_rate(settings, problem));
     SET_DEFAULT(task->patience, usual_patience(settings, problem));
+    if (problem_is_noisy(problem) && !problem->fitness)
+        settings->configurations = local_search_configurations(settings, problem);
     trainer->algorithm = pure ? "genetic" : "combined";
     trainer->most_ranks = problem->fitness       ? settings->population
                           : settings->replicated ? ISLAND_LIMIT
@@ -198,6 +203,11 @@ static void *open_run(const Trainer *trainer, const Task *task, Team *ranks, Arc
 
 Trainer *genetic_trainer(void)
 {
+    return genetic_trainer_of(-1);
+}
+
+Trainer *genetic_trainer_of(int population)
+{
     Genetic *genetic = NEW(Genetic, 1);
     *genetic = (Genetic){{.declare = declare,
                           .settle = settle,
@@ -208,7 +218,7 @@ Trainer *genetic_trainer(void)
                           .best = archipelago_best,
                           .origin = archipelago_origin,
                           .close = archipelago_close},
-                         {.population = -1,
+                         {.population = population,
                           .islands = -1,
                           .steps = -1,
                           .sample = -1,

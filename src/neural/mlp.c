@@ -70,19 +70,10 @@ static void *fit(const Dataset *data, const double *settings, Rng rng)
         data->labels);
 }
 
-static void *fit_stopping(const Dataset *data, Stopping *stopping, const double *settings, Rng rng)
-{
-    Problem problem = problem_for(data, (int)settings[HIDDEN]);
-    Configurations configurations = configurations_for(&problem, FIXED_SHAPE);
-    float *weights = noisy_fit_stopping(configurations.each, &problem, stopping, rng);
-    return network_body((Net){problem.shape, weights}, data->labels);
-}
-
 const Kind mlp_kind = {
     .name = "mlp",
     .settings = {[HIDDEN] = {"hidden", HIDDEN_AUTO, 1, 65536, true,
                              (const char *const[]){"auto", "min", NULL}}},
     .fit = fit,
-    .fit_stopping = fit_stopping,
     NETWORK_OPERATIONS,
 };

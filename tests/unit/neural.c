@@ -141,16 +141,14 @@ static void validation_rows_stop_the_fit(void)
     Dataset train = curve(300, 1), opposed = curve(100, 2);
     for (int row = 0; row < opposed.rows; row++)
         opposed.values[row] *= -1;
-    for (int k = 0; k < 2; k++) {
-        Spec spec = spec_parse(k ? "mlp" : "deep");
-        Stopping early = {.rows = &opposed}, late = {.rows = &train};
-        void *stopped = spec.kind->fit_stopping(&train, &early, spec.settings, rng_seeded(1));
-        void *whole = spec.kind->fit_stopping(&train, &late, spec.settings, rng_seeded(1));
-        CHECK(mean_squared_error(spec.kind, stopped, &train) >
-              5 * mean_squared_error(spec.kind, whole, &train));
-        free(early.answers);
-        free(late.answers);
-    }
+    Spec spec = spec_parse("deep");
+    Stopping early = {.rows = &opposed}, late = {.rows = &train};
+    void *stopped = spec.kind->fit_stopping(&train, &early, spec.settings, rng_seeded(1));
+    void *whole = spec.kind->fit_stopping(&train, &late, spec.settings, rng_seeded(1));
+    CHECK(mean_squared_error(spec.kind, stopped, &train) >
+          5 * mean_squared_error(spec.kind, whole, &train));
+    free(early.answers);
+    free(late.answers);
     dataset_free(&train);
     dataset_free(&opposed);
 }
