@@ -41,6 +41,7 @@ typedef struct {
     Pass head; /* takes the choices of a pass, and has no buffers */
     DeepLayer layers[DEEP_LAYER_LIMIT + 1];
     int value_count;
+    /* For each pack of patterns, a pack for each value: first a 1, then the features. */
     float *values, *slopes, *blame, *waves;
 } DeepPass;
 

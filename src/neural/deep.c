@@ -9,7 +9,7 @@
 
 enum { HIDDEN, LAYERS, WAVES, EFFORT };
 enum { AUTO = -1, UNIT_LIMIT = 4096, WAVE_LIMIT = 64 };
-enum { AMPLE_FEATURES = 48, MOST_COPIES = 3, LEAST_EPOCHS = 8 };
+enum { AMPLE_FEATURES = 48, MOST_COPIES = 3, LEAST_EPOCHS = 8, PROBE_ROWS = 8 * LANES };
 
 typedef struct {
     DeepShape deep;
@@ -215,22 +215,60 @@ static void write_c(const void *body, const char *name, const CSource *source)
     source_code(source, name, "}\n\n");
 }
 
-/* The rough variance of each feature, times the squares of the weights that leave it. */
+/* A rough standard deviation. */
+static float spread_of(const Encoding *encoding, int input)
+{
+    return input_is_numeric(encoding, input) ? 1 : 0.5F;
+}
+
+/* The squared slope of the loss along each feature, over rows and classes made up at random. */
+static float *sensitivities(const Deep *network, const Encoding *encoding)
+{
+    const Shape *shape = &network->deep.shape;
+    float *rows = NEW(float, (ptrdiff_t)PROBE_ROWS * shape->inputs);
+    float *sums = NEW(float, network->deep.feature_count),
+          *gradient = NEW(float, deep_weights(&network->deep));
+    int32_t classes[PROBE_ROWS];
+    Rng rng = rng_seeded(0);
+    for (ptrdiff_t r = 0; r < PROBE_ROWS; r++) {
+        classes[r] = rng_below(&rng, shape->outputs);
+        for (int i = 0; i < shape->inputs; i++)
+            rows[r * shape->inputs + i] = spread_of(encoding, i) * rng_normal(&rng);
+    }
+    Patterns patterns = {.count = PROBE_ROWS,
+                         .input = INPUT_ROWS,
+                         .rows = rows,
+                         .target = TARGET_CLASS,
+                         .codes = classes};
+    Batch batch = batch_new(&patterns, shape, LANES);
+    DeepPass pass = deep_pass_new(&network->deep);
+    for (int first = 0; first < PROBE_ROWS; first += LANES) {
+        batch_range(&batch, first, LANES);
+        deep_pass_run(&pass, network->weights, &batch, gradient);
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)network->deep.feature_count * LANES; i++)
+            sums[i / LANES] += pass.blame[LANES + i] * pass.blame[LANES + i];
+    }
+    deep_pass_free(&pass);
+    batch_free(&batch);
+    free(gradient);
+    free(rows);
+    return sums;
+}
+
+/* Each feature's sensitivity, times its rough variance. */
 static void importance(const void *body, const Encoding *encoding, double *of_column)
 {
     const Deep *network = body;
-    DeepLayer layer = deep_layer(&network->deep, 0);
-    const float *w = network->weights, *leaving = w + layer.first + 1;
+    const float *w = network->weights;
+    float *sensitivity = sensitivities(network, encoding);
     for (int f = 0; f < network->deep.feature_count; f++) {
         Feature feature = network->deep.features[f];
-        double variance = *w * *w, strength = 0;
-        w++;
+        double straight = *w++ * spread_of(encoding, feature.input), variance = straight * straight;
         for (int k = 0; k < feature.waves; k++, w += WAVE_WEIGHTS)
             variance += w[2] * w[2] / 2;
-        for (ptrdiff_t unit = 0; unit < layer.units; unit++)
-            strength += leaving[unit * layer.fan_in + f] * leaving[unit * layer.fan_in + f];
-        of_column[input_column(encoding, feature.input)] += variance * strength;
+        of_column[input_column(encoding, feature.input)] += variance * sensitivity[f];
     }
+    free(sensitivity);
 }
 
 static void release(void *body)
@@ -256,6 +294,6 @@ const Kind deep_kind = {
     .archive = archive_body,
     .write_c = write_c,
     .importance = importance,
-    .importance_meaning = "Shares of the squared weights that lead from a column into the network.",
+    .importance_meaning = "Shares of how strongly the answers react to a change in a column.",
     .release = release,
 };

@@ -1,6 +1,7 @@
 #include "neural/evolved.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "encode/holdout.h"
 #include "ga/trainer.h"
 #include "model/network.h"
@@ -29,6 +30,11 @@ static bool never_pauses(Watch *watch)
     return false;
 }
 
+static void note_generation(Watch *watch, const TraceRow *row)
+{
+    progress_note((double)row->step, (double)watch->step_limit);
+}
+
 static Net evolve(const Problem *problem, int64_t generations, uint64_t seed)
 {
     Net net = net_new(&problem->shape);
@@ -40,7 +46,8 @@ static Net evolve(const Problem *problem, int64_t generations, uint64_t seed)
     int64_t affordable = MAX((int64_t)children / population, LEAST_GENERATIONS);
     Watch watch = {.step_limit = generations == AUTO ? affordable : generations,
                    .until_exhausted = generations == AUTO,
-                   .wants_pause = never_pauses};
+                   .wants_pause = never_pauses,
+                   .trace = note_generation};
     Trainer *trainer = genetic_trainer_of(population);
     trainer->settle(trainer, &task);
     memory_require(trainer->bytes, "the population");

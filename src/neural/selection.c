@@ -3,6 +3,7 @@
 #include "backprop/noisy.h"
 #include "base/doubles.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "encode/crossval.h"
 #include "net/apply.h"
 #include "run/rows.h"
@@ -136,6 +137,7 @@ static void play(Entry *entries, int count, const Dataset *data, Rng rng)
     CrossValidation rounds = crossval_open(data, rng);
     for (int round = 0; round < MOST_ROUNDS && crossval_next(&rounds); round++) {
         play_round(entries, count, &rounds.kept, &rounds.held, rounds.rng);
+        progress_note(round + 1, MOST_ROUNDS + 1);
         if (is_settled(entries, count, round))
             break;
     }

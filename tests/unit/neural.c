@@ -124,7 +124,7 @@ static double mean_squared_error(const Kind *kind, void *body, const Dataset *da
 
 static void a_curve_is_learned(void)
 {
-    static const char *const texts[] = {"mlp", "replicant", "deep"};
+    static const char *const texts[] = {"mlp", "replicant", "evolved:generations=8", "deep"};
     Dataset train = curve(300, 1), test = curve(200, 2);
     for (int k = 0; k < LENGTH(texts); k++) {
         Spec spec = spec_parse(texts[k]);
@@ -151,6 +151,20 @@ static void validation_rows_stop_the_fit(void)
     free(late.answers);
     dataset_free(&train);
     dataset_free(&opposed);
+}
+
+static void deep_rests_on_the_column_that_decides(void)
+{
+    Dataset data = clouds(200, 4, 2, 2, 14);
+    Spec spec = spec_parse("deep");
+    void *body = spec_fit(&spec, &data, rng_seeded(1));
+    Encoding *encoding = encoding_for(&data);
+    double shares[4 + 2] = {0};
+    spec.kind->importance(body, encoding, shares);
+    CHECK(shares[0] > 2 * (shares[1] + shares[2] + shares[3]));
+    encoding_free(encoding);
+    spec.kind->release(body);
+    dataset_free(&data);
 }
 
 /* More rows than a tile holds, and a last pack that is not full. */
@@ -356,6 +370,7 @@ int main(void)
     RUN(replicant_finds_rules_with_few_units);
     RUN(many_classes_get_more_dimensions);
     RUN(a_curve_is_learned);
+    RUN(deep_rests_on_the_column_that_decides);
     RUN(deep_gradient_matches_differences);
     RUN(validation_rows_stop_the_fit);
     RUN(settings_fix_the_size);
