@@ -95,6 +95,44 @@ static void dropped_states_resume_to_the_same_bytes(void)
     bytes_free(&checkpoint);
 }
 
+/* Give the checkpoint another release, another default, and states that this one cannot read. */
+static void age_checkpoint(void)
+{
+    static const char *const changes[][2] = {
+        {"\nrelease \"", "\nrelease \"0"}, {" -u 0", " -u 7"}, {"\nstate \"", "\nstate \"?"}};
+    Bytes text = take_file("checkpoint"), aged = {0};
+    for (const char *c = text.data; strncmp(c, "\nend ", 5) != 0;) {
+        int i = 0;
+        while (i < LENGTH(changes) && strncmp(c, changes[i][0], strlen(changes[i][0])) != 0)
+            i++;
+        bytes_puts(&aged, i < LENGTH(changes) ? changes[i][1] : (char[]){*c, '\0'});
+        c += i < LENGTH(changes) ? strlen(changes[i][0]) : 1;
+    }
+    Archive archive = archive_writer(&aged);
+    archive_end(&archive);
+    file_write("checkpoint", &aged);
+    bytes_free(&aged);
+    bytes_free(&text);
+}
+
+/* The climber ignores the network that it is to start from, and one step cannot match forty. */
+static void another_release_keeps_the_counts_and_the_best_network(void)
+{
+    given = step_function();
+    run_command("-r 3 -g 40 -k checkpoint -o before");
+    age_checkpoint();
+    run_command("-r 3 -g 41 -k checkpoint -o after -l trace");
+    Bytes before = take_file("before"), after = take_file("after"), report = file_read("report");
+    CHECK(strcmp(before.data, after.data) == 0);
+    CHECK(strstr(report.data, " 41 ") && strstr(report.data, "saved\n") &&
+          strstr(report.data, "-u 7"));
+    CHECK(take_line_count("trace") == 4 + 3);
+    unlink("checkpoint");
+    bytes_free(&before);
+    bytes_free(&after);
+    bytes_free(&report);
+}
+
 static void held_back_rows_validate_and_test_rows_do_not(void)
 {
     Problem problem = step_function();
@@ -276,6 +314,7 @@ int main(void)
     notices_mute(true);
     RUN(a_sweep_decides_solved_when_the_budget_ends_a_run);
     RUN(dropped_states_resume_to_the_same_bytes);
+    RUN(another_release_keeps_the_counts_and_the_best_network);
     RUN(held_back_rows_validate_and_test_rows_do_not);
     RUN(the_order_of_updates_cannot_change_the_saved_network);
     RUN(a_split_puts_each_pattern_on_one_side);
