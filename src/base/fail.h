@@ -14,8 +14,7 @@ const char *program_name(void);
 _Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
 /* The same, with errno's text after the cause. */
 _Noreturn void fail_errno(const char *format, ...) PRINTF_LIKE(1);
-/* Let a handler see each cause first. It may leave by exit or longjmp; if it returns, fail goes on.
- */
+/* Let a handler see each cause first. It may exit or longjmp; if it returns, fail goes on. */
 void fail_handler_set(void (*handler)(const char *cause));
 
 /* Users' text must neither break a line nor steer the terminal: put spaces for what could. */

@@ -12,8 +12,7 @@
 
 #include <math.h>
 
-/* Short runs go out in batches: at least this long, and longer for each worker that rank 0 serves.
- */
+/* Short runs go out in batches: at least this long, and longer for each worker there is. */
 static const double batch_seconds = 0.05, batch_seconds_a_worker = 0.001;
 
 typedef struct {

@@ -44,6 +44,7 @@ one_run_is_the_same_on_any_ranks() {
     agree cnt "1 2 3 11" -N6 -M3 -i12 -y2 -g21
     agree cnt 3 -N7 -O1 -b0 -y4
     agree cmp 3 -N7
+    agree pol 3 -g8
     agree cmp 3 -N10 -M1 -Q1 -f0.3 -g2 # the ranks share the closing sweeps
 }
 
