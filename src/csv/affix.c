@@ -87,19 +87,29 @@ bool affix_same(const Affix *a, const Affix *b)
            (!*rest || (same > 2 && strcmp(rest, "s") == 0));
 }
 
+/* Whether its last byte is past ASCII, and not of an accented, Greek, Cyrillic or CJK letter. */
+static bool ends_in_sign(const char *text)
+{
+    const unsigned char *end = (const unsigned char *)text + strlen(text);
+    if (!*text || end[-1] < 0x80)
+        return false;
+    size_t size = strlen(text);
+    return !(size >= 2 && end[-2] >= 0xc3 && end[-2] <= 0xdf) &&
+           !(size >= 3 && end[-3] >= 0xe3 && end[-3] <= 0xed);
+}
+
 bool prefix_is_currency(const char *prefix)
 {
     static const char codes[] =
         "AED ARS AUD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR "
         "ILS INR JPY KES KRW MXN MYR NGN NOK NZD PHP PKR PLN RMB RON RUB SAR "
         "SEK SGD THB TRY TWD UAH USD VND ZAR";
-    static const char *const names[] = {"rs", "rs.", "rp", "rp.", "kr", "kr.", "fr.", "ksh", NULL};
+    static const char *const names[] = {"rs",  "rs.", "rp",        "rp.",       "kr", "kr.", "fr.",
+                                        "sfr", "ksh", "rm",        "ft",        "tl", "tk",  "lei",
+                                        "s/",  "s/.", "z\xc5\x82", "k\xc4\x8d", NULL};
     if (strlen(prefix) == 3 && !strchr(prefix, ' ') && strstr(codes, prefix))
         return true;
-    for (const char *at = prefix; *at; at++)
-        if (*at == '$' || (unsigned char)*at >= 0x80)
-            return true;
-    return field_is_among(text_field(prefix), names);
+    return strchr(prefix, '$') || ends_in_sign(prefix) || field_is_among(text_field(prefix), names);
 }
 
 bool affix_is_unit(const Affix *affix)
@@ -107,6 +117,6 @@ bool affix_is_unit(const Affix *affix)
     char first = *affix->suffix;
     if (*affix->prefix || !first)
         return prefix_is_currency(affix->prefix);
-    return (unsigned char)((first | ' ') - 'a') < 26 || (unsigned char)first >= 0x80 ||
-           strchr("%$\"'/", first);
+    return is_ascii_letter(first) || (unsigned char)first >= 0x80 || strchr("%$\"'/", first) ||
+           (strchr(".,", first) && affix->suffix[1] == '-');
 }

@@ -12,10 +12,11 @@ const char *const missing_words[] = {"",    "?",   "NA",   "N/A",  "n/a",  "NaN"
                                      "nan", "NAN", "#N/A", "<NA>", "NULL", NULL};
 
 const char *const filler_words[] = {
-    "na",     "n/a",    "n.a.",         "nan",          "-nan",    "nat",   "null",
-    "none",   "nil",    "missing",      "unknown",      "-",       "--",    "---",
-    ".",      "..",     "\\n",          "#div/0!",      "#value!", "#num!", "#ref!",
-    "#name?", "#null!", "\xe2\x80\x93", "\xe2\x80\x94", NULL};
+    "na",           "n/a",          "n.a.",    "nan",    "-nan",      "nat",    "null",   "none",
+    "nil",          "missing",      "unknown", "-",      "--",        "---",    ".",      "..",
+    "\\n",          "#div/0!",      "#value!", "#num!",  "#ref!",     "#name?", "#null!", "n.a",
+    "n.d.",         "n/d",          "(null)",  "<null>", "undefined", "??",     "*",      "#nv",
+    "\xe2\x80\x93", "\xe2\x80\x94", NULL};
 const char *const true_words[] = {"1", "true", "yes", "t", "y", "1.0", NULL};
 const char *const false_words[] = {"0", "false", "no", "f", "n", "0.0", NULL};
 
@@ -47,7 +48,7 @@ bool field_stand_in(Field field, double *value)
 {
     /* Most cells are turned away by their first or last byte. */
     if (field.size == 0 || field.size > 9 || is_digit(field.text[field.size - 1]) ||
-        !strchr("nNmMuUiI-+.\\#\xe2", *field.text))
+        !strchr("nNmMuUiI(<?*-+.\\#\xe2", *field.text))
         return false;
     uint32_t sign = *field.text == '-' || *field.text == '+';
     if (field_is_among((Field){field.text + sign, field.size - sign, 0}, infinities))

@@ -11,15 +11,27 @@ typedef struct {
     char escape; /* in quotes, the byte that stands before a quote within; else 0 */
 } Field;
 
-/* Most words show at once that they are no number. */
-static inline bool field_may_be_number(Field field)
-{
-    return field.size > 0 && (unsigned char)((*field.text | ' ') - 'a') >= 26;
-}
-
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
+}
+
+static inline bool is_ascii_letter(char c)
+{
+    return (unsigned char)((c | ' ') - 'a') < 26;
+}
+
+/* Whether it has its first dashes where 2024-01-31 has them. */
+static inline bool field_may_be_iso_date(Field field)
+{
+    return field.size >= 10 && field.text[4] == '-' && field.text[7] == '-';
+}
+
+/* Most words, amounts and dates show at once that they are no number. */
+static inline bool field_may_be_number(Field field)
+{
+    return field.size > 0 && !is_ascii_letter(*field.text) &&
+           !is_ascii_letter(field.text[field.size - 1]) && !field_may_be_iso_date(field);
 }
 
 /* Whether it starts with a zero that a number would not have, as 00501 does. */

@@ -26,10 +26,23 @@ static const char *const months[] = {"january januar janvier enero",
                                      "november novembre noviembre",
                                      "december dezember d\xc3\xa9\x63\x65mbre diciembre"};
 static const char weekdays[] = "monday tuesday wednesday thursday friday saturday sunday";
-/* The last are the Chinese and Japanese signs for year, month and day. */
-static const char *const idle_words[] = {
-    "t",  "st", "nd",           "rd",           "th",           "of",
-    "de", "at", "\xe5\xb9\xb4", "\xe6\x9c\x88", "\xe6\x97\xa5", NULL};
+/* The last are the Chinese, Japanese and Korean signs for year, month and day. */
+static const char *const idle_words[] = {"t",
+                                         "st",
+                                         "nd",
+                                         "rd",
+                                         "th",
+                                         "of",
+                                         "de",
+                                         "at",
+                                         "uhr",
+                                         "\xe5\xb9\xb4",
+                                         "\xe6\x9c\x88",
+                                         "\xe6\x97\xa5",
+                                         "\xeb\x85\x84",
+                                         "\xec\x9b\x94",
+                                         "\xec\x9d\xbc",
+                                         NULL};
 static const char *const universal[] = {"z", "utc", "gmt", NULL};
 
 /* The parts of a date as they were written. */
@@ -43,7 +56,7 @@ typedef struct {
 
 static bool is_letter(char c)
 {
-    return (unsigned char)((c | ' ') - 'a') < 26 || (unsigned char)c >= 0x80;
+    return is_ascii_letter(c) || (unsigned char)c >= 0x80;
 }
 
 static Field take_word(const char **at)
@@ -86,12 +99,14 @@ static const char *take_half_day(const char *at, double *hours)
     return word + 2 + (word[1] == '.');
 }
 
-/* Take a zone such as Z, +01:00 or GMT-0500. One such as CET is passed over, as local time. */
+/* Take a zone such as Z, +01:00 or GMT-0500. A name such as CET or Europe/Oslo is passed over. */
 static const char *take_zone(const char *at, double *seconds)
 {
     const char *after = at + strspn(at, " ");
     size_t capitals = strspn(after, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     Field name = take_word(&after);
+    if (capitals > 0 && *after == '/' && is_letter(after[1]))
+        return after + strcspn(after, " ");
     if (field_is_among(name, universal) || (capitals >= 3 && after[-1] == 'T'))
         at = after;
     const char *sign = at + strspn(at, " ");
@@ -99,6 +114,7 @@ static const char *take_zone(const char *at, double *seconds)
     if (*sign != '+' && *sign != '-')
         return at;
     after = digits_scan(sign + 1, &digits);
+    digits.count += digits.count == 1;
     if (digits.count == 2 && *after == ':')
         after = digits_scan(after + 1, &digits);
     int offset = (int)(digits.value % 10000) * (digits.count == 2 ? 100 : 1);
@@ -112,9 +128,9 @@ static const char *take_zone(const char *at, double *seconds)
 /* Take the rest of a time whose hours have been read. Returns its end, or NULL. */
 static const char *take_time(const char *at, Digits digits, Parts *parts)
 {
-    double hours = (double)digits.value, minutes, seconds = 0, fraction = 0;
-    char mark = *at;
-    if (parts->timed || !take_sixtieths(&at, mark, &minutes))
+    double hours = (double)digits.value, minutes = 0, seconds = 0, fraction = 0;
+    char mark = (char)(*at && strchr(".-_h", *at) ? *at : ':');
+    if (parts->timed || (*at == mark ? !take_sixtieths(&at, mark, &minutes) : hours > 24))
         return NULL;
     bool precise = take_sixtieths(&at, mark, &seconds);
     if (precise && (*at == '.' || *at == ',') && is_digit(at[1]))
@@ -131,7 +147,9 @@ static const char *take_time(const char *at, Digits digits, Parts *parts)
 static const char *take_name(const char *at, Parts *parts)
 {
     Field word = take_word(&at);
-    if (field_is_among(word, idle_words))
+    /* Statistical offices write a month as 2024M01. */
+    if (field_is_among(word, idle_words) ||
+        (word.size == 1 && (*word.text | ' ') == 'm' && parts->count == 1))
         return parts->count > 0 ? at : NULL;
     if (word.size == 1 && *word.text == 'Q' && *at >= '1' && *at <= '4' && !is_digit(at[1])) {
         parts->quarter = *at - '0';
@@ -162,13 +180,22 @@ static bool has_day(const Parts *parts)
     return parts->count + (parts->month > 0) == 3;
 }
 
+static bool year_leads(const Parts *parts)
+{
+    return parts->count > 0 && parts->numbers[0].value >= 1900 && parts->numbers[0].value < 2100;
+}
+
 /* ISO 8601 also runs the digits together, as in 20240131T0930. */
 static const char *take_number(const char *at, Parts *parts)
 {
     Digits digits = {0};
     at = digits_scan(at, &digits);
     uint64_t value = digits.value;
-    if ((*at == ':' || (*at == '.' && has_day(parts))) && digits.count < 4)
+    /* After a day, an hour may stand alone, as in 9 PM; but 10/12/14/16 is no date. */
+    bool hour = has_day(parts) && digits.count < 3 && strchr(" T_", at[-digits.count - 1]);
+    bool dashed = has_day(parts) && *at && strchr(".-", *at);
+    if (digits.count < 4 &&
+        (hour || dashed || (*at == ':' && !(year_leads(parts) && parts->count == 1))))
         return take_time(at, digits, parts);
     if (digits.count == 8 && parts->count == 0) {
         parts->numbers[parts->count++] = (Digits){value / 10000, 4};
@@ -186,13 +213,21 @@ static const char *take_number(const char *at, Parts *parts)
     return at;
 }
 
+/* Between the parts of a day, _ and : count only in 2024_01_31: 2001_1_2 may name a subject. */
+static bool separates(const char *at, const Parts *parts)
+{
+    if (*at == '_' || *at == ':')
+        return has_day(parts) || (year_leads(parts) && is_digit(at[1]) && is_digit(at[2]));
+    return strchr(" -/.,'", *at) != NULL;
+}
+
 static bool take_apart(Field field, Parts *parts)
 {
     char text[TEXT_LIMIT + 2] = {0};
     if (field.size < 4 || field.size >= TEXT_LIMIT || *field.text == '-')
         return false;
     memcpy(text, field.text, field.size);
-    *parts = (Parts){.dashed = strchr(text, '-') != NULL, .number_first = is_digit(*text)};
+    *parts = (Parts){.dashed = strpbrk(text, "-'") != NULL, .number_first = is_digit(*text)};
     const char *at = text;
     while (at && *at) {
         if (is_digit(*at))
@@ -200,10 +235,10 @@ static bool take_apart(Field field, Parts *parts)
         else if (is_letter(*at))
             at = take_name(at, parts);
         else
-            at = strchr(has_day(parts) ? " -/.,'_:" : " -/.,'", *at) ? at + 1 : NULL;
+            at = separates(at, parts) ? at + 1 : NULL;
     }
-    /* 2023.01 is a number. */
-    return at && (parts->count != 2 || parts->month || !strpbrk(text, ".,' "));
+    /* 2023.01 is a number, and 2023_01 an identifier. */
+    return at && (parts->count != 2 || parts->month || !strpbrk(text, ".,' _:"));
 }
 
 static bool civil_days(int year, int month, int day, double *days)
@@ -221,11 +256,12 @@ static bool civil_days(int year, int month, int day, double *days)
     return true;
 }
 
-/* Two digits are a year from 1969 to 2068, as in POSIX. Returns 0 for any but two or four. */
+/* Two digits are a year from 1940 to 2039, as tables look back. Returns 0 for any but two or four.
+ */
 static int year_of(Digits digits)
 {
     int year = (int)digits.value;
-    return digits.count == 4 ? year : digits.count != 2 ? 0 : year + (year < 69 ? 2000 : 1900);
+    return digits.count == 4 ? year : digits.count != 2 ? 0 : year + (year < 40 ? 2000 : 1900);
 }
 
 /* Two numbers alone, as in 1001-12, are more likely a code unless the year is near our own. */
@@ -281,6 +317,30 @@ static bool parts_days(const Parts *parts, DateOrder order, double *days)
     bool valid = whole_days(parts, order, days);
     *days += parts->seconds / DAY_SECONDS;
     return valid;
+}
+
+/* The number in two digits, or one too great for any part of a date. */
+static int two_digits(const char *text)
+{
+    return is_digit(text[0]) && is_digit(text[1]) ? 10 * (text[0] - '0') + text[1] - '0' : 1000;
+}
+
+bool date_read_iso(Field field, double *days)
+{
+    const char *text = field.text;
+    if (!field_may_be_iso_date(field) || MAX(two_digits(text), two_digits(text + 2)) > 99 ||
+        !civil_days(100 * two_digits(text) + two_digits(text + 2), two_digits(text + 5),
+                    two_digits(text + 8), days))
+        return false;
+    if (field.size == 10)
+        return true;
+    if (field.size != 19 || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' ||
+        text[16] != ':')
+        return date_read(field, YEAR_FIRST, days);
+    int hours = two_digits(text + 11), minutes = two_digits(text + 14),
+        seconds = two_digits(text + 17);
+    *days += (3600.0 * hours + 60 * minutes + seconds) / DAY_SECONDS;
+    return hours < 24 && minutes < 60 && seconds < 60;
 }
 
 bool date_read(Field field, DateOrder order, double *days)

@@ -13,6 +13,8 @@ extern const char *const date_order_names[]; /* ending in NULL */
 
 /* Read a date, a time or both. Without an order, all valid readings must agree. */
 bool date_read(Field field, DateOrder order, double *days);
+/* The same, but faster, for one that starts as 2024-01-31 does. It may turn a rare one down. */
+bool date_read_iso(Field field, double *days);
 /* Read a number such as 20240131 or 20240131093000. */
 bool date_of_number(double number, double *days);
 /* Write a date as ISO 8601 does, with its time unless that is midnight. */

@@ -29,7 +29,7 @@ static bool all_have_points(const Preview *preview, int first, int column)
     return points > 0;
 }
 
-Guesses marks_survey(const Preview *preview, int first, char *marks, int columns)
+Guesses marks_survey(const Preview *preview, int first, char *marks, int columns, bool *shown)
 {
     bool points = false, commas = false;
     for (int c = 0; c < columns; c++) {
@@ -37,6 +37,7 @@ Guesses marks_survey(const Preview *preview, int first, char *marks, int columns
         points |= marks[c] == '.';
         commas |= marks[c] == ',';
     }
+    *shown = points || commas;
     if (points != commas)
         return points ? (Guesses){'.', '.'} : (Guesses){',', ','};
     if (preview->separator == ',')

@@ -9,10 +9,9 @@ typedef struct {
     char for_point, for_comma;
 } Guesses;
 
-/* Fill in each column's mark, where the preview's rows from the first show it. */
-Guesses marks_survey(const Preview *preview, int first, char *marks, int columns);
-/* A field's number, NaN for a missing value or infinity for a word. It may settle its column's
- * mark. */
+/* Fill in each column's mark, where the preview's rows from the first show it, if any do. */
+Guesses marks_survey(const Preview *preview, int first, char *marks, int columns, bool *shown);
+/* A field's number, NaN if it is missing, or infinity for a word. It may set the column's mark. */
 double marks_read(Guesses guesses, Field field, char *mark);
 
 #endif

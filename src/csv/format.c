@@ -21,7 +21,8 @@ static double number_value(const ColumnFormat *format, Reader *reader, int colum
     if (!affix_same(&affix, &format->affix))
         reader_refuse(reader, column, "lacks the currency or unit of the column: ",
                       *format->affix.prefix ? format->affix.prefix : format->affix.suffix);
-    double value = marks_read(reader->guesses, text_field(bare), &reader->row.marks[column]);
+    double value =
+        marks_read(reader->guesses[column], text_field(bare), &reader->row.marks[column]);
     if (isinf(value))
         reader_refuse(reader, column, "leaves its decimal mark in doubt",
                       ": save the numbers with one mark and no thousands separator");
@@ -35,7 +36,7 @@ static double date_value(const ColumnFormat *format, Reader *reader, int column)
     DateOrder *order = &reader->orders[column];
     DateSurvey survey = {0};
     double days;
-    if (date_of_number(reader->row.values[column], &days))
+    if (date_read_iso(field, &days) || date_of_number(reader->row.values[column], &days))
         return days;
     if (!*order && date_survey(&survey, field) && survey.ordered > 0)
         *order = survey.valid[format->order] > 0 ? format->order : date_order(&survey);

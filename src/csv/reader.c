@@ -185,6 +185,7 @@ static void set_columns(Reader *reader, int columns, bool headed)
     reader->unnamed = NEW(bool, columns);
     reader->declared = NEW(Declared, columns);
     reader->orders = NEW(DateOrder, columns);
+    reader->guesses = NEW(Guesses, columns);
     record_reserve(&reader->row, columns + 1);
 }
 
@@ -209,9 +210,13 @@ static void adopt_form(Reader *reader, const Preview *preview, int first)
 {
     reader->row.separator = preview->separator;
     reader->row.quoting = preview->quoting;
-    reader->guesses = marks_survey(preview, first, reader->row.marks, reader->columns);
-    if (reader->by_line && !reader->guesses.for_point && preview->separator != ';')
-        reader->guesses.for_point = '.';
+    Guesses guesses =
+        marks_survey(preview, first, reader->row.marks, reader->columns, &reader->shows_mark);
+    if (reader->by_line && !guesses.for_point && preview->separator != ';')
+        guesses.for_point = '.';
+    reader->shows_mark |= preview->quoting == QUOTES_ARFF;
+    for (int c = 0; c < reader->columns; c++)
+        reader->guesses[c] = preview->quoting == QUOTES_ARFF ? (Guesses){'.', '.'} : guesses;
     survey_dates(reader, preview, first);
 }
 
@@ -235,7 +240,6 @@ static void start_arff(Reader *reader)
     reader->next_line += header.lines;
     Preview *preview = read_preview(reader, QUOTES_ARFF);
     adopt_form(reader, preview, 0);
-    reader->guesses = (Guesses){'.', '.'};
     preview_free(preview);
 }
 
@@ -296,6 +300,20 @@ Reader *reader_of_lines(const char *path, const Words *expected)
                  expected);
 }
 
+void reader_expect(Reader *reader, int column, double low, double high)
+{
+    bool whole = low == trunc(low) && high == trunc(high);
+    if (reader->shows_mark || low >= high || whole != (MAX(-low, high) >= 1000))
+        return;
+    reader->guesses[column].for_comma = whole ? '.' : ',';
+    /* Outside European exports, 850.000 is more likely a program's three decimals. */
+    char separator = reader->row.separator;
+    if (!whole || separator == ';' || (separator == '\t' && low >= 1000)) {
+        reader->guesses[column].for_point = whole ? ',' : '.';
+        reader->row.marks[column] = 0;
+    }
+}
+
 void reader_close(Reader *reader)
 {
     if (reader->stream)
@@ -304,6 +322,7 @@ void reader_close(Reader *reader)
     free(reader->unnamed);
     free(reader->declared);
     free(reader->orders);
+    free(reader->guesses);
     bytes_free(&reader->notes);
     record_free(&reader->row);
     bytes_free(&reader->text);
@@ -353,7 +372,8 @@ bool reader_next(Reader *reader)
     int others = 0;
     for (int i = 0; i < row->other_count && row->others[i] < reader->columns; i++) {
         int column = row->others[i];
-        row->values[column] = marks_read(reader->guesses, row->fields[column], &row->marks[column]);
+        row->values[column] =
+            marks_read(reader->guesses[column], row->fields[column], &row->marks[column]);
         if (!isfinite(row->values[column]))
             row->others[others++] = column;
     }

@@ -5,7 +5,6 @@
 #include "base/team.h"
 #include "csv/affix.h"
 #include "csv/arff.h"
-#include "csv/date.h"
 #include "csv/decimal_marks.h"
 #include "csv/words.h"
 
@@ -31,7 +30,8 @@ typedef struct Reader {
     Bytes text;
     size_t at;
     long next_line;
-    Guesses guesses;
+    bool shows_mark;   /* some number in the first rows tells the decimal mark */
+    Guesses *guesses;  /* for each column */
     DateOrder *orders; /* for each column, once the file has shown it or a guess has been used */
 } Reader;
 
@@ -44,6 +44,13 @@ Reader *reader_of_file(const char *path, const Words *expected);
 /* The same for a dialogue: the first line sets the form, and no read waits for a later row. */
 Reader *reader_of_lines(const char *path, const Words *expected);
 void reader_close(Reader *reader);
+
+/*
+ * Before the first row, give a column's range in training. Unless the file shows its decimal mark,
+ * 1.234 then has thousands where those were large whole numbers, and decimals where small
+ * fractions.
+ */
+void reader_expect(Reader *reader, int column, double low, double high);
 
 /* Move to the next row that is not empty. Returns false after the last. */
 bool reader_next(Reader *reader);

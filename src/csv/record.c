@@ -104,7 +104,9 @@ static const char *scan_field(Record *record, const char *at)
     bool quoted = *at == '"' || (*at == '\'' && record->quoting == QUOTES_ARFF);
     if (quoted)
         at = scan_quoted(record, at, field);
-    while (!ends_field(*at, separator) && !starts_comment(record, *at))
+    /* But for a semicolon, whatever ends a field comes before the comma in ASCII, or is it. */
+    while (((unsigned char)*at > ',' && *at != ';') ||
+           (!ends_field(*at, separator) && !starts_comment(record, *at)))
         at++;
     if (!quoted)
         *field = trimmed(start, at, 0);

@@ -1,8 +1,22 @@
 #include "csv/words.h"
 
+#include "base/hugepages.h"
 #include "base/memory.h"
 
 #include <string.h>
+
+enum { BLOCK_SIZE = 1 << 20 };
+
+typedef struct WordSlot {
+    uint32_t hash;
+    int32_t number; /* plus 1, or 0 if the slot is empty */
+} Slot;
+
+typedef struct WordBlock {
+    struct WordBlock *before;
+    size_t size, used;
+    char texts[];
+} Block;
 
 /* Take a character of ASCII or two bytes of UTF-8, in lower case and with no-break spaces plain. */
 static unsigned take_folded(const char **text, const char *end)
@@ -38,49 +52,91 @@ static bool same_folded(const char *known, const char *text, size_t size)
     return known == known_end && text == end;
 }
 
-/* The slot that holds the text, or else the empty one where it belongs. */
-static int32_t *find_slot(const Words *words, const char *text, size_t size, Sameness *same)
+/* Texts that differ only in letter case have the same hash. */
+static uint32_t hash_folded(const char *text, size_t size)
 {
-    /* Texts that differ only in letter case start their search at the same slot. */
     uint64_t hash = 1;
-    for (const char *at = text; at < text + size;)
-        hash = (hash + take_folded(&at, text + size)) * UINT64_C(0x9e3779b97f4a7c15);
-    size_t mask = words->slot_count - 1, at = (size_t)(hash >> 32) & mask;
-    while (words->slots[at] && !same(words->texts[words->slots[at] - 1], text, size))
-        at = (at + 1) & mask;
-    return &words->slots[at];
+    for (const char *at = text, *end = text + size; at < end;) {
+        unsigned c = (unsigned char)*at < 0x80 ? (unsigned char)*at++ : take_folded(&at, end);
+        hash = (hash + (c | ' ')) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return (uint32_t)(hash >> 32);
 }
 
+/* The slot that holds the text, or else the empty one where it belongs. */
+static inline Slot *find_slot(const Words *words, const char *text, size_t size, uint32_t hash,
+                              Sameness *same)
+{
+    for (size_t at = hash;; at++) {
+        Slot *slot = &words->slots[at & (words->slot_count - 1)];
+        if (!slot->number ||
+            (same && slot->hash == hash && same(words->texts[slot->number - 1], text, size)))
+            return slot;
+    }
+}
+
+/* Texts of one hash keep their order, as the old slots are taken from an empty one on. */
 static void grow(Words *words)
 {
-    words->slot_count = MAX(8, 2 * words->slot_count);
-    free(words->slots);
-    words->slots = NEW(int32_t, words->slot_count);
+    Slot *old = words->slots;
+    size_t count = words->slot_count, start = 0;
+    words->slot_count = MAX(8, 2 * count);
+    words->slots = NEW(Slot, words->slot_count);
+    prefer_huge_pages(words->slots, words->slot_count * sizeof(Slot));
     RESIZE(words->texts, words->slot_count / 2);
-    for (int i = 0; i < words->count; i++)
-        *find_slot(words, words->texts[i], strlen(words->texts[i]), same_bytes) = i + 1;
+    while (start < count && old[start].number)
+        start++;
+    for (size_t i = start; i < start + count; i++) {
+        Slot slot = old[i & (count - 1)];
+        if (slot.number)
+            *find_slot(words, NULL, 0, slot.hash, NULL) = slot;
+    }
+    free(old);
+}
+
+static char *keep_text(Words *words, const char *text, size_t size)
+{
+    Block *block = words->block;
+    if (!block || block->size - block->used <= size) {
+        size_t room = size + 1 + (block ? MIN(2 * block->size, BLOCK_SIZE) : 0);
+        block = reallocate(NULL, 1, sizeof(Block) + room);
+        *block = (Block){.before = words->block, .size = room};
+        words->block = block;
+    }
+    char *kept = memcpy(block->texts + block->used, text, size);
+    kept[size] = '\0';
+    block->used += size + 1;
+    return kept;
 }
 
 int words_add(Words *words, const char *text, size_t size)
 {
     if ((size_t)words->count == words->slot_count / 2)
         grow(words);
-    int32_t *slot = find_slot(words, text, size, same_bytes);
-    if (!*slot) {
-        words->texts[words->count] = memcpy(NEW(char, size + 1), text, size);
-        *slot = ++words->count;
+    uint32_t hash = hash_folded(text, size);
+    Slot *slot = find_slot(words, text, size, hash, same_bytes);
+    if (!slot->number) {
+        words->texts[words->count] = keep_text(words, text, size);
+        *slot = (Slot){hash, ++words->count};
     }
-    return *slot - 1;
+    return slot->number - 1;
+}
+
+static inline int find(const Words *words, const char *text, size_t size, Sameness *same)
+{
+    if (words->count == 0)
+        return -1;
+    return find_slot(words, text, size, hash_folded(text, size), same)->number - 1;
 }
 
 int words_find(const Words *words, const char *text, size_t size)
 {
-    return words->count ? *find_slot(words, text, size, same_bytes) - 1 : -1;
+    return find(words, text, size, same_bytes);
 }
 
 int words_find_any_case(const Words *words, const char *text, size_t size)
 {
-    return words->count ? *find_slot(words, text, size, same_folded) - 1 : -1;
+    return find(words, text, size, same_folded);
 }
 
 int words_match(const Words *words, const char *text, size_t size)
@@ -91,8 +147,10 @@ int words_match(const Words *words, const char *text, size_t size)
 
 void words_free(Words *words)
 {
-    for (int i = 0; i < words->count; i++)
-        free(words->texts[i]);
+    for (Block *before; words->block; words->block = before) {
+        before = words->block->before;
+        free(words->block);
+    }
     free(words->texts);
     free(words->slots);
     *words = (Words){0};

@@ -7,8 +7,9 @@
 typedef struct {
     char **texts;
     int count;
-    int32_t *slots; /* a hash table of numbers plus 1 */
+    struct WordSlot *slots; /* a hash table */
     size_t slot_count;
+    struct WordBlock *block; /* the latest of those that hold the texts */
 } Words;
 
 /* The number of a text of this size, which is added if it is new. */

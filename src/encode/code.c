@@ -201,10 +201,12 @@ static int32_t *apply_labels(const Encoding *encoding, const LabelledTable *labe
                              const int32_t *rows, int count)
 {
     int32_t *known = NEW(int32_t, labelled->classes.count), *labels = NEW(int32_t, count);
-    for (int k = 0; k < labelled->classes.count; k++)
-        if ((known[k] = class_match(&encoding->labels, labelled->classes.texts[k])) < 0)
+    for (int k = 0; k < labelled->classes.count; k++) {
+        known[k] = class_match(&encoding->labels, labelled->classes.texts[k]);
+        if (known[k] < 0 && k < labelled->classes.count - labelled->untrained)
             fail("%s: the model has no class \"%s\"", labelled->table.name,
                  labelled->classes.texts[k]);
+    }
     for (int i = 0; i < count; i++)
         labels[i] = known[labelled->labels[rows ? rows[i] : i]];
     free(known);

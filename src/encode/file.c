@@ -172,19 +172,20 @@ static void terms_archive(Archive *archive, Encoding *encoding)
 
 Encoding *encoding_archive(Archive *archive, Encoding *encoding)
 {
-    Encoding head = archive->reading ? (Encoding){0} : *encoding;
+    Encoding sizes = archive->reading ? (Encoding){0} : *encoding;
     bool format1 = archive->version == 1;
     archive_tag(archive, "encoding");
-    archive_int(archive, &head.columns, 1, 2 * INPUT_LIMIT);
-    archive_int(archive, &head.inputs, format1, INPUT_LIMIT);
+    archive_int(archive, &sizes.columns, 1, 2 * INPUT_LIMIT);
+    archive_int(archive, &sizes.inputs, format1, INPUT_LIMIT);
     if (format1)
-        head.features = head.inputs;
+        sizes.features = sizes.inputs;
     else
-        archive_int(archive, &head.features, head.inputs == 0, INPUT_LIMIT);
-    archive_int(archive, &head.outputs, 1, INPUT_LIMIT);
-    archive_expect(archive, 4.0 * (head.columns + MAX(head.inputs, head.features) + head.outputs));
+        archive_int(archive, &sizes.features, sizes.inputs == 0, INPUT_LIMIT);
+    archive_int(archive, &sizes.outputs, 1, INPUT_LIMIT);
+    archive_expect(archive,
+                   4.0 * (sizes.columns + MAX(sizes.inputs, sizes.features) + sizes.outputs));
     if (archive->reading)
-        encoding = encoding_new(head.columns, head.inputs, head.features, head.outputs);
+        encoding = encoding_new(sizes.columns, sizes.inputs, sizes.features, sizes.outputs);
     archive_bool(archive, &encoding->headed);
     archive_bool(archive, &encoding->classifies);
     columns_archive(archive, encoding);

@@ -266,13 +266,15 @@ static Encoding *start_encoding(const LabelledTable *labelled)
     int targets = 0;
     for (int c = 0; c < table->columns; c++)
         targets += labelled->roles[c] == ROLE_TARGET;
+    Words trained = labelled->classes;
+    trained.count -= labelled->untrained;
     Encoding *encoding =
-        encoding_new(table->columns, 0, 0, labelled->labels ? labelled->classes.count : targets);
+        encoding_new(table->columns, 0, 0, labelled->labels ? trained.count : targets);
     encoding->headed = table->headed;
     encoding->bound = INPUT_BOUND;
     encoding->classifies = labelled->labels != NULL;
     encoding->names = words_copy(&table->names);
-    encoding->labels = words_copy(&labelled->classes);
+    encoding->labels = words_copy(&trained);
     for (int c = 0; c < table->columns; c++)
         encoding->sources[c] = (Source){.role = labelled->roles[c], .format = table->formats[c]};
     return encoding;

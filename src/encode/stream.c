@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "table/spellings.h"
 #include "table/target.h"
 
 #include <float.h>
@@ -17,6 +18,8 @@ RowStream stream_open(const Encoding *encoding, Reader *reader)
     for (int k = 0; k < coder.needed_count; k++) {
         int column = coder.needed[k];
         const Source *source = &encoding->sources[column];
+        if (source->format.type == CELLS_NUMBERS)
+            reader_expect(reader, coder.places[column], source->low, source->high);
         double margin = source->high > source->low ? (source->high - source->low) / 2 : INFINITY;
         monitors[k] = (Monitor){column, coder.places[column], source->format.type == CELLS_NUMBERS,
                                 .low = MAX(source->low - margin, -DBL_MAX),
@@ -34,7 +37,7 @@ static double category_in(RowStream *stream, int column)
         format_category(&source->format, reader, stream->coder.places[column], &stream->text);
     if (!text)
         return NAN;
-    int category = words_match(&source->categories, text, stream->text.size);
+    int category = spelling_match(&source->categories, text, stream->text.size);
     if (category < 0 && !stream->noticed)
         notice("%s:%ld: the model has no category \"%.60s\" in %s: this and any other unseen "
                "category counts as an average one",
@@ -209,14 +212,13 @@ static void check_test(const Loader *loader, const char *name)
     const Dataset *data = &loader->data;
     if (data->rows == 0)
         fail("%s: there is no row with a target to test on", name);
-    if (loader->strangers == data->rows)
-        fail(
-            "%s: no label is a class of the model: this file has \"%.60s\", and training \"%.60s\"",
-            name, loader->stranger, data->encoding->labels.texts[0]);
+    Bytes notes = {0};
     if (loader->strangers > 0)
-        notice("%s: %d of the %d rows have a class that no training row has, such as \"%.60s\", "
-               "and count as wrong",
-               name, loader->strangers, data->rows, loader->stranger);
+        untrained_check(&notes, name, loader->strangers, data->rows, loader->stranger,
+                        data->encoding->labels.texts[0]);
+    if (notes.size > 0)
+        notice("%.*s", (int)notes.size - 3, notes.data + 2);
+    bytes_free(&notes);
 }
 
 static Dataset load(const Encoding *encoding, const char *path, Team *team, bool testing)

@@ -75,7 +75,7 @@ static const char date_code[] =
     "\n"
     "static REAL @_days(long year, long month, long day)\n"
     "{\n"
-    "    year += year < 69 ? 2000 : year < 100 ? 1900 : 0;\n"
+    "    year += year < 40 ? 2000 : year < 100 ? 1900 : 0;\n"
     "    int leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);\n"
     "    if (year > 9999 || month < 1 || month > 12 || day < 1 ||\n"
     "        day > (month == 2 ? 28 + leap : 30 + (month + month / 8) % 2))\n"

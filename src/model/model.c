@@ -24,7 +24,7 @@ static void balance_archive(Archive *archive, Model *model)
 }
 
 /* What every kind's file starts with. A reader allocates the name and the encoding. */
-static void head_archive(Archive *archive, char **kind, Model *model)
+static void start_archive(Archive *archive, char **kind, Model *model)
 {
     archive_begin(archive, "model", MODEL_VERSION);
     archive_tag(archive, "kind");
@@ -52,7 +52,7 @@ Model model_read(Bytes *text, const char *name, const Kind *const *kinds)
     Archive archive = archive_reader(text, name);
     Model model = {.kind = &network_kind};
     char *kind;
-    head_archive(&archive, &kind, &model);
+    start_archive(&archive, &kind, &model);
     while (model.kind && strcmp(model.kind->name, kind) != 0)
         model.kind = *kinds++;
     if (!model.kind)
@@ -70,7 +70,7 @@ Bytes model_text(const Model *model)
     Archive archive = archive_writer(&text);
     Model written = *model;
     char *kind = (char *)model->kind->name;
-    head_archive(&archive, &kind, &written);
+    start_archive(&archive, &kind, &written);
     body_archive(&archive, &written);
     return text;
 }
@@ -144,7 +144,7 @@ Net model_read_network(Bytes *text, const char *name, Encoding **encoding)
     Archive archive = archive_reader(text, name);
     Model model = {.kind = &network_kind};
     char *kind;
-    head_archive(&archive, &kind, &model);
+    start_archive(&archive, &kind, &model);
     if (strncmp(text->data + archive.at, body_start, strlen(body_start)) != 0)
         fail("%s: a model of the kind %s is not a network", name, kind);
     free(kind);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "table/match.h"
+#include "table/spellings.h"
 #include "table/target.h"
 
 #include <math.h>
@@ -20,12 +21,12 @@ static double read_cell(Draft *draft, int column, Sheet *other, int place)
     Words *known = &table->categories[column];
     int category = draft->labelled.roles[column] == ROLE_TARGET
                        ? class_match(known, text)
-                       : words_match(known, text, strlen(text));
+                       : spelling_match(known, text, strlen(text));
     return category >= 0 ? category : words_add(known, text, strlen(text));
 }
 
 /* Each column's place in the other file, or -1 where it is not needed. */
-static int32_t *find_places(const Draft *draft, const Table *other)
+static int32_t *find_places(const Draft *draft, const Reader *other)
 {
     const Table *table = &draft->sheet.table;
     Heading known = {table->name, &table->names, table->headed};
@@ -40,12 +41,26 @@ static int32_t *find_places(const Draft *draft, const Table *other)
     return places;
 }
 
+static void expect_range(const Table *table, int column, Reader *other, int place)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (int r = 0; r < table->rows; r++) {
+        double value = table_row(table, r)[column];
+        low = value < low ? value : low;
+        high = value > high ? value : high;
+    }
+    reader_expect(other, place, low, high);
+}
+
 void append_file(Draft *draft, const char *path, Team *team)
 {
     Table *table = &draft->sheet.table;
-    Sheet other =
-        sheet_read(reader_of_text(reader_fetch(path, team), input_name(path), &table->names));
-    int32_t *places = find_places(draft, &other.table);
+    Reader *reader = reader_of_text(reader_fetch(path, team), input_name(path), &table->names);
+    int32_t *places = find_places(draft, reader);
+    for (int c = 0; c < table->columns && !reader->shows_mark; c++)
+        if (places[c] >= 0 && table->formats[c].type == CELLS_NUMBERS)
+            expect_range(table, c, reader, places[c]);
+    Sheet other = sheet_read(reader);
     int rows = other.table.rows;
     table_check_size(other.table.name, (double)table->rows + rows, table->columns);
     RESIZE(table->cells, (size_t)(table->rows + rows) * (size_t)table->columns);

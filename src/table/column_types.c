@@ -1,6 +1,6 @@
 #include "table/column_types.h"
 
-#include "table/identifiers.h"
+#include "table/names.h"
 #include "table/spellings.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ typedef struct {
 
 static bool has_letter(const char *text)
 {
-    while (*text && (unsigned char)((*text | ' ') - 'a') >= 26)
+    while (*text && !is_ascii_letter(*text))
         text++;
     return *text != '\0';
 }
@@ -220,12 +220,17 @@ static ColumnType settle_texts(Draft *draft, int column)
     if (draft->asked[column] == ASKED_CATEGORIES || holds_names(draft, column))
         return settle_categories(draft, column, TYPE_CATEGORY);
     Census census = take_census(texts);
-    if (may_be_flag(draft, column) && holds_booleans(texts, &census)) {
+    bool booleans = holds_booleans(texts, &census);
+    if (booleans && may_be_flag(draft, column)) {
         format->type = CELLS_BOOLEANS;
         return TYPE_FLAG;
     }
     if (format->type == CELLS_LITERALS)
         return settle_categories(draft, column, TYPE_CATEGORY);
+    if (booleans && !must_be_numbers(draft, column)) {
+        spellings_merge_truths(&sheet->table, column, &draft->remarks);
+        return TYPE_CATEGORY;
+    }
     if (find_dates(draft, column, &census))
         return TYPE_DATE;
     if (find_amounts(draft, column, &census, draft->asked[column] == ASKED_NUMBERS))
@@ -272,6 +277,8 @@ static bool holds_date_numbers(const Table *table, int column)
 static ColumnType settle_numbers(Draft *draft, int column)
 {
     Table *table = &draft->sheet.table;
+    if (table->formats[column].type == CELLS_DATES)
+        return TYPE_DATE;
     if (!may_be_flag(draft, column) || holds_names(draft, column) ||
         sheet_numbers(&draft->sheet, column) == 0)
         return TYPE_NUMBER;
@@ -300,7 +307,7 @@ static ColumnType settle_known(Draft *draft, int column)
     return format->type == CELLS_DATES ? TYPE_DATE : TYPE_FLAG;
 }
 
-/* How to read a column at first: as text, unless it is plainly one of numbers. */
+/* How to read a column at first: as text, unless it plainly holds numbers or dates. */
 static CellType first_reading(Draft *draft, int column)
 {
     Sheet *sheet = &draft->sheet;
@@ -316,7 +323,13 @@ static CellType first_reading(Draft *draft, int column)
         return CELLS_LITERALS;
     if (draft->types[column] == TYPE_GROUP || declared == DECLARED_STRING)
         return CELLS_CATEGORIES;
+    if (counts->dates > 0 && counts->dates + counts->missing + counts->fillers == sheet->rows &&
+        !draft->asked[column] && !holds_names(draft, column))
+        return CELLS_DATES;
     bool may_be_text = !must_be_numbers(draft, column);
+    /* A double has too few digits to tell long identifiers apart. */
+    if (may_be_text && holds_names(draft, column) && sheet->table.cells[column] > 1e15)
+        return CELLS_CATEGORIES;
     if (counts->words == 0)
         return may_be_text &&
                        (numbers > 0 ? counts->padded > 0 : counts->missing < sheet->table.rows)

@@ -58,6 +58,14 @@ static inline bool is_input(const Draft *draft, int column)
     return draft->labelled.roles[column] == ROLE_INPUT && draft->types[column] != TYPE_CONSTANT;
 }
 
+static inline int count_inputs(const Draft *draft)
+{
+    int count = 0;
+    for (int c = 0; c < draft->sheet.table.columns; c++)
+        count += is_input(draft, c);
+    return count;
+}
+
 static inline void leave_out(Draft *draft, int column, ColumnType type)
 {
     draft->labelled.roles[column] = ROLE_UNUSED;

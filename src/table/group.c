@@ -111,13 +111,15 @@ static bool equal_by_chance(const Table *table, int rows, const int32_t *inputs,
                             double pairs, int distinct)
 {
     double chance = 1, enough = MIN(0.25 / distinct, pairs / rows / (rows - 1));
-    int fewest = distinct, most = 0;
+    bool categories = true, decided = false;
     for (int i = 0; i < count; i++) {
         chance *= chance >= enough ? chance_to_agree(table, rows, inputs[i]) : 1;
-        fewest = MIN(fewest, table->categories[inputs[i]].count);
-        most = MAX(most, table->categories[inputs[i]].count);
+        categories &= table->categories[inputs[i]].count > 0;
     }
-    return chance >= enough || (fewest > 0 && most >= distinct);
+    for (int i = 0; categories && i < count; i++)
+        decided |= table->categories[inputs[i]].count >= distinct &&
+                   table_distinct(table, rows, inputs[i]) >= distinct;
+    return chance >= enough || decided;
 }
 
 /* For each row, the first of which it is a copy; NULL if there are no copies. */
@@ -165,7 +167,19 @@ static int count_roots(const int32_t *parents, int rows)
     return count;
 }
 
-/* Join the groups of copies, unless that would leave few subjects apart. Test rows join none. */
+static int largest_group(int32_t *parents, int rows)
+{
+    int32_t *sizes = NEW(int32_t, rows), most = 0;
+    for (int r = 0; r < rows; r++) {
+        int size = ++sizes[root_of(parents, r)];
+        most = MAX(most, size);
+    }
+    free(sizes);
+    return most;
+}
+
+/* Join the groups of copies, unless that would chain many subjects together. Test rows join none.
+ */
 static int32_t *join_copies(Draft *draft, int32_t *subjects, const int32_t *copies)
 {
     const LabelledTable *labelled = &draft->labelled;
@@ -177,8 +191,9 @@ static int32_t *join_copies(Draft *draft, int32_t *subjects, const int32_t *copi
         if (r < labelled->rows || MAX(a, b) >= labelled->rows)
             parents[MAX(a, b)] = MIN(a, b);
     }
-    int before = count_roots(subjects, own), after = count_roots(parents, own);
-    if (after < 2 || (draft->grouping.column >= 0 && after < MIN(before, 10))) {
+    bool chained = draft->grouping.column >= 0 &&
+                   largest_group(parents, own) > MAX(largest_group(subjects, own), own / 4);
+    if (chained || count_roots(parents, own) < 2) {
         free(parents);
         return subjects;
     }

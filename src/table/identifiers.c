@@ -1,48 +1,12 @@
 #include "table/identifiers.h"
 
-#include "base/memory.h"
 #include "base/note.h"
 #include "table/group.h"
-#include "table/target.h"
+#include "table/names.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <string.h>
-#include <strings.h>
 
-enum { FEWEST_SUBJECTS = 5, FEWEST_SERIALS = 16, MOST_SEPARATORS = 4 };
-
-/* Whether a name is one such as patient, Subject# or participant_code. */
-static bool names_people(const char *name)
-{
-    static const char *const people[] = {"subject", "subj",       "patient",    "participant",
-                                         "person",  "individual", "respondent", "volunteer",
-                                         "proband", "speaker",    "donor",      "mouse",
-                                         "user",    "customer",   "client",     "student"};
-    static const char *const endings[] = {"id",     "no",   "no.",  "nr",  "nbr", "num",
-                                          "number", "code", "name", "key", "#",   NULL};
-    for (int i = 0; i < LENGTH(people); i++) {
-        if (strncasecmp(name, people[i], strlen(people[i])) != 0)
-            continue;
-        const char *rest = name + strlen(people[i]);
-        rest += strspn(rest, "_ .-");
-        if (!*rest || field_is_among(text_field(rest), endings))
-            return true;
-    }
-    return false;
-}
-
-bool name_is_identifier(const char *name)
-{
-    static const char *const whole[] = {"id", "pid", "uid", "ptid", "usubjid", NULL};
-    size_t size = strlen(name);
-    if (names_people(name) || field_is_among(text_field(name), whole))
-        return true;
-    if (size < 3 || strcasecmp(name + size - 2, "id") != 0)
-        return strncasecmp(name, "id_", 3) == 0;
-    return strchr("_ .-", name[size - 3]) ||
-           (name[size - 2] == 'I' && islower((unsigned char)name[size - 3]));
-}
+enum { FEWEST_SUBJECTS = 5, MOST_SEPARATORS = 4 };
 
 static bool has_long_phrases(const Words *texts)
 {
@@ -67,10 +31,12 @@ ColumnType identifier_type(const Draft *draft, int column)
     if (texts->count >= filled - filled / 10)
         return TYPE_IDENTIFIER;
     bool blank = table->headed && draft->sheet.reader->unnamed[column];
-    if (type != TYPE_NUMBER || !(blank || name_is_identifier(table->names.texts[column])) ||
-        !table_is_whole(table, column))
+    if (type != TYPE_NUMBER || !(blank || name_is_identifier(table->names.texts[column])))
         return type;
-    int distinct = table_distinct(table, column);
+    int distinct = table_distinct(table, table->rows, column);
+    /* R names the copies of row 7 as 7.1 and 7.2. */
+    if (!table_is_whole(table, column))
+        return blank && column == 0 && distinct > 0.9 * filled ? TYPE_ROW_NUMBER : type;
     /* Tables that were joined end to end repeat their row numbers. */
     if (blank)
         return distinct == filled || (column == 0 && distinct > filled / 10) ? TYPE_ROW_NUMBER
@@ -127,10 +93,15 @@ static double subject_evidence(const Draft *draft, int column, Grouping *groupin
     const Table *table = &draft->sheet.table;
     const Words *texts = &table->categories[column];
     *grouping = (Grouping){.column = column};
-    int subjects = repeats_identifiers(draft, column) ? table_distinct(table, column) : 0;
+    int subjects =
+        repeats_identifiers(draft, column) ? table_distinct(table, table->rows, column) : 0;
     double share = (double)subjects / table->rows;
-    if (subjects >= FEWEST_SUBJECTS)
-        return names_people(table->names.texts[column]) ? 4 : 3 + (share < 0.75 ? share : 0);
+    /* A few are subjects only if they are numbered: three kinds of client are not. */
+    bool numbered = texts->count == 0 || strpbrk(texts->texts[0], "0123456789");
+    if (name_is_subject(table->names.texts[column]) && subjects >= (numbered ? 3 : FEWEST_SUBJECTS))
+        return 4;
+    if (subjects >= FEWEST_SUBJECTS && !name_is_kind(table->names.texts[column]))
+        return 3 + (share < 0.75 ? share : 0);
     if (draft->types[column] != TYPE_IDENTIFIER || texts->count == 0)
         return 0;
     Grouping prefix = find_prefix(texts, column);
@@ -156,14 +127,6 @@ static void find_subject(Draft *draft)
         leave_out(draft, subject.column, TYPE_SUBJECT);
     if (!draft->options->group)
         draft->grouping = subject;
-}
-
-static int count_inputs(const Draft *draft)
-{
-    int count = 0;
-    for (int c = 0; c < draft->sheet.table.columns; c++)
-        count += is_input(draft, c);
-    return count;
 }
 
 /* Strings that an ARFF file declares are its inputs, if it has no others. */
@@ -198,80 +161,11 @@ void identifiers_find(Draft *draft)
     /* Any other numbers that identify something have no order. */
     for (int c = 0; c < table->columns; c++) {
         if (draft->types[c] == TYPE_NUMBER && repeats_identifiers(draft, c) &&
-            table_distinct(table, c) > 2) {
+            table_distinct(table, table->rows, c) > 2) {
             draft->types[c] = TYPE_CODE;
             table->formats[c].type = CELLS_CATEGORIES;
         }
     }
     sheet_spell_out(&draft->sheet);
     keep_declared_text(draft);
-}
-
-static bool holds_years(const char *name, double first, double last)
-{
-    static const char *const names[] = {"year",       "yr",  "jahr", "ann\xc3\xa9\x65",
-                                        "a\xc3\xb1o", "ano", "anno", NULL};
-    bool named =
-        field_is_among(text_field(name), names) || strstr(name, "year") || strstr(name, "Year");
-    return named || (MIN(first, last) >= 1700 && MAX(first, last) <= 2030);
-}
-
-static bool holds_serial_numbers(const Draft *draft, int column)
-{
-    const Table *table = &draft->sheet.table;
-    if (!is_input(draft, column) || draft->types[column] != TYPE_NUMBER || draft->asked[column])
-        return false;
-    double first = NAN, last = NAN;
-    int rises = 0, falls = 0;
-    for (int r = 0; r < draft->labelled.own_rows; r++) {
-        double value = table_row(table, r)[column];
-        rises += value > last;
-        falls += value < last;
-        if (value == last || fabs(value - trunc(value)) > 0 || (rises > 0 && falls > 0))
-            return false;
-        first = isnan(first) ? value : first;
-        last = isnan(value) ? last : value;
-    }
-    return rises + falls + 1 >= MAX(FEWEST_SERIALS, draft->labelled.own_rows / 2) &&
-           !holds_years(table->names.texts[column], first, last);
-}
-
-/* Whether classes change half as often as in shuffled rows, or a numeric target hardly turns back.
- */
-static bool is_sorted_by_target(const Draft *draft)
-{
-    const LabelledTable *labelled = &draft->labelled;
-    int rows = labelled->own_rows, rises = 0, falls = 0;
-    for (int r = 1; r < rows; r++) {
-        rises += target_value(draft, r) > target_value(draft, r - 1);
-        falls += target_value(draft, r) < target_value(draft, r - 1);
-    }
-    if (!labelled->labels)
-        return 20.0 * MIN(rises, falls) < rises + falls;
-    int32_t *seen = NEW(int32_t, labelled->classes.count);
-    double unlike_pairs = 0;
-    for (int r = 0; r < rows; r++)
-        unlike_pairs += r - seen[labelled->labels[r]]++;
-    free(seen);
-    return rises + falls <= unlike_pairs / rows;
-}
-
-void serial_numbers_find(Draft *draft)
-{
-    const Table *table = &draft->sheet.table;
-    int serials = 0;
-    for (int c = 0; c < table->columns; c++)
-        serials += draft->serial[c] = holds_serial_numbers(draft, c);
-    if (serials == 0 || !is_sorted_by_target(draft))
-        return;
-    bool others = count_inputs(draft) > serials;
-    for (int c = 0; c < table->columns; c++) {
-        if (others && draft->serial[c])
-            leave_out(draft, c, TYPE_SERIAL);
-        else if (draft->labelled.labels && draft->serial[c])
-            note(&draft->remarks,
-                 "warning: %s runs in order through a file that is sorted by its target: if it is "
-                 "a serial number, the score means nothing",
-                 table->names.texts[c]);
-    }
 }

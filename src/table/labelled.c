@@ -10,6 +10,7 @@
 #include "table/describe.h"
 #include "table/group.h"
 #include "table/identifiers.h"
+#include "table/serial.h"
 #include "table/target.h"
 #include "table/warnings.h"
 

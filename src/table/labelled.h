@@ -32,6 +32,7 @@ typedef struct {
     int32_t *row_numbers; /* each row's place among its file's data rows, from 1 */
     Role *roles;          /* of each column */
     Words classes;        /* the labels, in order; none in regression */
+    int untrained;        /* the last of those, which only test rows have: no model has them */
     int32_t *labels;      /* each row's class; NULL in regression */
     /* Each row's group, or NULL if each stands alone. Those of own rows are 0 .. own_groups - 1. A
      * row of -A may share one, and must then stay out of training whenever that group is tested. */

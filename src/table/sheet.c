@@ -44,6 +44,10 @@ static void add_other(Sheet *sheet, int column, double *cell)
         counts->missing++;
         return;
     }
+    if (counts->dates == counts->words && date_read_iso(field, cell)) {
+        counts->words = ++counts->dates;
+        return;
+    }
     /* Most words have been seen before, and need no copy and no second look. */
     int known =
         field.escape ? -1 : words_find(&sheet->table.categories[column], field.text, field.size);
@@ -201,8 +205,8 @@ void sheet_spell_out(Sheet *sheet)
     int count = 0;
     for (int c = 0; c < table->columns; c++) {
         Counts *counts = &sheet->counts[c];
-        int settled =
-            counts->words + (table->formats[c].type == CELLS_LITERALS ? 0 : counts->missing);
+        int settled = counts->words - counts->dates +
+                      (table->formats[c].type == CELLS_LITERALS ? 0 : counts->missing);
         if (format_has_categories(&table->formats[c]) && !counts->spelled && settled < sheet->rows)
             columns[count++] = c;
         counts->spelled |= format_has_categories(&table->formats[c]);

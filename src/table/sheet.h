@@ -13,6 +13,7 @@ typedef struct {
 /* How the cells of a column look. Those that are none of the first four are numbers. */
 typedef struct {
     int32_t words, missing, fillers, infinities;
+    int32_t dates;  /* the first words, while all are ISO dates: their cells hold days */
     int32_t padded; /* cells that start with 0 and another digit */
     bool spelled;   /* every cell has been read again as a category */
 } Counts;

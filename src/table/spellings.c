@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { CODE_LIMIT = 12 }; /* digits */
+
 /* Whether its letters come in pairs, as in Aa, A/a and AaBB. */
 static bool is_genotype(const char *text)
 {
@@ -48,12 +50,15 @@ static bool holds_initials(const Words *texts)
     return fitting > 0;
 }
 
-/* People write no, No and NO at will. Any other pattern of capitals is meant, if it is common. */
-static bool differ_on_purpose(const char *text, const char *usual, bool common, bool initials)
+static bool is_common(const int32_t *counts, int k, int usual)
 {
-    if (is_genotype(text))
-        return true;
-    if (!common || (text[1] && field_truth(text_field(text)) >= 0))
+    return counts[k] >= 2 && 10.0 * counts[k] >= counts[usual];
+}
+
+/* People write no, No and NO at will. Any other pattern of capitals is meant. */
+static bool differ_on_purpose(const char *text, const char *usual, bool initials)
+{
+    if (text[1] && field_truth(text_field(text)) >= 0)
         return false;
     return text[1] ? has_inner_capital(text) || has_inner_capital(usual) : !initials;
 }
@@ -118,19 +123,66 @@ void spellings_merge(Table *table, int column, Bytes *notes)
         return;
     int32_t *counts = table_tally(table, column), *usual = usual_spellings(texts, counts);
     bool noted[2] = {false, false}, initials = holds_initials(texts);
+    /* Where one spelling is meant, so are the other common ones, as in AB, Ab, aB and ab. */
+    bool *meant = NEW(bool, texts->count);
+    for (k = 0; k < texts->count; k++)
+        meant[usual[k]] |= usual[k] != k && is_common(counts, k, usual[k]) &&
+                           differ_on_purpose(texts->texts[k], texts->texts[usual[k]], initials);
     for (k = 0; k < texts->count; k++) {
         if (usual[k] == k)
             continue;
-        bool common = counts[k] >= 2 && 10.0 * counts[k] >= counts[usual[k]];
-        bool apart = differ_on_purpose(texts->texts[k], texts->texts[usual[k]], common, initials);
+        bool apart =
+            is_genotype(texts->texts[k]) || (meant[usual[k]] && is_common(counts, k, usual[k]));
         if (!noted[apart])
             note_case(table, column, k, usual[k], apart, notes);
         noted[apart] = true;
         usual[k] = apart ? k : usual[k];
     }
     respell(table, column, usual);
+    free(meant);
     free(counts);
     free(usual);
+}
+
+void spellings_merge_truths(Table *table, int column, Bytes *notes)
+{
+    const Words *texts = &table->categories[column];
+    int32_t *counts = table_tally(table, column), *usual = NEW(int32_t, texts->count);
+    int before = texts->count;
+    for (int k = 0; k < texts->count; k++) {
+        int truth = field_truth(text_field(texts->texts[k]));
+        usual[k] = k;
+        for (int other = texts->count - 1; other >= 0 && truth >= 0; other--)
+            if (field_truth(text_field(texts->texts[other])) == truth &&
+                counts[other] >= counts[usual[k]])
+                usual[k] = other;
+    }
+    respell(table, column, usual);
+    if (texts->count < before)
+        note(notes,
+             "note: in %s, all spellings of yes count as one, as do those of no; -F %d keeps them "
+             "apart",
+             table->names.texts[column], column + 1);
+    free(counts);
+    free(usual);
+}
+
+int spelling_match(const Words *categories, const char *text, size_t size)
+{
+    int found = words_match(categories, text, size);
+    size_t digits = found < 0 ? strspn(text, "0123456789") : 0;
+    if (digits == 0 || digits > CODE_LIMIT || (text[digits] && strcmp(text + digits, ".0") != 0))
+        return found;
+    for (; digits > 1 && *text == '0'; digits--)
+        text++;
+    char code[CODE_LIMIT + sizeof ".0"], *end = code + CODE_LIMIT;
+    memset(code, '0', CODE_LIMIT);
+    memcpy(end - digits, text, digits);
+    memcpy(end, ".0", sizeof ".0");
+    found = words_find(categories, end - digits, digits + 2);
+    for (; found < 0 && digits <= CODE_LIMIT; digits++)
+        found = words_find(categories, end - digits, digits);
+    return found;
 }
 
 /* A text without its punctuation and its accented Latin letters, however those are composed. */

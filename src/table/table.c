@@ -53,11 +53,11 @@ int32_t *role_columns(const Role *roles, int columns, Role role, int *count)
     return found;
 }
 
-int table_distinct(const Table *table, int column)
+int table_distinct(const Table *table, int rows, int column)
 {
-    double *values = NEW(double, table->rows);
+    double *values = NEW(double, rows);
     int count = 0, distinct = 0;
-    for (int r = 0; r < table->rows; r++)
+    for (int r = 0; r < rows; r++)
         if (!isnan(table_row(table, r)[column]))
             values[count++] = table_row(table, r)[column];
     doubles_sort(values, count);

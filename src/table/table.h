@@ -48,8 +48,8 @@ void table_check_size(const char *name, double rows, double columns);
 int32_t *table_tally(const Table *table, int column);
 /* Whether a column holds numbers, and all are whole. */
 bool table_is_whole(const Table *table, int column);
-/* How many different values a column holds. */
-int table_distinct(const Table *table, int column);
+/* How many different values a column holds in these first rows. */
+int table_distinct(const Table *table, int rows, int column);
 void table_free(Table *table);
 
 /* The columns that have a role, and their count. The caller frees them. */

@@ -8,6 +8,7 @@
 #include "table/columns.h"
 #include "table/draft.h"
 #include "table/identifiers.h"
+#include "table/names.h"
 
 #include <math.h>
 #include <string.h>
@@ -204,13 +205,15 @@ static int find_classes(const Table *table, int rows, int column, Class *classes
 
 /*
  * Whole numbers are classes if they are few and repeat, or if they look like codes: nearly
- * consecutive, each with many rows, and with no tail of rare ones.
+ * consecutive, each with many rows, and with no tail of rare ones. A name may tell better.
  */
-static bool look_like_classes(const Class *classes, int count, int rows)
+static bool look_like_classes(const char *name, const Class *classes, int count, int rows)
 {
     double span = classes[count - 1].cell - classes[0].cell + 1;
     if (count <= 10)
         return count <= 3 || 2 * count <= rows || span <= count + 1;
+    if (name_is_measure(name) || name_is_class(name))
+        return name_is_class(name) && span <= 2 * count && rows >= 2 * count;
     int rare = 0;
     for (int k = 0; k < count; k++)
         rare += classes[k].count == 1 || 4.0 * classes[k].count * count < rows;
@@ -230,7 +233,7 @@ static bool column_classifies(const Draft *draft, int column, Class *classes)
     Table training = *table;
     training.rows = rows;
     int count = table_is_whole(&training, column) ? find_classes(table, rows, column, classes) : -1;
-    return count > 0 && look_like_classes(classes, count, rows);
+    return count > 0 && look_like_classes(table->names.texts[column], classes, count, rows);
 }
 
 /* Numbers by value and then text by its bytes; those of test rows alone come last. */
@@ -254,6 +257,7 @@ static void name_classes(Draft *draft, int column, const Class *found, int count
         Class *class = &classes[k];
         *class = found[k];
         class->tested = class->row >= labelled->rows;
+        labelled->untrained += class->tested;
         class->number = class->cell;
         class->text = categories->count ? categories->texts[(int)class->cell] : "";
         if (categories->count && !text_number(class->text, &class->number))
@@ -320,27 +324,28 @@ static void label_by_block(Draft *draft)
     }
 }
 
-/* Test rows of classes that no training row has can only be answered wrongly. */
+void untrained_check(Bytes *notes, const char *name, int count, int rows, const char *label,
+                     const char *trained)
+{
+    if (count == rows)
+        fail("%s: no label is a class of the training rows: this file has \"%.60s\", and that one "
+             "\"%.60s\"",
+             name, label, trained);
+    note(notes,
+         "warning: %d of the %d test rows have a class that no training row has, such as "
+         "\"%.60s\", and count as wrong",
+         count, rows, label);
+}
+
 static void check_tested_classes(Draft *draft)
 {
     const LabelledTable *labelled = &draft->labelled;
-    int known = 0, unknown = 0, example = 0;
-    for (int r = 0; r < labelled->rows; r++)
-        known = MAX(known, labelled->labels[r] + 1);
-    for (int r = labelled->rows; r < labelled->rows + labelled->test_rows; r++) {
-        unknown += labelled->labels[r] >= known;
-        example = MAX(example, labelled->labels[r]);
-    }
-    if (unknown == 0)
-        return;
     char *const *names = labelled->classes.texts;
-    if (unknown == labelled->test_rows)
-        fail("%s: no label is a class of %s: this file has \"%.60s\", and that one \"%.60s\"",
-             input_name(draft->options->tested), draft->sheet.table.name, names[known], names[0]);
-    note(&draft->remarks,
-         "warning: %d of the %d test rows have a class that no training row has, such as "
-         "\"%.60s\", and count as wrong",
-         unknown, labelled->test_rows, names[example]);
+    int trained = labelled->classes.count - labelled->untrained, count = 0;
+    for (int r = labelled->rows; r < labelled->rows + labelled->test_rows; r++)
+        count += labelled->labels[r] >= trained;
+    untrained_check(&draft->remarks, input_name(draft->options->tested), count, labelled->test_rows,
+                    names[trained], names[0]);
 }
 
 void target_label(Draft *draft)
@@ -351,7 +356,7 @@ void target_label(Draft *draft)
         label_by_block(draft);
     else
         label_by_column(draft, draft->targets[0]);
-    if (draft->labelled.labels)
+    if (draft->labelled.untrained > 0)
         check_tested_classes(draft);
 }
 

@@ -15,6 +15,9 @@ void target_check(const struct Draft *draft);
 void target_label(struct Draft *draft);
 /* A row's label, or its first numeric target. */
 double target_value(const struct Draft *draft, int row);
+/* Warn of test rows whose labels, such as this, are no class of training; refuse if all are so. */
+void untrained_check(Bytes *notes, const char *name, int count, int rows, const char *label,
+                     const char *trained);
 
 /* The class that a row marks with its one 1 among 0s in these columns, or else one of these. */
 enum { MARKED_MISSING = -1, MARKED_BADLY = -2 };

@@ -45,7 +45,7 @@ static void append_header(Job *job)
     bytes_puts(&job->text, "\n");
 }
 
-static int format_quantity(char text[NUMBER_SIZE], float output, Scale scale)
+static int format_number(char text[NUMBER_SIZE], float output, Scale scale)
 {
     double value = scale.centre + scale.spread * output;
     return scale_suits_float(scale) ? float_format(text, (float)value)
@@ -63,7 +63,7 @@ static void append_answer(Job *job, const float *outputs)
         if (k > 0 || encoding->classifies)
             *at++ = ',';
         at += encoding->classifies ? float_format(at, outputs[k])
-                                   : format_quantity(at, outputs[k], encoding->output_scales[k]);
+                                   : format_number(at, outputs[k], encoding->output_scales[k]);
     }
     *at++ = '\n';
     bytes_resize(&job->text, (size_t)(at - job->text.data));

@@ -96,6 +96,55 @@ copies_subjects_and_serial_numbers_do_not_flatter_noise() {
     scores '> 95' -N case_no
 }
 
+serial_numbers_may_slip_and_row_names_have_fractions() {
+    for number in 'r == 50 ? 5000 : 3 * r' 'r - (r % 40 == 1)' '(r + 100) % 200'; do
+        made no,p,y 200 'print ('"$number"') "," unit() "," (r < 100)'
+        fits t.csv
+        contains out "# left out: no (serial numbers"
+    done
+    made ,p,q,y 100 'n = 1 + 7 * r % 101; row = "," unit() "," unit() "," r % 2
+        print n row; print n ".1" row; print n ".2" row'
+    scores '< 62'
+}
+
+measurements_that_rise_stay_inputs() {
+    made t,p,cases 100 'print r "," unit() "," r * r'
+    fits t.csv
+    contains out "# inputs: t, p "
+    made year,people,p,output 30 'print 1990 + r "," 5000 + r * r + r "," unit() "," r ^ 1.5'
+    fits t.csv
+    contains out "# inputs: year, people, p "
+    made dose,p,y 200 'print 10 * (r % 100) "," unit() "," (r < 100)'
+    fits t.csv
+    contains out "# inputs: dose, p "
+    made mass,p,y 200 'n += int(30 * unit()); print n "," unit() "," (r < 100)'
+    fits t.csv
+    contains out "# inputs: mass, p "
+}
+
+equal_rows_do_not_chain_all_subjects_together() {
+    made patient,p,q,y 100 'print r "," r * 1.1 "," r * r "," r % 2
+        n = r + (r < 60); print r "," n * 1.1 "," n * n "," r % 2'
+    fits t.csv
+    contains out "in 100 groups"
+}
+
+a_name_tells_codes_from_measures() {
+    made 'x,Age (years)' 600 'print unit() "," 20 + r % 25'
+    fits t.csv
+    contains out "(numeric)"
+    made x,faultType 600 'print unit() "," (r < 13 ? 1 + r : 1 + r % 3)'
+    fits t.csv
+    contains out "(13 classes)"
+}
+
+yes_and_no_are_two_classes_in_any_spelling() {
+    made x,y 60 'split("yes no Y N Yes no", word); print r % 2 + unit() "," word[1 + r % 6]'
+    fits t.csv
+    contains out "(2 classes)"
+    same "$(answers 'x\n1.5\n')" "no "
+}
+
 a_copy_of_the_target_is_warned_of_on_standard_error_too() {
     made noise,code,y 60 'print unit() "," r % 2 "," (r % 2 ? "b" : "a")'
     fits t.csv
@@ -137,6 +186,38 @@ test_rows_need_the_same_labels() {
     printf 'y;x\nLOW;0,5\nHigh;1,5\n' >test.csv
     exits 0 examseq -a forest -T test.csv t.csv
     same "$(column test out)" 100.00
+}
+
+test_rows_leave_no_trace_in_the_model() {
+    made x,c,y 40 'print unit() + r % 2 ",c" r % 3 "," (r % 2 ? "high" : "low")'
+    printf 'x,c,y\n0.5,c0,low\n1.5,c1,high\n900,new,another\n1.5,c2,high\n' >test.csv
+    for kind in forest:trees=5 linear; do
+        exits 0 broodfit -a $kind -b -o plain t.csv
+        exits 0 broodfit -a $kind -b -o tested -T test.csv t.csv
+        cmp plain tested
+        same "$(column test out)" 75.00
+        contains err '1 of the 4 test rows have a class that no training row has, such as "another"'
+        exits 0 examseq -a $kind -b -T test.csv -i importance -l log t.csv
+        same "$(column test out)" 75.00
+    done
+}
+
+one_new_row_is_read_as_training_was() {
+    made 'mass;w;y' 80 'm = 1000 + int(8000 * unit())
+        printf "%d.%03d;%d,5;%s\n", m / 1000, m % 1000, r % 2, m < 5000 ? "light" : "heavy"'
+    fits t.csv
+    same "$(answers 'mass;w\n8.234;1\n')" "heavy "
+    same "$(printf 'mass;w\n8.234;1\n' | broodrun -u model | sed 1d)" heavy
+    same "$(answers 'mass;w\n8.234;1.5\n')" "light "
+    printf 'mass;w;y\n8.234;1;heavy\n' >test.csv
+    fits -T test.csv t.csv
+    same "$(column test out)" 100.00
+    made v,y 60 'v = 1 + 8 * unit(); printf "\"%d,%02d\",%s\n", v, r, v < 5 ? "low" : "high"'
+    fits t.csv
+    same "$(answers 'v,w\n"1,234",0\n')" "low "
+    made zip,y 60 'printf "%05d,%s\n", 501 + 4000 * (r % 4), substr("abcd", 1 + r % 4, 1)'
+    fits t.csv
+    same "$(answers 'zip\n501\n4501.0\n08501\n12501.0\n')" "a b c d "
 }
 
 test_rows_of_a_known_subject_are_warned_of() {
@@ -217,6 +298,10 @@ other_programs_formats_are_refused_by_name() {
 run tick_boxes_are_inputs dates_give_the_same_answers_in_any_spelling dates_in_doubt_are_refused \
     prices_are_numbers many_categories_keep_their_signal \
     copies_subjects_and_serial_numbers_do_not_flatter_noise \
+    serial_numbers_may_slip_and_row_names_have_fractions measurements_that_rise_stay_inputs \
+    equal_rows_do_not_chain_all_subjects_together a_name_tells_codes_from_measures \
+    yes_and_no_are_two_classes_in_any_spelling test_rows_leave_no_trace_in_the_model \
+    one_new_row_is_read_as_training_was \
     a_copy_of_the_target_is_warned_of_on_standard_error_too whole_prices_are_a_numeric_target \
     a_last_column_that_is_no_target_is_refused the_class_na_can_be_kept \
     test_rows_need_the_same_labels test_rows_of_a_known_subject_are_warned_of \

@@ -80,10 +80,10 @@ repeated_names_are_matched_in_turn() {
 labels_that_do_not_match_are_refused() {
     table 1 40 a,y 'print a, (a > 0 ? "high" : "low")' >t.csv
     printf 'a,y\n-1,low.\n1,high.\n' >test.csv
-    refuses 'this file has "low.", and training "high"' tabback -T test.csv t.csv
+    refuses 'this file has "low.", and that one "high"' tabback -T test.csv t.csv
     printf 'a,y\n-1,low\n1,high\n0,middling\n' >test.csv
     exits 0 tabback -T test.csv t.csv
-    contains err '1 of the 3 rows have a class that no training row has, such as "middling"'
+    contains err '1 of the 3 test rows have a class that no training row has, such as "middling"'
 }
 
 columns_unlike_those_of_training_are_named() {

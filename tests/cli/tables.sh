@@ -151,7 +151,7 @@ added_and_test_rows_are_matched_by_name() {
     printf 'b,y,a\nlo,p,0\nhi,q,1\nlo,r,2\nlo,new,2\nlo,,1\n' >test.csv
     exits 0 tabback t.csv -A more.csv -T test.csv
     contains out "2 rows for training only"
-    contains err "1 of the 4 rows"
+    contains err "1 of the 4 test rows"
     same "$(column test out)" 75.00
     cut -d , -f 1,2 test.csv >lacking.csv
     refuses "column a of t.csv is missing" tabback t.csv -A lacking.csv

@@ -79,10 +79,23 @@ static void check_dates(const char *pattern, int step)
 
 static void every_spelling_of_a_date_gives_its_day(void)
 {
-    static const char *const days[] = {
-        "%Y-%m-%d", "%Y/%m/%d",  "%d/%m/%Y",          "%m/%d/%Y",         "%d.%m.%y",
-        "%m-%d-%y", "%y-%m-%d",  "%y/%m/%d",          "%Y%m%d",           "%d-%b-%y",
-        "%d%b%Y",   "%b %e, %Y", "%A, %dth of %B %Y", "%m/%d/%Y 12:00 AM"};
+    static const char *const days[] = {"%Y-%m-%d",
+                                       "%Y/%m/%d",
+                                       "%d/%m/%Y",
+                                       "%m/%d/%Y",
+                                       "%d.%m.%y",
+                                       "%m-%d-%y",
+                                       "%y-%m-%d",
+                                       "%y/%m/%d",
+                                       "%Y%m%d",
+                                       "%d-%b-%y",
+                                       "%d%b%Y",
+                                       "%b %e, %Y",
+                                       "%A, %dth of %B %Y",
+                                       "%m/%d/%Y 12:00 AM",
+                                       "%Y_%m_%d",
+                                       "%Y-%m-%dT00",
+                                       "%d-%m-%Y 12 AM"};
     static const char *const times[] = {"%Y-%m-%dT%H:%M:%SZ",
                                         "%Y-%m-%d %H:%M:%S.000+00:00",
                                         "%d.%m.%Y, %H.%M.%S",
@@ -91,7 +104,12 @@ static void every_spelling_of_a_date_gives_its_day(void)
                                         "%a %b %e %H:%M:%S UTC %Y",
                                         "%Y%m%dT%H%M%S",
                                         "%Y%m%d%H%M%S",
-                                        "%d/%b/%Y:%H:%M:%S +0000"};
+                                        "%d/%b/%Y:%H:%M:%S +0000",
+                                        "%Y-%m-%d %H:%M:%S",
+                                        "%Y:%m:%d %H:%M:%S",
+                                        "%Y-%m-%d_%H-%M-%S",
+                                        "%d.%m.%Y %H:%M:%S Uhr",
+                                        "%Y/%m/%d %H:%M:%S Etc/UTC"};
     for (int i = 0; i < LENGTH(days); i++)
         check_dates(days[i], 86400);
     for (int i = 0; i < LENGTH(times); i++)
@@ -108,6 +126,12 @@ static void cells_give_their_values(void)
         {"1970-01-02 06:00 +06:00|1969-12-31T18:00-0600", CELLS_DATES, 1, 0},
         {"Feb 1970|1970-Q2", CELLS_DATES, 31, 90},
         {"1970-W02|1970-03", CELLS_DATES, 4, 59},
+        {"1970M02|Mar '70", CELLS_DATES, 31, 59},
+        {"1970-01-02|Jan 3 1970", CELLS_DATES, 1, 2},
+        {"31/12/68|1/1/70", CELLS_DATES, -366, 0},
+        {"1970-01-02 6:00 GMT+6|1970-01-01 18h00", CELLS_DATES, 1, 0.75},
+        {"RM 1200|RM 30", CELLS_NUMBERS, 1200, 30},
+        {"1200,-|30,-|1,-|2,-|3,-|4,-", CELLS_NUMBERS, 1200, 30},
         {"6:00 pm|00:00:00", CELLS_DATES, 0.75, 0},
         {"3. M\xc3\xa4rz 1972|29 febrero 1972", CELLS_DATES, 792, 789},
         {"R$ 2.501,72|-R$ 3,50", CELLS_NUMBERS, 2501.72, -3.5},
@@ -175,6 +199,11 @@ static void categories_are_told_apart(void)
         {"AA|Aa|aa", 3},
         {"AaBb|AABB|aabb", 3},
         {"a|A|b|B", 4},
+        {"AB|Ab|aB|ab", 4},
+        {"K\xc3\xbc\x63he 1|K\xc3\xbc\x63he 2", 2},
+        {"\xd0\x90\x31\x31|\xd0\x90\x31\x32", 2},
+        {"2001_1_2|2002_1_3", 2},
+        {"2024-01-01|2024-01-02|soon|never", 4},
     };
     for (int i = 0; i < LENGTH(cases); i++) {
         LabelledTable labelled = of_cells("v", cases[i].cells, defaults);
@@ -207,7 +236,7 @@ static void subjects_are_groups_and_no_inputs(void)
 {
     static const char *const subjects[] = {"patient", "Subject#", "participant code", "cow_id",
                                            "DonorID"};
-    static const char *const inputs[] = {"patients", "patient_age", "shop", "acid"};
+    static const char *const inputs[] = {"patients", "patient_age", "shop", "acid", "type_id"};
     static const char values[] = "11|12|13|14|15|16|17|18";
     for (int i = 0; i < LENGTH(subjects); i++) {
         LabelledTable labelled =
@@ -223,6 +252,22 @@ static void subjects_are_groups_and_no_inputs(void)
     for (int i = 0; i < LENGTH(inputs); i++) {
         LabelledTable labelled = of_cells(inputs[i], values, defaults);
         CHECK(labelled.roles[0] == ROLE_INPUT && !labelled.groups && !says(&labelled, "-G"));
+        labelled_free(&labelled);
+    }
+}
+
+static void subjects_may_be_few_or_have_long_numbers(void)
+{
+    static const struct {
+        const char *cells;
+        int groups;
+    } cases[] = {{"1|2|3", 3},
+                 {"S1|S2|S3|S4", 4},
+                 {"1000000000000000001|1000000000000000002|1000000000000000003", 3},
+                 {"web|shop|phone", 0}};
+    for (int i = 0; i < LENGTH(cases); i++) {
+        LabelledTable labelled = of_cells("client", cases[i].cells, defaults);
+        CHECK(labelled.own_groups == cases[i].groups);
         labelled_free(&labelled);
     }
 }
@@ -345,6 +390,7 @@ int main(void)
     RUN(categories_are_told_apart);
     RUN(options_reverse_each_decision);
     RUN(subjects_are_groups_and_no_inputs);
+    RUN(subjects_may_be_few_or_have_long_numbers);
     RUN(identifiers_are_grouped_by_their_shared_start);
     RUN(copies_are_groups_unless_chance_explains_them);
     RUN(serial_numbers_of_a_sorted_file_are_left_out);
