@@ -16,7 +16,7 @@
 /* With no budget, a run ends after so many restarts for each island, or so many generations. */
 enum {
     EXACT_RESTARTS = 300,
-    FITNESS_RESTARTS = 24,
+    FITNESS_RESTARTS = 36,
     SMALL_TABLE_RESTARTS = 10,
     NOISY_RESTARTS = 1,
     MOST_GENERATIONS = 200000

@@ -113,20 +113,19 @@ static void aim_linear(Strategy *strategy, const Shape *shape, float size)
     }
 }
 
-/* Free every weight. The first hidden units keep theirs, with less say; the others are drawn. */
-static void aim_full(Strategy *strategy, const Shape *shape, int kept, float size, Rng *rng)
+static void aim_general(Strategy *strategy, const Shape *shape, float size, Rng *rng)
 {
     int second = shape_second_layer(shape), attractors = shape_attractors(shape);
     /* The sums of wide layers should vary no more than those of narrow ones. */
     float in = size / sqrtf((float)MAX(shape->inputs, 8) / 8);
     float out = 1 / sqrtf((float)MAX(shape->hidden, 8) / 8);
     for (int i = 0; i < strategy->weights; i++) {
-        if (i >= attractors || (i < second && i >= kept * (shape->inputs + 1)))
+        if (i < second || i >= attractors)
             strategy->mean[i] = 1.2F * in * rng_normal(rng);
         strategy->steps[i] = i < second ? 0.9F * in : 0.4F * size * out;
     }
     for (int j = 0; j < shape->hidden; j++)
-        *outgoing(shape, strategy->mean, j) = j < kept ? 1.6F : rng_below(rng, 2) ? out : -out;
+        *outgoing(shape, strategy->mean, j) = rng_below(rng, 2) ? out : -out;
 }
 
 void founders_aim(Island *island, const Offspring *offspring)
@@ -135,24 +134,24 @@ void founders_aim(Island *island, const Offspring *offspring)
     const Shape *shape = &offspring->settings->method.shape;
     const Net *saved = saved_start(island, offspring);
     Strategy *strategy = &island->strategy;
-    float size = (float)offspring->settings->mutation * sizes[island_turn(island) % LENGTH(sizes)];
-    bool grows = island->linear;
+    int64_t turn = island_turn(island);
+    float size = (float)offspring->settings->mutation * sizes[turn / 2 % LENGTH(sizes)];
     Rng rng = island_stream(island, offspring, DUE_FOUNDERS);
     /* Only a unit that is odd about 0 can pass a signal on as it is. */
-    island->linear = !grows && !saved && island_turn(island) == 0 &&
-                     shape->activation == HIDDEN_CENTRED && shape->hidden >= shape->outputs;
-    if (!grows)
-        CLEAR(strategy->mean, 2 * strategy->length);
+    bool can_be_linear = shape->activation == HIDDEN_CENTRED && shape->hidden >= shape->outputs;
+    island->linear =
+        can_be_linear && !saved && offspring->task->patience > 0 && (turn == 0 || turn % 4 == 2);
+    CLEAR(strategy->mean, 2 * strategy->length);
     if (island->linear)
         aim_linear(strategy, shape, size);
     else
-        aim_full(strategy, shape, grows ? shape->outputs : 0, saved ? size / 8 : size, &rng);
+        aim_general(strategy, shape, saved ? size / 8 : size, &rng);
     if (saved)
         net_to_weights(saved, shape, INPUT_ROWS, strategy->mean, 1);
     strategy->origin = saved ? ORIGIN_SAVED : ORIGIN_RANDOM;
     strategy_begin(strategy);
     stall_reset(&island->stall);
-    island->initial_loss = grows ? island->initial_loss : HUGE_VAL;
+    island->initial_loss = HUGE_VAL;
     island->way = WAY_STRATEGY;
     island->due = DUE_NOTHING;
 }

@@ -20,7 +20,7 @@ static inline bool may_take_strategy(const Settings *settings, const Problem *pr
 
 /* Fill in a first generation. Returns false if that was abandoned. */
 bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng);
-/* Set the strategy's mean and steps: for a first generation, or for the one after the linear. */
+/* Set the strategy's mean and steps for a first generation that has no other parent. */
 void founders_aim(Island *island, const Offspring *offspring);
 
 #endif

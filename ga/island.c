@@ -119,7 +119,7 @@ void island_archive(Archive *archive, Island *island, Offspring *offspring)
 
 int island_children(const Island *island, const Offspring *offspring)
 {
-    int growth = island->parents.genes ? 1 : 1 << island->cost.restarts / 2 % 3;
+    int growth = island->parents.genes ? 1 : 1 << island->cost.restarts / 4 % 3;
     return growth * usual_size(island, offspring->settings);
 }
 
@@ -293,9 +293,9 @@ static bool live_on_patterns(Island *island, Offspring *offspring, const float *
  */
 static void note_fitness(Island *island, const Problem *problem)
 {
-    double loss = island->leader.loss, tries = (double)island->cost.restarts + 1;
+    double loss = island->leader.loss, tries = (double)island->cost.restarts / 2 + 0.5;
     double left = isfinite(problem->goal) ? loss + problem->goal : fabs(loss) / 10;
-    double share = island->linear ? 0.06 : 0.03 / tries;
+    double share = island->linear ? 0.06 : 0.03 / MAX(tries, 1);
     if (!isfinite(island->initial_loss))
         island->initial_loss = loss;
     if (loss + share * fmin(fabs(island->initial_loss - loss), left) < island->stall.mark)
@@ -321,8 +321,6 @@ static bool live_on_fitness(Island *island, Offspring *offspring, const float *i
     island->evaluated = 0;
     select_from(island, offspring, children, immigrant);
     note_fitness(island, offspring->task->problem);
-    if (island->linear && stall_outlasts(&island->stall, LINEAR_PATIENCE))
-        island->due = DUE_FOUNDERS;
     return true;
 }
 
@@ -334,7 +332,8 @@ bool island_advance(Island *island, Offspring *offspring, const float *immigrant
         !(offspring->task->problem->fitness ? live_on_fitness : live_on_patterns)(island, offspring,
                                                                                   immigrant))
         return false;
-    if (!island->linear && stall_outlasts(&island->stall, offspring->task->patience))
+    int patience = offspring->task->patience;
+    if (stall_outlasts(&island->stall, island->linear ? MIN(patience, LINEAR_PATIENCE) : patience))
         island->due = DUE_RESTART;
     island->steps++;
     island->solved = island->champion.solved;
