@@ -121,8 +121,8 @@ static void aim_general(Strategy *strategy, const Shape *shape, float size, Rng 
     float out = 1 / sqrtf((float)MAX(shape->hidden, 8) / 8);
     for (int i = 0; i < strategy->weights; i++) {
         if (i < second || i >= attractors)
-            strategy->mean[i] = 1.2F * in * rng_normal(rng);
-        strategy->steps[i] = i < second ? 0.9F * in : 0.4F * size * out;
+            strategy->mean[i] = 0.9F * in * rng_normal(rng);
+        strategy->steps[i] = i < second ? 1.2F * in : 0.55F * size * out;
     }
     for (int j = 0; j < shape->hidden; j++)
         *outgoing(shape, strategy->mean, j) = rng_below(rng, 2) ? out : -out;

@@ -264,7 +264,7 @@ void strategy_adapt(Strategy *s, const Population *children)
     float count = (float)free_weights(s), dimensions = MIN(count, sqrtf(10 * count));
     float parents = selection.parents, share = parents / dimensions;
     const float *move = pulled(s, s->moves, &selection);
-    float reach = 1.25F * sqrtf(selection.pull_squares) / selection.pulls;
+    float reach = 1.35F * sqrtf(selection.pull_squares) / selection.pulls;
     for (int i = 0; i < s->weights; i++)
         s->mean[i] += reach * s->steps[i] * move[i];
     follow(s, s->direction_path, move, (4 + share) / (dimensions + 4 + 2 * share));

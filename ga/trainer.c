@@ -151,7 +151,7 @@ static int usual_patience(const Settings *settings, const Problem *problem)
     if (settings->method.textbook)
         return 0;
     if (problem->fitness)
-        return 24 + shape_weights(&problem->shape) / 5;
+        return 30 + shape_weights(&problem->shape) / 5;
     return settings->steps == 0 ? 30
            : problem->held_back ? MAX(288 / MAX(settings->steps, 24), 4)
                                 : 4;

@@ -21,7 +21,7 @@ saved_network_balances_in_another_simulator() {
 }
 
 double_pole_takes_few_evaluations() {
-    polseq -r 10 >report
+    polseq -r 25 >report
     same "$(column solved report | sort -u)" 1
     holds "$(column evaluations report | awk '{ sum += $1 } END { print sum / NR }') <= 450"
 }
