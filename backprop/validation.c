@@ -204,11 +204,11 @@ static void sweep_at_random(Sweep *sweep, Rng *rng)
 static void restock(Sweep *sweep, Sample *sample, Rng *rng)
 {
     Validator *validator = sweep->validator;
-    int size = sample->set.batch.count;
+    int size = sample->batch.count;
     for (int first = 0; first < size; first += TILE_PATTERNS) {
         if (pause_abandons(sweep->pause, tile_work(validator)))
             return;
-        batch_pick(&validator->sweep, sample->set.picks + first, MIN(TILE_PATTERNS, size - first));
+        batch_pick(&validator->sweep, sample->picks + first, MIN(TILE_PATTERNS, size - first));
         present(validator, &validator->sweep, sample->misses + first);
     }
     validator->presentations += size;
@@ -240,7 +240,7 @@ static bool weigh(Sweep sweep, Champion *champion, Sample *sample, Rng *rng)
         sweep_in_order(&sweep, true);
     }
     validator->presentations += (int64_t)sweep.reached + held_back.reached;
-    if (validator->found_count > 0 && sample && sample->set.picks)
+    if (validator->found_count > 0 && sample && sample->picks)
         restock(&sweep, sample, rng);
     if (sweep.pause->leaving)
         return false;

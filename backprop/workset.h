@@ -2,7 +2,7 @@
 #ifndef BROOD_WORKSET_H
 #define BROOD_WORKSET_H
 
-#include "base/rng.h"
+#include "backprop/sample.h"
 #include "net/batch.h"
 #include "run/problem.h"
 
@@ -11,11 +11,6 @@ typedef struct {
     int32_t *picks; /* NULL when the sample is all the patterns that may be trained on */
     int next;       /* where to look first for a pattern to replace */
 } Workset;
-
-static inline int trainable_patterns(const Problem *problem)
-{
-    return problem->patterns.count - problem->held_back;
-}
 
 /* A size that pins down a network with so many patterns for each weight, or 0 if all will do. */
 int workset_size_for(const Problem *problem, int patterns_a_weight);

@@ -294,24 +294,6 @@ Progress archipelago_train(void *run, Watch *watch)
     }
 }
 
-/* The network to start from competes too; with a budget of no steps, a random one stands in. */
-static void enter_start(Archipelago *ring, Champion *best)
-{
-    Validator *validator = &ring->offspring->validator;
-    const Task *task = ring->offspring->task;
-    Rng rng = rng_seeded(task->seed);
-    Champion *rival = task->problem->fitness ? best : &validator->candidate;
-    if (task->start)
-        COPY(rival->net.weights, task->start->weights, ring->offspring->weights);
-    else if (ring->migrations[0].island.steps == 0)
-        init_scattered(&best->net.shape, &task->problem->patterns, &rng, rival->net.weights, 1);
-    else
-        return;
-    rival->origin = task->start ? ORIGIN_SAVED : ORIGIN_RANDOM;
-    if (rival != best)
-        validator_challenge(validator, best);
-}
-
 /* A champion travels as its record, and then its weights. */
 static void gather_best(Team *ranks, Champion *best)
 {
@@ -329,20 +311,36 @@ static void gather_best(Team *ranks, Champion *best)
     bytes_free(&messages);
 }
 
+/* On patterns, the network to start from competes too, and so does work that was cut short. */
+static void challenge_outsiders(Archipelago *ring, Champion *best)
+{
+    Validator *validator = &ring->offspring->validator;
+    const Net *start = ring->offspring->task->start;
+    if (ring->offspring->unfinished)
+        validator_challenge(validator, best);
+    if (!start || ring->ranks->rank > 0)
+        return;
+    COPY(validator->candidate.net.weights, start->weights, ring->offspring->weights);
+    validator->candidate.origin = ORIGIN_SAVED;
+    validator_challenge(validator, best);
+}
+
 void archipelago_best(void *run, Net *net)
 {
     Archipelago *ring = run;
+    const Task *task = ring->offspring->task;
     Champion best = {*net, .merit = MERIT_WORST};
-    if (ring->winner < 0 && ring->offspring->unfinished)
-        validator_challenge(&ring->offspring->validator, &best);
-    if (ring->winner < 0 && ring->ranks->rank == 0 &&
-        (ring->offspring->task->start || isinf(best.merit.wrong)))
-        enter_start(ring, &best);
+    if (ring->winner < 0 && !ring->problem->fitness)
+        challenge_outsiders(ring, &best);
     for (int i = 0; i < ring->count; i++)
         if (may_be_best(ring, i))
             island_challenge(&ring->migrations[i].island, ring->offspring, &best);
     gather_best(ring->ranks, &best);
     ring->origin = best.origin;
+    /* If nothing has a score yet, a random network stands in. */
+    Rng rng = rng_seeded(task->seed);
+    if (isinf(best.merit.wrong))
+        init_scattered(&net->shape, &ring->problem->patterns, &rng, net->weights, 1);
 }
 
 Origin archipelago_origin(void *run)

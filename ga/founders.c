@@ -21,7 +21,7 @@ static bool tries_staircase(Island *island, Offspring *offspring, float *trend, 
 {
     const Problem *problem = offspring->task->problem;
     const Method *method = &offspring->settings->method;
-    Batch *sample = &island->sample.set.batch;
+    Batch *sample = &island->sample.batch;
     int64_t turn = island_turn(island);
     if (method->starts == STARTS_RANDOM)
         return false;

@@ -61,8 +61,10 @@ double island_bytes(const Settings *settings, const Problem *problem)
     int weights = shape_weights(&problem->shape);
     return (double)weights * sizeof(float) + population_bytes(size, weights) +
            (may_take_strategy(settings, problem) ? strategy_bytes(weights, size) : 0) +
-           (problem->fitness ? population_bytes(size, weights)
-                             : workset_bytes(problem, settings->sample));
+           (problem->fitness
+                ? population_bytes(size, weights)
+                : fmax(sample_bytes_at(problem, local_search_sample(settings, problem)),
+                       sample_bytes(problem, settings->sample > 0)));
 }
 
 static bool can_take_way(const Island *island, const Settings *settings)
@@ -143,7 +145,7 @@ static bool catch_up(Island *island, Offspring *offspring)
     Population *parents = &island->parents;
     Rng rng = island_stream(island, offspring, DUE_RESTART);
     if (island->due == DUE_SCORES) {
-        if (!offspring_score(offspring, parents, &island->sample.set.batch, island->way))
+        if (!offspring_score(offspring, parents, &island->sample.batch, island->way))
             return false;
         island->due = DUE_NOTHING;
     } else if (island->due == DUE_RESTART) {
@@ -249,7 +251,7 @@ static void note_exact_fit(Island *island, const Validator *validator, bool was_
 {
     if (!was_swept)
         stall_note(&island->stall, island->leader.loss, island->way >= WAY_LBFGS ? 0.1 : 0.02);
-    else if (island->sample.set.picks)
+    else if (island->sample.picks)
         stall_reset(&island->stall);
     if (island->way >= WAY_ESCAPE && (!was_swept || validator->candidate.merit.wrong < 0.01))
         island->way = was_swept ? WAY_POLISH : WAY_ESCAPE;
@@ -267,14 +269,14 @@ static bool live_on_patterns(Island *island, Offspring *offspring, const float *
                          (Learning){island->way, 0, &island->sample, island_turn(island), &rng}))
         return false;
     int candidate = choose_candidate(children, problem);
-    bool was_sampled = island->sample.set.picks;
+    bool was_sampled = island->sample.picks;
     if (candidate >= 0 && !validate(island, offspring, children, candidate, &rng))
         return false;
     select_from(island, offspring, children, immigrant);
     if (problem->held_back > 0) {
         stall_note(&island->stall, offspring->validator.candidate.merit.error, 0.001);
         /* No sweep restocks a sample of noisy rows, so each generation gets a new one. */
-        workset_draw(&island->sample.set, trainable_patterns(problem), &rng);
+        sample_draw(&island->sample, offspring->settings->sample, &rng);
     } else {
         island->leader = candidate >= 0 ? children->tallies[candidate] : island->leader;
         note_exact_fit(island, &offspring->validator, candidate >= 0);

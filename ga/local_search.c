@@ -112,7 +112,7 @@ static bool descend(LocalSearch *search, const Learning *learning)
     Step step = first_step(search, learning);
     int steps = search->settings->steps;
     for (Tally tally; step.taken < steps; step.taken++) {
-        Batch *batch = &sample->set.batch;
+        Batch *batch = &sample->batch;
         pass_run(pass, learner->weights, batch, search->gradient, &tally);
         search->presentations += batch->count;
         if (search->pause->leaving || tally.wrong == 0)
@@ -153,7 +153,7 @@ void local_search_run(LocalSearch *search, Population *children, const Learning 
             weights[i] = i < children->weights ? genes[i * LANES] : 0;
         learner_forget(&search->learner);
         lbfgs_forget(&search->lbfgs);
-        for (int i = 0; escapes && i < sample->set.batch.count; i++)
+        for (int i = 0; escapes && i < sample->batch.count; i++)
             sample->emphasis[i] = 1;
         goes_on = descend(search, learning);
         for (ptrdiff_t i = 0; i < children->weights; i++)

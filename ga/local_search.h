@@ -9,8 +9,7 @@
 #include "ga/population.h"
 #include "ga/settings.h"
 
-/* How an island's children improve. For WAY_ESCAPE see backprop/escape.h; WAY_POLISH is its L-BFGS.
- */
+/* How an island's children improve. WAY_POLISH is L-BFGS with the margin of backprop/escape.h. */
 typedef enum { WAY_NONE, WAY_STRATEGY, WAY_SGD, WAY_ADAM, WAY_LBFGS, WAY_ESCAPE, WAY_POLISH } Way;
 
 typedef struct {

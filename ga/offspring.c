@@ -56,8 +56,9 @@ double offspring_work(const Settings *settings, const Problem *problem)
 {
     double scored = scored_patterns(settings, problem) + 16.0;
     double trained = problem->held_back > 0 ? 48 : scored;
-    return DIVIDE_UP(largest_island(settings), LANES) * LANES *
-           (scored + settings->steps * trained) * (shape_weights(&problem->shape) + 16);
+    int packs = DIVIDE_UP(largest_island(settings), LANES);
+    return packs * LANES * (scored + settings->steps * trained) *
+           (shape_weights(&problem->shape) + 16);
 }
 
 static float margin_for(const Offspring *offspring, Way way)
@@ -89,7 +90,7 @@ bool offspring_train(Offspring *offspring, Population *children, Learning learni
     if (offspring->settings->steps > 0)
         local_search_run(&offspring->search, children, &learning);
     if (!offspring->pause.leaving &&
-        offspring_score(offspring, children, &learning.sample->set.batch, learning.way))
+        offspring_score(offspring, children, &learning.sample->batch, learning.way))
         return true;
     offspring_propose(offspring, children, 0);
     offspring->unfinished = true;

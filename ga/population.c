@@ -20,8 +20,8 @@ void population_free(Population *population)
 
 double population_bytes(int size, int weights)
 {
-    return DIVIDE_UP(size, LANES) * LANES *
-           ((double)weights * sizeof(float) + sizeof(Tally) + sizeof(Origin));
+    int places = DIVIDE_UP(size, LANES) * LANES;
+    return places * ((double)weights * sizeof(float) + sizeof(Tally) + sizeof(Origin));
 }
 
 void population_archive(Archive *archive, Population *population)

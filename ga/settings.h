@@ -2,7 +2,10 @@
 #define BROOD_GA_SETTINGS_H
 
 #include "backprop/configuration.h"
-#include "backprop/workset.h"
+#include "backprop/sample.h"
+#include "run/trainer.h"
+
+enum { INTERVAL_LIMIT = 1 << 16 };
 
 /* What the options of the genetic algorithm set. */
 typedef struct {
@@ -15,6 +18,9 @@ typedef struct {
     bool replicated;               /* each rank has every island, and the ranks split the scoring */
     Configurations configurations; /* on noisy patterns; the islands take turns through them */
 } Settings;
+
+/* Replace each negative value, and a negative patience, by its default; or fail. */
+void settings_settle(Settings *settings, Task *task);
 
 static inline const Configuration *noisy_configuration(const Settings *settings, int64_t turn)
 {

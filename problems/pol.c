@@ -25,9 +25,10 @@ void problem_declare(Command *command)
 
 static void differentiate(const double *state, double force, double *rates)
 {
+    int count = MIN(poles, LENGTH(masses));
     double mass = cart_mass, cosines[2], falls[2];
     force -= track_friction * ((state[1] > 0) - (state[1] < 0));
-    for (int i = 0; i < poles; i++) {
+    for (int i = 0; i < count; i++) {
         double m = masses[i], l = half_lengths[i], spin = state[3 + 2 * i];
         double sine = sin(state[2 + 2 * i]), cosine = cos(state[2 + 2 * i]);
         falls[i] = gravity * sine - hinge_friction * spin / (m * l);
@@ -37,7 +38,7 @@ static void differentiate(const double *state, double force, double *rates)
     }
     rates[0] = state[1];
     rates[1] = force / mass;
-    for (int i = 0; i < poles; i++) {
+    for (int i = 0; i < count; i++) {
         rates[2 + 2 * i] = state[3 + 2 * i];
         rates[3 + 2 * i] = 0.75 / half_lengths[i] * (falls[i] - rates[1] * cosines[i]);
     }

@@ -139,13 +139,13 @@ static void check_answers(Shape shape)
 {
     Rng rng = rng_seeded(2);
     Net net = net_new(&shape);
-    float inputs[32], expected[32], outputs[32];
+    float row[32], expected[32], outputs[32];
     for (int i = 0; i < shape_weights(&shape); i++)
         net.weights[i] = rng_normal(&rng);
     for (int i = 0; i < shape.inputs; i++)
-        outputs[i] = inputs[i] = i == 1 ? NAN : rng_normal(&rng);
+        outputs[i] = row[i] = i == 1 ? NAN : rng_normal(&rng);
     int64_t given = net_answers_given();
-    net_apply(&net, inputs, 1, expected);
+    net_apply(&net, row, 1, expected);
     net_answer(&net, outputs, outputs);
     CHECK(net_answers_given() == given + 1);
     for (int k = 0; k < shape.outputs; k++)
