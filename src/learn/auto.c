@@ -14,18 +14,24 @@ typedef struct {
     bool (*suits)(const Dataset *data); /* or NULL for any */
 } Recipe;
 
-/* On more rows, random trees add nothing to the boosted ones. */
+/* On more rows, random trees and the Gaussian process add nothing, and longer training does. */
 static bool is_small(const Dataset *data)
 {
-    return data->rows <= 2500;
+    return data->rows <= 2400;
+}
+
+static bool is_large(const Dataset *data)
+{
+    return !is_small(data);
 }
 
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
+    {"deep:effort=2", 1, is_large},
+    {"deep", 1, is_small},
     {"boost:rounds=auto:depth=auto:eta=auto:lambda=auto:weight=0:rows=0.4:columns=auto:bins=auto:"
      "leaf=vector",
      1, NULL},
-    {"deep", 1, NULL},
     {"gaussian", 1, gaussian_suits},
     {"forest:split=random:trees=20", 0.5, is_small},
     {"linear", 0.5, NULL},

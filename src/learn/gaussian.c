@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-/* Rows are kept up to a limit that falls with their width, but never below the least. */
-enum { LEAST_LIMIT = 600, GREATEST_LIMIT = 1500, AMPLE_VALUES = 45000 };
-enum { VALUE_LIMIT = 1 << 20, SMALLEST_PART = 5, BLOCK_ROWS = 4 * LANES };
+enum { ROWS_KEPT = 1200, VALUE_LIMIT = 1 << 19, BLOCK_ROWS = 4 * LANES };
 
 /* For classes, the posterior mean f of a class's 0 or 1 gives odds of (f + sqrt(f^2 + this))^2. */
 #define SOFTNESS 0.015F
@@ -19,17 +17,10 @@ typedef struct {
     Dense weights;       /* for each output, of each point */
 } Gaussian;
 
-static int rows_kept(const Dataset *data)
-{
-    return MIN(data->rows,
-               CLAMP(AMPLE_VALUES / (data->inputs + data->outputs), LEAST_LIMIT, GREATEST_LIMIT));
-}
-
 bool gaussian_suits(const Dataset *data)
 {
-    int kept = rows_kept(data);
-    return SMALLEST_PART * kept >= data->rows &&
-           (int64_t)kept * (data->inputs + data->outputs) <= VALUE_LIMIT;
+    return data->rows <= 2 * ROWS_KEPT &&
+           MIN(data->rows, ROWS_KEPT) * (int64_t)(data->inputs + data->outputs) <= VALUE_LIMIT;
 }
 
 static Gaussian *gaussian_new(int inputs, int outputs, bool classifies)
@@ -52,7 +43,7 @@ static void release(void *body)
 static void *fit(const Dataset *train, const double *settings, Rng rng)
 {
     (void)settings;
-    Dataset data = sample_rows(train, rows_kept(train), &rng);
+    Dataset data = sample_rows(train, ROWS_KEPT, &rng);
     Gaussian *g = gaussian_new(data.inputs, data.outputs, data.labels);
     for (int k = 0; k < data.outputs; k++)
         for (int r = 0; r < data.rows; r++)
