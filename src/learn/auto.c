@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "learn/blend.h"
 #include "learn/folds.h"
-#include "learn/gaussian.h"
 #include "learn/stacking.h"
 
 #include <math.h>
@@ -25,14 +24,20 @@ static bool is_large(const Dataset *data)
     return !is_small(data);
 }
 
+/* A network of very many inputs on few rows is huge, and learns no more than a linear model. */
+static bool is_small_and_narrow(const Dataset *data)
+{
+    return is_small(data) && data->inputs <= 4000;
+}
+
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
     {"deep:effort=2", 1, is_large},
-    {"deep", 1, is_small},
+    {"deep", 1, is_small_and_narrow},
     {"boost:rounds=auto:depth=auto:eta=auto:lambda=auto:weight=0:rows=0.4:columns=auto:bins=auto:"
      "leaf=vector",
      1, NULL},
-    {"gaussian", 1, gaussian_suits},
+    {"gaussian", 1, is_small},
     {"forest:split=random:trees=20", 0.5, is_small},
     {"linear", 0.5, NULL},
 };
@@ -118,8 +123,8 @@ static Blend *gather(Selection *s)
     const Dataset *data = s->folds.data;
     Blend *blend = NEW(Blend, 1);
     *blend = (Blend){.outputs = data->outputs, .geometric = data->labels};
-    int columns = data->encoding ? data->encoding->columns : 0;
-    blend->importances = columns ? NEW(float, columns) : NULL;
+    int columns = data->encoding->columns;
+    blend->importances = NEW(float, columns);
     for (int m = 0; m < s->count; m++) {
         Candidate *candidate = &s->candidates[m];
         float weight = (float)(s->weights[m] / s->folds.count);

@@ -106,10 +106,10 @@ static void find_gradient(const Prior *prior, const Dataset *data, double *gradi
     free(sums.at);
 }
 
-/* The scale at which rows lie about 1 from their mean. */
-static double common_scale(const Dataset *data)
+/* The factor on all scales at which rows lie about 1 from their mean. */
+static double common_scale(const Prior *prior, const Dataset *data)
 {
-    Dense x = dense_from_columns(data->x, data->rows, data->inputs, 0);
+    Dense x = prior_points(prior, data);
     double squares = SIMD_CHOOSE(algebra)->dot(x, x);
     for (int i = 0; i < x.rows; i++) {
         double sum = 0;
@@ -144,13 +144,15 @@ static void adjust(Hyperparameter *h, double slope, double precision, double spe
 void prior_fit(Prior *prior, const Dataset *data, Rng *rng)
 {
     int inputs = data->inputs, steps = data->labels ? CLASS_STEPS : REGRESSION_STEPS;
-    double first_scale = common_scale(data), first_noise = data->labels ? 0.2 : 0.07;
+    double first_scale = common_scale(prior, data), first_noise = data->labels ? 0.2 : 0.07;
     double *gradient = NEW(double, inputs + 1);
     Hyperparameter *own = NEW(Hyperparameter, inputs), common = {0}, noise = {0};
     Stride stride = {.share = (double)MIN(SAMPLE_ROWS, data->rows) / data->rows};
+    float *guesses = NEW(float, inputs);
+    COPY(guesses, prior->scales, inputs);
     for (int step = 0;; step++) {
         for (int i = 0; i < inputs; i++)
-            prior->scales[i] = (float)(first_scale * exp(common.value + own[i].value));
+            prior->scales[i] = (float)(guesses[i] * first_scale * exp(common.value + own[i].value));
         prior->noise = (float)(first_noise * exp(noise.value) + LEAST_NOISE);
         if (step == steps)
             break;
@@ -168,6 +170,7 @@ void prior_fit(Prior *prior, const Dataset *data, Rng *rng)
         adjust(&common, total, 0.5, 0.7, &stride);
         adjust(&noise, gradient[inputs], 0.1, 2, &stride);
     }
+    free(guesses);
     free(own);
     free(gradient);
 }

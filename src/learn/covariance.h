@@ -17,7 +17,7 @@ typedef struct {
 /* A copy of at most so many rows, drawn at random. */
 Dataset sample_rows(const Dataset *data, int most, Rng *rng);
 
-/* Choose the scales and the noise under which the targets are likeliest. */
+/* Move the scales, from a guess at their proportions, and the noise to make the targets likely. */
 void prior_fit(Prior *prior, const Dataset *data, Rng *rng);
 
 /* The scaled inputs, with a column for each row. */

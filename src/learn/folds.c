@@ -68,22 +68,15 @@ static bool next_task(void *context, Bytes *task)
     return true;
 }
 
-static int columns_of(const Dataset *data)
-{
-    return data->encoding ? data->encoding->columns : 0;
-}
-
 static void measure(const Model *model, const Stopping *stopping, Rng rng, Bytes *result)
 {
     const Dataset *held = stopping->rows;
-    int columns = columns_of(held);
+    int columns = held->encoding->columns;
     double *importances = NEW(double, columns);
-    if (columns > 0) {
-        int shuffled = MIN(columns, SHUFFLED_COLUMN_LIMIT);
-        int rows = MIN(SHUFFLES_A_ROW * held->rows, AMPLE_SHUFFLES + held->rows) / shuffled;
-        permutation_importance_within(model, held, MAX(rows, FEWEST_SHUFFLED), shuffled, rng,
-                                      importances);
-    }
+    int shuffled = MIN(columns, SHUFFLED_COLUMN_LIMIT);
+    int rows = MIN(SHUFFLES_A_ROW * held->rows, AMPLE_SHUFFLES + held->rows) / shuffled;
+    permutation_importance_within(model, held, MAX(rows, FEWEST_SHUFFLED), shuffled, rng,
+                                  importances);
     bytes_append(result, importances, (size_t)columns * sizeof *importances);
     free(importances);
 
@@ -145,10 +138,10 @@ static void take_result(const Work *work, Bytes *result)
     const Folds *folds = work->folds;
     const Task *task = (const void *)result->data;
     Candidate *candidate = &work->candidates[task->candidate];
-    ptrdiff_t outputs = folds->data->outputs, columns = columns_of(folds->data);
+    ptrdiff_t outputs = folds->data->outputs, columns = folds->data->encoding->columns;
     if (candidate->fitted++ == 0) {
         candidate->answers = NEW(float, folds->starts[folds->count] * outputs);
-        candidate->importances = columns ? NEW(double, columns) : NULL;
+        candidate->importances = NEW(double, columns);
     }
     const double *importances = (const void *)(task + 1);
     for (int c = 0; c < columns; c++)

@@ -26,7 +26,7 @@ typedef struct {
     int fitted;               /* folds so far */
     void *bodies[FOLD_LIMIT]; /* each of them the caller's */
     float *answers;           /* for the held rows */
-    double *importances;      /* of each column, summed over the folds; NULL without an encoding */
+    double *importances;      /* of each column, summed over the folds */
 } Candidate;
 
 /* Fit each candidate's folds below `end`. All ranks call this, and rank 0 gets the results. */

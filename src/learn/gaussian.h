@@ -6,8 +6,4 @@
 
 extern const Kind gaussian_kind;
 
-/* Its cost grows as the cube of the rows that it keeps. Can it keep enough of these to be of use?
- */
-bool gaussian_suits(const Dataset *data);
-
 #endif
