@@ -1,6 +1,6 @@
 #include "backprop/batches.h"
 
-#include "backprop/workset.h"
+#include "backprop/sample.h"
 #include "base/memory.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "backprop/configuration.h"
 
 #include "backprop/init.h"
-#include "backprop/workset.h"
+#include "backprop/sample.h"
 #include "base/memory.h"
 #include "net/coding.h"
 

@@ -1,6 +1,6 @@
 #include "backprop/noisy.h"
 
-#include "backprop/workset.h"
+#include "backprop/sample.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "net/coding.h"

@@ -46,8 +46,8 @@ void training_archive(Archive *archive, Training *training);
 void training_restart(Training *training, Rng rng);
 /* Make the next update, and return how many rows it took. */
 int training_step(Training *training);
-/* Which network has the lowest loss on these rows. The tallies then hold each one's loss. */
-int training_lowest_loss(Training *training, const float *weights, Batch *rows);
+/* Which network has the lowest loss on the batch. The tallies then hold each one's loss. */
+int training_lowest_loss(Training *training, const float *weights, Batch *batch);
 
 /* Train a network from a random start or else from this one, which has the configuration's shape.
  */

@@ -204,7 +204,7 @@ static void trace(const Run *run, Watch *watch, Tally tally)
 static void end_epoch(Run *run, Watch *watch)
 {
     Training *training = &run->training;
-    int net = 0;
+    int net = 0, held_back = run->task->problem->held_back;
     if (training->nets > 1) {
         net = training_lowest_loss(training, training->weights, &run->judges);
         run->progress.presentations += (int64_t)training->nets * run->judges.count;
@@ -221,7 +221,9 @@ static void end_epoch(Run *run, Watch *watch)
         training_restart(training, training->batches.rng);
     } else if (!run->progress.solved &&
                (finished || stall_outlasts(&run->stall, run->task->patience))) {
-        run->progress.restarts++;
+        /* Among so many epochs, some would beat the first attempt on a few rows by chance. */
+        if (run->progress.restarts++ == 0 && held_back > 1)
+            run->champion.merit.error *= 1 - 1 / sqrt(held_back);
         begin_attempt(run);
     }
     run->progress.exhausted = is_exhausted(run);

@@ -11,29 +11,28 @@ CrossValidation crossval_open(const Dataset *data, Rng rng)
     return (CrossValidation){.data = data, .fold_of_row = fold_of_row, .parent = rng};
 }
 
-static void drop_sides(CrossValidation *rounds)
+static void drop_sides(CrossValidation *cross)
 {
-    dataset_free(&rounds->kept);
-    dataset_free(&rounds->held);
+    dataset_free(&cross->kept);
+    dataset_free(&cross->held);
 }
 
-bool crossval_next(CrossValidation *rounds)
+bool crossval_next(CrossValidation *cross)
 {
-    while (rounds->fold < FOLDS) {
-        drop_sides(rounds);
-        rounds->rng = rng_branch(rounds->parent, (uint64_t)rounds->fold);
-        dataset_split(rounds->data, rounds->fold_of_row, rounds->fold++, &rounds->kept,
-                      &rounds->held);
-        if (rounds->kept.rows > 0 && rounds->held.rows > 0) {
-            rounds->answered += rounds->held.rows;
+    while (cross->fold < FOLDS) {
+        drop_sides(cross);
+        cross->rng = rng_branch(cross->parent, (uint64_t)cross->fold);
+        dataset_split(cross->data, cross->fold_of_row, cross->fold++, &cross->kept, &cross->held);
+        if (cross->kept.rows > 0 && cross->held.rows > 0) {
+            cross->answered += cross->held.rows;
             return true;
         }
     }
     return false;
 }
 
-void crossval_close(CrossValidation *rounds)
+void crossval_close(CrossValidation *cross)
 {
-    drop_sides(rounds);
-    free(rounds->fold_of_row);
+    drop_sides(cross);
+    free(cross->fold_of_row);
 }

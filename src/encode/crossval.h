@@ -18,7 +18,7 @@ typedef struct {
 /* Five folds, with groups whole. */
 CrossValidation crossval_open(const Dataset *data, Rng rng);
 /* Go on to the next round, if there is one. A single row or group gives none at all. */
-bool crossval_next(CrossValidation *rounds);
-void crossval_close(CrossValidation *rounds);
+bool crossval_next(CrossValidation *cross);
+void crossval_close(CrossValidation *cross);
 
 #endif

@@ -38,7 +38,7 @@ INLINE Vec compare(Slice *slice, Vec output, Vec target)
 
 /* Each of these turns `count` packs of sums into blame if the tile is learning, else into outputs.
  */
-INLINE void validator_linear(Slice *slice, float *z, int first, int count)
+INLINE void score_linear(Slice *slice, float *z, int first, int count)
 {
     for (int k = 0; k < count; k++, z += LANES) {
         Vec difference = compare(slice, vec_load(z), target_of(slice, first + k));
@@ -48,8 +48,7 @@ INLINE void validator_linear(Slice *slice, float *z, int first, int count)
     slice->loss = slice->error * 0.5F;
 }
 
-INLINE void validator_sigmoid(Slice *slice, float *z, int first, int count, bool squared,
-                              bool weighs)
+INLINE void score_sigmoid(Slice *slice, float *z, int first, int count, bool squared, bool weighs)
 {
     bool learning = slice->tile->learning;
     for (int k = 0; k < count; k++, z += LANES) {
@@ -67,7 +66,7 @@ INLINE void validator_sigmoid(Slice *slice, float *z, int first, int count, bool
 }
 
 /* Sums on the right side of the margin cost nothing, and no output needs its sigmoid. */
-INLINE void validator_margin(Slice *slice, float *z, int first, int count)
+INLINE void score_margin(Slice *slice, float *z, int first, int count)
 {
     Vec worst = vec_all(-INFINITY), margin = vec_all(slice->tile->pass->margin);
     for (int k = 0; k < count; k++, z += LANES) {
@@ -82,7 +81,7 @@ INLINE void validator_margin(Slice *slice, float *z, int first, int count)
 }
 
 /* Outputs in proportion to the likelihoods, under cross-entropy. */
-INLINE void validator_shares(Slice *slice, float *likelihoods, Vec total, int count)
+INLINE void score_shares(Slice *slice, float *likelihoods, Vec total, int count)
 {
     Vec scale = 1 / total, right = vec_all(0);
     for (int k = 0; k < count; k++, likelihoods += LANES) {
@@ -95,7 +94,7 @@ INLINE void validator_shares(Slice *slice, float *likelihoods, Vec total, int co
         slice->loss = -vec_log(vec_max(vec_all(1e-30F), right));
 }
 
-INLINE void validator_softmax(Slice *slice, float *z, int count)
+INLINE void score_softmax(Slice *slice, float *z, int count)
 {
     Vec greatest = vec_load(z), total = vec_all(0);
     for (int k = 1; k < count; k++)
@@ -105,7 +104,7 @@ INLINE void validator_softmax(Slice *slice, float *z, int count)
         vec_store(z + k * LANES, likelihood);
         total += likelihood;
     }
-    validator_shares(slice, z, total, count);
+    score_shares(slice, z, total, count);
 }
 
 INLINE Vec from_attractor(const Slice *slice, Vec state, int output, int dimension)
@@ -116,7 +115,7 @@ INLINE Vec from_attractor(const Slice *slice, Vec state, int output, int dimensi
 }
 
 /* A class's likelihood is nearness^2, where nearness = 1 / (1 + |state - attractor|^2). */
-INLINE void validator_attractor(Slice *slice, float *state, float *likelihoods)
+INLINE void score_attractor(Slice *slice, float *state, float *likelihoods)
 {
     const Shape *shape = &slice->tile->pass->shape;
     int classes = shape->outputs, dimensions = shape->dimensions;
@@ -133,7 +132,7 @@ INLINE void validator_attractor(Slice *slice, float *state, float *likelihoods)
         vec_store(likelihoods + k * LANES, near * near);
         total += near * near;
     }
-    validator_shares(slice, likelihoods, total, classes);
+    score_shares(slice, likelihoods, total, classes);
     for (int d = 0; slice->tile->learning && d < dimensions; d++) {
         Vec coordinate = vec_load(state + d * LANES), blame = vec_all(0);
         float *pulls = slice->tile->pulls + d * LANES + slice->part * VEC_WIDTH;
@@ -174,8 +173,8 @@ INLINE Slice slice_of(const Tile *tile, int column, int part)
     return slice;
 }
 
-INLINE void validator_columns(Tile *restrict tile, int first, int count, Head head, Loss loss,
-                              bool weighs)
+INLINE void score_columns(Tile *restrict tile, int first, int count, Head head, Loss loss,
+                          bool weighs)
 {
     const Pass *pass = tile->pass;
     for (int part = 0; part < PACK_VECS; part++) {
@@ -184,15 +183,15 @@ INLINE void validator_columns(Tile *restrict tile, int first, int count, Head he
             Slice slice = slice_of(tile, column, part);
             float *z = matrix_at(tile->second, 0, column) + part * VEC_WIDTH;
             if (head == HEAD_ATTRACTOR)
-                validator_attractor(&slice, z, pass->likelihoods);
+                score_attractor(&slice, z, pass->likelihoods);
             else if (head == HEAD_SOFTMAX)
-                validator_softmax(&slice, z, count);
+                score_softmax(&slice, z, count);
             else if (head == HEAD_LINEAR)
-                validator_linear(&slice, z, first, count);
+                score_linear(&slice, z, first, count);
             else if (loss == LOSS_MARGIN)
-                validator_margin(&slice, z, first, count);
+                score_margin(&slice, z, first, count);
             else
-                validator_sigmoid(&slice, z, first, count, loss == LOSS_SQUARED, weighs);
+                score_sigmoid(&slice, z, first, count, loss == LOSS_SQUARED, weighs);
             tile->misses[column][part] = slice.miss;
             loss_sum = vec_fma(slice.loss, slice.present, loss_sum);
             error_sum = vec_fma(slice.error, slice.present, error_sum);
@@ -211,17 +210,17 @@ void SIMD_NAME(score_chunk)(Tile *tile, int first, int count)
 {
     const Pass *pass = tile->pass;
     if (pass->shape.head == HEAD_ATTRACTOR)
-        validator_columns(tile, first, count, HEAD_ATTRACTOR, LOSS_ENTROPY, false);
+        score_columns(tile, first, count, HEAD_ATTRACTOR, LOSS_ENTROPY, false);
     else if (pass->shape.head == HEAD_SOFTMAX)
-        validator_columns(tile, first, count, HEAD_SOFTMAX, LOSS_ENTROPY, false);
+        score_columns(tile, first, count, HEAD_SOFTMAX, LOSS_ENTROPY, false);
     else if (pass->shape.head == HEAD_LINEAR)
-        validator_columns(tile, first, count, HEAD_LINEAR, LOSS_SQUARED, false);
+        score_columns(tile, first, count, HEAD_LINEAR, LOSS_SQUARED, false);
     else if (pass->loss == LOSS_MARGIN)
-        validator_columns(tile, first, count, HEAD_SIGMOID, LOSS_MARGIN, false);
+        score_columns(tile, first, count, HEAD_SIGMOID, LOSS_MARGIN, false);
     else if (pass->loss == LOSS_SQUARED)
-        validator_columns(tile, first, count, HEAD_SIGMOID, LOSS_SQUARED, false);
+        score_columns(tile, first, count, HEAD_SIGMOID, LOSS_SQUARED, false);
     else if (pass->weighs_loss)
-        validator_columns(tile, first, count, HEAD_SIGMOID, LOSS_ENTROPY, true);
+        score_columns(tile, first, count, HEAD_SIGMOID, LOSS_ENTROPY, true);
     else
-        validator_columns(tile, first, count, HEAD_SIGMOID, LOSS_ENTROPY, false);
+        score_columns(tile, first, count, HEAD_SIGMOID, LOSS_ENTROPY, false);
 }

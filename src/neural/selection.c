@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-/* A close contest ends after so many rounds or held rows. No lead is decisive on very few. */
+/* A close choice ends after so many rounds or held rows. No lead is decisive on very few. */
 enum { MOST_ROUNDS = 3, AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 
 /* Limits on a trial: see configuration_within. */
@@ -19,6 +19,7 @@ enum { MOST_ROUNDS = 3, AMPLE_ROWS = 600, FEWEST_ROWS = 16 };
 
 /* A lead counts from this gain in the Brier score on, and is measured in standard errors. */
 #define LEAST_GAIN 0.005
+#define LEAST_SHARE 0.02 /* of the favourite's score, for regression, which has no usual scale */
 #define WINNING_LEAD 1.0
 #define DECISIVE_LEAD 3.0
 
@@ -32,6 +33,7 @@ typedef struct {
     double score; /* that score */
     /* Sums over held rows of its gain on the favourite, and of the square. */
     double rows, gain, squares;
+    double least_gain; /* a row */
     bool out;
 } Entry;
 
@@ -83,11 +85,11 @@ static double *try_entry(Entry *entry, const Dataset *kept, const Dataset *held,
 static double lead_of(const Entry *entry)
 {
     double mean = entry->gain / entry->rows;
-    double variance = MAX(entry->squares / entry->rows - mean * mean, 1e-12);
-    return (mean - LEAST_GAIN) / sqrt(variance / entry->rows);
+    double variance = MAX(entry->squares / entry->rows - mean * mean, 1e-24);
+    return (mean - entry->least_gain) / sqrt(variance / entry->rows);
 }
 
-static void play_round(Entry *entries, int count, const Dataset *kept, const Dataset *held, Rng rng)
+static void run_round(Entry *entries, int count, const Dataset *kept, const Dataset *held, Rng rng)
 {
     double *favourite = try_entry(entries, kept, held, rng_branch(rng, 0));
     for (int e = 1; e < count; e++) {
@@ -101,6 +103,7 @@ static void play_round(Entry *entries, int count, const Dataset *kept, const Dat
             entry->gain += gain;
             entry->squares += gain * gain;
         }
+        entry->least_gain = held->labels ? LEAST_GAIN : LEAST_SHARE * entries->score;
         entry->rows += held->rows;
         entry->out = !(entry->gain > before && lead_of(entry) > 0);
         free(scores);
@@ -117,7 +120,7 @@ static int leader(const Entry *entries, int count, double lead)
     int best = 0;
     for (int e = 1; e < count; e++)
         if (entries[e].rows > 0 && !entries[e].out && lead_of(&entries[e]) > lead &&
-            entries[e].gain > entries[best].gain + LEAST_GAIN * entries[e].rows)
+            entries[e].gain > entries[best].gain + entries[e].least_gain * entries[e].rows)
             best = e;
     return best;
 }
@@ -132,11 +135,11 @@ static bool is_settled(const Entry *entries, int count, int round)
     return round == 0 ? decisive && ahead->score < FOUND : decisive || ahead->rows >= AMPLE_ROWS;
 }
 
-static void play(Entry *entries, int count, const Dataset *data, Rng rng)
+static void run_trials(Entry *entries, int count, const Dataset *data, Rng rng)
 {
     CrossValidation rounds = crossval_open(data, rng);
     for (int round = 0; round < MOST_ROUNDS && crossval_next(&rounds); round++) {
-        play_round(entries, count, &rounds.kept, &rounds.held, rounds.rng);
+        run_round(entries, count, &rounds.kept, &rounds.held, rounds.rng);
         progress_note(round + 1, MOST_ROUNDS + 1);
         if (is_settled(entries, count, round))
             break;
@@ -189,7 +192,7 @@ Net selection_fit(const Problem *problem, Freedom freedom, const Dataset *data, 
     Entry *entries = NEW(Entry, count);
     for (int e = 0; e < count; e++)
         entries[e].configuration = &configurations[e];
-    play(entries, count, data, rng_branch(rng, 0));
+    run_trials(entries, count, data, rng_branch(rng, 0));
     Net net = finish(entries, count, data, rng_branch(rng, 1));
     for (int e = 0; e < count; e++)
         net_free(&entries[e].net);
