@@ -37,6 +37,9 @@ static const Recipe recipes[] = {
     {"boost:rounds=auto:depth=auto:eta=auto:lambda=auto:weight=0:rows=0.4:columns=auto:bins=auto:"
      "leaf=vector",
      1, NULL},
+    /* The first booster smooths its thresholds, and a table of sharp rules needs them exact. */
+    {"boost:rounds=200:depth=3:eta=0.4:lambda=auto:weight=0:rows=0.8:columns=auto:leaf=vector", 0.5,
+     NULL},
     {"gaussian", 1, is_small},
     {"forest:split=random:trees=20", 0.5, is_small},
     {"linear", 0.5, NULL},

@@ -8,9 +8,13 @@
 
 enum { STEP_LIMIT = 20, HALVING_LIMIT = 10, SWEEPS = 200 };
 
-/* The prior's precision: of the weights about their usual proportions, and of their sum about 1. */
-#define PULL_TO_PROPORTION 14.0
-#define PULL_TO_ONE 2.0
+/*
+ * The prior's precision: of the weights about their usual proportions, and of their sum about 1.
+ * A small loss has little noise to guard against, so the first is a share of it, up to a limit.
+ */
+#define PULL_A_LOSS 0.1
+#define MOST_PULL 14.0
+#define PULL_TO_ONE 1.0
 
 #define LEAST_WEIGHT 0.03
 
@@ -64,6 +68,7 @@ typedef struct {
     double usual[STACK_LIMIT]; /* the priors, summing to 1 */
     bool dropped[STACK_LIMIT];
     double unit; /* 1, or in regression 1 over the variance of the errors */
+    double pull;
     float *outputs;
 } Search;
 
@@ -72,7 +77,7 @@ static double precision(const Search *s, int m, int n)
 {
     double sum = PULL_TO_ONE;
     for (int i = 0; i < s->stack->models; i++)
-        sum += PULL_TO_PROPORTION * ((i == m) - s->usual[i]) * ((i == n) - s->usual[i]);
+        sum += s->pull * ((i == m) - s->usual[i]) * ((i == n) - s->usual[i]);
     return sum;
 }
 
@@ -133,7 +138,7 @@ static void descend(Search *s, double *weights)
     }
 }
 
-static double least_squared_error(Search *s)
+static double least_loss_alone(Search *s)
 {
     double least = INFINITY;
     for (int m = 0; m < s->stack->models; m++) {
@@ -147,14 +152,15 @@ static double least_squared_error(Search *s)
 void stack_weigh(const Stack *stack, double *weights)
 {
     const Dataset *truths = stack->truths;
-    Search s = {stack, .unit = 1, .outputs = NEW(float, (ptrdiff_t)truths->rows * truths->outputs)};
+    Search s = {stack, .outputs = NEW(float, (ptrdiff_t)truths->rows * truths->outputs)};
     double total = 0;
     for (int m = 0; m < stack->models; m++)
         total += stack->priors[m];
     for (int m = 0; m < stack->models; m++)
         weights[m] = s.usual[m] = stack->priors[m] / total;
-    if (!truths->labels)
-        s.unit = 1 / MAX(least_squared_error(&s), 1e-12);
+    double least = least_loss_alone(&s);
+    s.unit = truths->labels ? 1 : 1 / MAX(least, 1e-12);
+    s.pull = CLAMP(PULL_A_LOSS * truths->rows * (truths->labels ? least : 0.5), 1, MOST_PULL);
     descend(&s, weights);
 
     int greatest = 0;
