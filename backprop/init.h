@@ -19,8 +19,7 @@ void init_uniform(const Shape *shape, Rng *rng, float *weights, int stride);
 
 /*
  * Whether the hidden units can start as a staircase: all along one direction through the inputs,
- * with their thresholds spread over its range. That suits any target that depends on few
- * directions.
+ * with their thresholds spread over its range. That suits a target that depends on one sum.
  */
 bool staircase_fits(const Shape *shape, const Patterns *patterns);
 /* The direction is a trend from init_survey. Where that is 0, or NULL, the signs are random. */

@@ -14,6 +14,21 @@ wanted() {
     echo "$1" | grep -qE -e "${ONLY:-.}"
 }
 
+# digest TABLE: a line for each command, with its expected milliseconds at each size.
+digest() {
+    awk -F '"' '!/^#/ && headed++ {
+            split($1, cell, " ")
+            if (!($2 in line)) order[++arms] = $2
+            if (!seen[cell[1]]++) sizes = sizes sprintf(" %7s", "N=" cell[1])
+            ms = cell[4] ? sprintf(cell[6] < 0.01 ? "%.2g" : "%.0f", 1000 * cell[6]) : "-"
+            line[$2] = line[$2] sprintf(" %7s", ms (cell[4] && cell[4] < cell[3] ? "*" : " "))
+        }
+        END {
+            printf "%-31s%s\n", "command", sizes
+            for (i = 1; i <= arms; i++) printf "%-32s%s\n", order[i], line[order[i]]
+        }' "$1" | sed 's/ *$//'
+}
+
 # experiment NAME SECONDS ARGUMENT...
 experiment() {
     name=$1 seconds=$2
@@ -21,14 +36,12 @@ experiment() {
     wanted "$name" || return 0
     sh "$examples/study.sh" -r "${RUNS:-10}" -t "$seconds" -o "$name.svg" "$@" >"$name.txt"
     printf '\n# %s\n' "$name"
-    cat "$name.txt"
+    digest "$name.txt"
 }
 
-# algorithms NAME PROBLEM N...: genetic, combined and backpropagation; default, then textbook.
+# algorithms PROBLEM N...: genetic, combined and backpropagation; default, then textbook.
 algorithms() {
-    name=$1
-    shift
-    experiment "$name" 0.2 -a 'seq -b0' -a seq -a back -a 'seq -a textbook' \
+    experiment "$1" 0.2 -a 'seq -b0' -a seq -a back -a 'seq -a textbook' \
         -a 'seq -a textbook -b10' -a 'back -a textbook' "$@"
 }
 
@@ -70,9 +83,10 @@ speed_up() {
     cat ranks.txt
 }
 
-algorithms enc enc 4 8 16 32
-algorithms cnt cnt 3 4 5 6
-algorithms cmp cmp 2 3 4 6
+echo '# Expected milliseconds to a solution. *: some runs failed; -: all did.'
+algorithms enc 4 8 16 32
+algorithms cnt 3 4 5 6
+algorithms cmp 2 3 4 6
 experiment starts 0.2 -a 'seq -b0 -a auto:start=random' -a 'seq -a auto:start=random' \
     -a 'back -a auto:start=random' cnt 3 4 5 6
 experiment online 0.2 -a 'back -a textbook -z1' -a 'back -a textbook -z32' \
