@@ -111,7 +111,7 @@ static bool survey(Attempt *a)
     int enough = LANES * DIVIDE_UP(4 * shape_weights(shape) + LEAST_SAMPLE, LANES);
     int size = MIN(enough, MOST_SURVEY);
     sample_draw(&a->sample, MIN(size, sample_size(problem, WAY_LBFGS)), &a->rng);
-    return init_survey(shape, &a->sample.set.batch, a->number > 0, &a->rng, a->trend);
+    return init_survey(shape, &a->sample.batch, a->number > 0, &a->rng, a->trend);
 }
 
 /* Under start=mixed, staircases get 3/4 of the work where they are likely to suit, else 1/9. */
@@ -168,7 +168,7 @@ int attempt_begin(Attempt *a, int64_t number)
     a->origin = a->task->start && number == 0 ? ORIGIN_SAVED : ORIGIN_RANDOM;
     if (a->origin == ORIGIN_RANDOM && choices->method.starts != STARTS_RANDOM) {
         a->origin = starts_on_staircase(a, survey(a)) ? ORIGIN_STAIRCASE : ORIGIN_RANDOM;
-        surveyed = a->sample.set.batch.count;
+        surveyed = a->sample.batch.count;
     }
     take_way(a, choose_way(a));
     int size = choices->varies ? sample_size(a->task->problem, a->way) : 0;
@@ -184,14 +184,14 @@ Tally attempt_present(Attempt *a)
     Tally tally;
     a->pass.misses = a->sample.misses;
     a->pass.emphasis = a->way == WAY_ESCAPE ? a->sample.emphasis : NULL;
-    pass_run(&a->pass, a->learner.weights, &a->sample.set.batch, a->gradient, &tally);
+    pass_run(&a->pass, a->learner.weights, &a->sample.batch, a->gradient, &tally);
     a->pass.misses = NULL;
     return tally;
 }
 
 void attempt_update(Attempt *a, const Tally *tally)
 {
-    int count = a->sample.set.batch.count;
+    int count = a->sample.batch.count;
     a->spent[a->origin == ORIGIN_STAIRCASE].updates++;
     if (by_lbfgs(a)) {
         lbfgs_step(&a->lbfgs, a->learner.weights, a->gradient, tally);
@@ -224,7 +224,7 @@ void attempt_note(Attempt *a, const Tally *tally)
 
 bool attempt_wants_patterns(const Attempt *a, const Tally *tally)
 {
-    return a->way == WAY_ESCAPE && tally->wrong <= a->sample.set.batch.count / 25 &&
+    return a->way == WAY_ESCAPE && tally->wrong <= a->sample.batch.count / 25 &&
            sample_can_grow(&a->sample);
 }
 
@@ -260,7 +260,7 @@ int attempt_most_quota(const Choices *choices, const Problem *problem)
 
 void attempt_aim_sweep(const Attempt *a, Validator *validator)
 {
-    int size = a->sample.set.picks ? a->sample.set.batch.count : 0;
+    int size = a->sample.picks ? a->sample.batch.count : 0;
     validator->quota = MIN((int)ceil(size * ways[a->way].quota), validator->sample_size);
     validator->enough = (int64_t)size * ways[a->way].reach;
 }

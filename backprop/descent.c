@@ -198,7 +198,7 @@ static void end_epoch(Descent *d)
 static void whole_epoch(Descent *d, Watch *watch)
 {
     Attempt *attempt = &d->attempt;
-    Batch *batch = &attempt->sample.set.batch;
+    Batch *batch = &attempt->sample.batch;
     Tally tally = attempt_present(attempt);
     if (watch->trace)
         pass_measure(&attempt->pass, attempt->learner.weights, batch, &tally);

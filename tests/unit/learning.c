@@ -173,19 +173,6 @@ static void the_online_kernel_takes_the_steps_that_passes_take(void)
     }
 }
 
-static void a_sample_gives_up_its_easiest_patterns(void)
-{
-    Problem problem = {.shape = {.inputs = 8, .hidden = 1, .outputs = 1},
-                       .patterns = {256, INPUT_BITS, .code = ones}};
-    Workset sample = workset_new(&problem, &problem.shape, 4);
-    float misses[] = {0.3F, 0.001F, 0.39F, 0.1F};
-    COPY(sample.picks, ((int32_t[]){10, 11, 12, 13}), 4);
-    workset_admit(&sample, (int32_t[]){200, 201}, 2, misses);
-    CHECK(sample.picks[0] == 10 && sample.picks[1] == 201);
-    CHECK(sample.picks[2] == 12 && sample.picks[3] == 200);
-    workset_free(&sample);
-}
-
 static void a_sample_grows_when_nothing_in_it_is_easy(void)
 {
     Problem problem = {.shape = {.inputs = 8, .hidden = 1, .outputs = 1},
@@ -196,10 +183,10 @@ static void a_sample_grows_when_nothing_in_it_is_easy(void)
     for (int at = 0; at < LANES; at++)
         sample.misses[at] = at == 5 ? 0.001F : 0.3F;
     sample_admit(&sample, (int32_t[]){200}, 1, 0.4F, &rng);
-    CHECK(sample.set.batch.count == LANES && sample.set.picks[5] == 200);
+    CHECK(sample.batch.count == LANES && sample.picks[5] == 200);
     sample_admit(&sample, (int32_t[]){201}, 1, 0.4F, &rng);
-    CHECK(sample.set.batch.count == 2 * LANES);
-    CHECK(sample.set.picks[5] == 200 && sample.set.picks[LANES] == 201);
+    CHECK(sample.batch.count == 2 * LANES);
+    CHECK(sample.picks[5] == 200 && sample.picks[LANES] == 201);
     sample_free(&sample);
 }
 
@@ -243,7 +230,6 @@ int main(void)
     RUN(a_walk_meets_each_number_once);
     RUN(both_codings_compute_the_same);
     RUN(the_online_kernel_takes_the_steps_that_passes_take);
-    RUN(a_sample_gives_up_its_easiest_patterns);
     RUN(a_sample_grows_when_nothing_in_it_is_easy);
     RUN(the_idlest_unit_is_drawn_anew);
     RUN(a_staircase_leaves_out_inputs_that_never_matter);
