@@ -17,7 +17,7 @@ static double number_value(const ColumnFormat *format, Reader *reader, int colum
     if (field.size >= 4 && field_truth(field) >= 0)
         return field_truth(field);
     if (affix_is_empty(&format->affix) || !affix_split(field, &affix, bare))
-        reader_refuse_word(reader, column, "");
+        reader_refuse_word(reader, column);
     if (!affix_same(&affix, &format->affix))
         reader_refuse(reader, column, "lacks the currency or unit of the column: ",
                       *format->affix.prefix ? format->affix.prefix : format->affix.suffix);

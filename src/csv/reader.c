@@ -2,7 +2,6 @@
 
 #include "base/fail.h"
 #include "base/file.h"
-#include "base/hugepages.h"
 #include "base/memory.h"
 #include "base/note.h"
 #include "csv/foreign.h"
@@ -11,60 +10,8 @@
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-enum { CHUNK = 1 << 18, ROW_BYTE_LIMIT = 1 << 26, QUOTED_LIMIT = 60, FEW_OTHERS = 8 };
-#define FILE_BYTE_LIMIT 0x1p34
-
-/* Append about this much more of the stream. Returns false at its end. */
-static bool read_more(Bytes *text, size_t size, FILE *stream, const char *name)
-{
-    char *room = bytes_room(text, size);
-    prefer_huge_pages(text->data, text->capacity);
-    size_t got = fread(room, 1, size, stream);
-    bytes_resize(text, text->size + got);
-    if (ferror(stream))
-        fail_errno("%s", name);
-    return got == size;
-}
-
-static bool read_line(Bytes *text, FILE *stream, const char *name)
-{
-    int c = 0;
-    while (c != '\n' && text->size <= ROW_BYTE_LIMIT && (c = getc(stream)) != EOF)
-        bytes_append(text, &(char){(char)c}, 1);
-    bytes_resize(text, text->size);
-    if (ferror(stream))
-        fail_errno("%s", name);
-    return c != EOF;
-}
-
-static void check_file_size(double size, const char *name)
-{
-    if (size > FILE_BYTE_LIMIT)
-        fail("%s: the file is past the limit of 16 GB", name);
-    memory_require(2 * size, name);
-}
-
-Bytes reader_fetch(const char *path, Team *team)
-{
-    Bytes text = {0};
-    if (team->rank == 0) {
-        const char *name = input_name(path);
-        FILE *stream = input_open(path);
-        struct stat status;
-        size_t size = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
-        bool more = read_more(&text, CHUNK, stream, name);
-        foreign_refuse_start(&text, name);
-        while (more) {
-            check_file_size((double)MAX(size, text.size), name);
-            more = read_more(&text, size > text.size ? size - text.size + 1 : CHUNK, stream, name);
-        }
-        input_close(stream);
-    }
-    team->broadcast(team, &text);
-    return text;
-}
+enum { QUOTED_LIMIT = 60, FEW_OTHERS = 8 };
 
 static void check_row_size(const Reader *reader, size_t size)
 {
@@ -81,8 +28,8 @@ static void refill(Reader *reader)
         memmove(text->data, text->data + reader->at, left);
     text->size = left;
     reader->at = 0;
-    if (!(reader->by_line ? read_line(text, reader->stream, reader->name)
-                          : read_more(text, MAX(left, CHUNK), reader->stream, reader->name))) {
+    if (!(reader->by_line ? fetch_line(text, reader->stream, reader->name)
+                          : fetch_more(text, left, reader->stream, reader->name))) {
         input_close(reader->stream);
         reader->stream = NULL;
     }
@@ -416,7 +363,7 @@ void reader_refuse(const Reader *reader, int column, const char *cause, const ch
          reader->advice ? reader->advice : "");
 }
 
-void reader_refuse_word(const Reader *reader, int column, const char *remedy)
+void reader_refuse_word(const Reader *reader, int column)
 {
     Field field = reader->row.fields[column];
     const char *cause = "is no number, in a column of numbers: correct it or leave the cell empty";
@@ -425,5 +372,5 @@ void reader_refuse_word(const Reader *reader, int column, const char *remedy)
                     ? "does not have the decimal mark of the numbers before it: use one mark"
                     : "may have decimals or a thousands separator: save the numbers with no such "
                       "separator, and with commas between the fields";
-    reader_refuse(reader, column, cause, remedy);
+    reader_refuse(reader, column, cause, "");
 }

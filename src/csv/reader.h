@@ -2,10 +2,10 @@
 #ifndef BROOD_CSV_READER_H
 #define BROOD_CSV_READER_H
 
-#include "base/team.h"
 #include "csv/affix.h"
 #include "csv/arff.h"
 #include "csv/decimal_marks.h"
+#include "csv/fetch.h"
 #include "csv/words.h"
 
 #include <stdio.h>
@@ -35,8 +35,6 @@ typedef struct Reader {
     DateOrder *orders; /* for each column, once the file has shown it or a guess has been used */
 } Reader;
 
-/* Read the whole file on the team's rank 0, and give its text to all. */
-Bytes reader_fetch(const char *path, Team *team);
 /* Start on a whole text, which the reader takes over. Expected names may be NULL. */
 Reader *reader_of_text(Bytes text, const char *name, const Words *expected);
 /* Start on a file, of which only a little is in memory at a time. */
@@ -62,6 +60,6 @@ int reader_summary_column(const Reader *reader);
 _Noreturn void reader_refuse(const Reader *reader, int column, const char *cause,
                              const char *remedy);
 /* Refuse a word of the latest row that stands where a number should. */
-_Noreturn void reader_refuse_word(const Reader *reader, int column, const char *remedy);
+_Noreturn void reader_refuse_word(const Reader *reader, int column);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "table/draft.h"
 
-/* Add its rows, read under the settled formats. It must have every input and target. */
+/* Add its rows, read under the table's formats. It must have every input and target. */
 void append_file(Draft *draft, const char *path, Team *team);
 
 #endif

@@ -176,7 +176,7 @@ static bool may_be_flag(const Draft *draft, int column)
     return draft->labelled.roles[column] == ROLE_INPUT && !draft->asked[column];
 }
 
-static ColumnType settle_categories(Draft *draft, int column, ColumnType type)
+static ColumnType decide_categories(Draft *draft, int column, ColumnType type)
 {
     Table *table = &draft->sheet.table;
     const Words *texts = &table->categories[column];
@@ -211,14 +211,14 @@ static bool holds_names(const Draft *draft, int column)
             name_is_identifier(draft->sheet.table.names.texts[column]));
 }
 
-static ColumnType settle_texts(Draft *draft, int column)
+static ColumnType decide_texts(Draft *draft, int column)
 {
     Sheet *sheet = &draft->sheet;
     ColumnFormat *format = &sheet->table.formats[column];
     const Words *texts = &sheet->table.categories[column];
     int words = sheet->counts[column].words;
     if (draft->asked[column] == ASKED_CATEGORIES || holds_names(draft, column))
-        return settle_categories(draft, column, TYPE_CATEGORY);
+        return decide_categories(draft, column, TYPE_CATEGORY);
     Census census = take_census(texts);
     bool booleans = holds_booleans(texts, &census);
     if (booleans && may_be_flag(draft, column)) {
@@ -226,8 +226,9 @@ static ColumnType settle_texts(Draft *draft, int column)
         return TYPE_FLAG;
     }
     if (format->type == CELLS_LITERALS)
-        return settle_categories(draft, column, TYPE_CATEGORY);
+        return decide_categories(draft, column, TYPE_CATEGORY);
     if (booleans && !must_be_numbers(draft, column)) {
+        spellings_merge(&sheet->table, column, &draft->remarks);
         spellings_merge_truths(&sheet->table, column, &draft->remarks);
         return TYPE_CATEGORY;
     }
@@ -236,12 +237,12 @@ static ColumnType settle_texts(Draft *draft, int column)
     if (find_amounts(draft, column, &census, draft->asked[column] == ASKED_NUMBERS))
         return TYPE_AMOUNT;
     if (holds_codes(sheet, column, &census) && !must_be_numbers(draft, column))
-        return settle_categories(draft, column, TYPE_CODE);
+        return decide_categories(draft, column, TYPE_CODE);
     bool numbers_only =
         draft->labelled.roles[column] == ROLE_INPUT && must_be_numbers(draft, column);
     if (!numbers_only && (sheet->reader->declared[column] == DECLARED_STRING ||
                           holds_categories(&census, sheet_numbers(sheet, column), words)))
-        return settle_categories(draft, column, TYPE_CATEGORY);
+        return decide_categories(draft, column, TYPE_CATEGORY);
     if (words > 0)
         sheet_refuse_word(sheet, column);
     format->type = CELLS_NUMBERS;
@@ -274,7 +275,7 @@ static bool holds_date_numbers(const Table *table, int column)
     return true;
 }
 
-static ColumnType settle_numbers(Draft *draft, int column)
+static ColumnType decide_numbers(Draft *draft, int column)
 {
     Table *table = &draft->sheet.table;
     if (table->formats[column].type == CELLS_DATES)
@@ -296,12 +297,12 @@ static ColumnType settle_numbers(Draft *draft, int column)
     return ticks ? TYPE_FLAG : TYPE_DATE;
 }
 
-static ColumnType settle_known(Draft *draft, int column)
+static ColumnType decide_known(Draft *draft, int column)
 {
     const ColumnFormat *format = draft->known[column];
     draft->sheet.table.formats[column] = *format;
     if (format_has_categories(format))
-        return settle_categories(draft, column, TYPE_CATEGORY);
+        return decide_categories(draft, column, TYPE_CATEGORY);
     if (format->type == CELLS_NUMBERS)
         return affix_is_empty(&format->affix) ? TYPE_NUMBER : TYPE_AMOUNT;
     return format->type == CELLS_DATES ? TYPE_DATE : TYPE_FLAG;
@@ -341,7 +342,7 @@ static CellType first_reading(Draft *draft, int column)
     return CELLS_CATEGORIES;
 }
 
-void column_types_settle(Draft *draft)
+void column_types_decide(Draft *draft)
 {
     Sheet *sheet = &draft->sheet;
     Table *table = &sheet->table;
@@ -356,9 +357,9 @@ void column_types_settle(Draft *draft)
     for (int c = 0; c < table->columns; c++) {
         if (draft->types[c] == TYPE_EXCLUDED)
             continue;
-        ColumnType type = draft->asked[c] == ASKED_FORMAT             ? settle_known(draft, c)
-                          : format_has_categories(&table->formats[c]) ? settle_texts(draft, c)
-                                                                      : settle_numbers(draft, c);
+        ColumnType type = draft->asked[c] == ASKED_FORMAT             ? decide_known(draft, c)
+                          : format_has_categories(&table->formats[c]) ? decide_texts(draft, c)
+                                                                      : decide_numbers(draft, c);
         draft->types[c] = draft->types[c] == TYPE_GROUP ? TYPE_GROUP : type;
     }
     date_orders_share(sheet->reader->orders, table->columns);

@@ -4,8 +4,7 @@
 
 #include "table/draft.h"
 
-/* Give each column that is used its type, its format and its values, or refuse it with the cause.
- */
-void column_types_settle(Draft *draft);
+/* Give each column that is used its type, format and values, or refuse it with the cause. */
+void column_types_decide(Draft *draft);
 
 #endif

@@ -45,7 +45,7 @@ typedef struct Draft {
     ColumnType *types;
     Asked *asked;
     const ColumnFormat **known; /* with ASKED_FORMAT */
-    bool *serial; /* each column that only rises or falls, and so differs even between copies */
+    bool *serial; /* each column that numbers the rows, and so differs even between copies */
     int32_t *targets;
     int target_count;
     bool by_row; /* -G 0 */

@@ -85,21 +85,21 @@ static int32_t *first_equal_row(const Table *table, const int32_t *inputs, int c
     return first;
 }
 
-/* The chance that two of these first rows agree in a column. */
+/* The chance that two of these first rows agree in a column, if neither lacks it. */
 static double chance_to_agree(const Table *table, int rows, int column)
 {
     double values[SAMPLE_ROWS], pairs = 0;
-    int count = MIN(rows, SAMPLE_ROWS);
-    for (int i = 0; i < count; i++) {
-        double value = table_row(table, sample_row(i, rows))[column];
-        values[i] = isnan(value) ? HUGE_VAL : value;
+    int count = 0;
+    for (int i = 0; i < MIN(rows, SAMPLE_ROWS); i++) {
+        values[count] = table_row(table, sample_row(i, rows))[column];
+        count += !isnan(values[count]);
     }
     doubles_sort(values, count);
     for (int i = 1, run = 0; i < count; i++) {
         run = values[i] == values[i - 1] ? run + 1 : 0;
         pairs += run;
     }
-    return pairs / (count * (count - 1.0) / 2);
+    return count < 2 ? 1 : pairs / (count * (count - 1.0) / 2);
 }
 
 /*
@@ -137,9 +137,10 @@ static int32_t *first_copy(const Draft *draft)
         distinct += first[r] == r;
         pairs += sizes[first[r]]++;
     }
-    /* A row that is so common is a usual case, such as all zeros. */
+    /* A row that is so much commoner than the rest is a usual case, such as all zeros. */
+    int usual = MAX(MAX(20, rows / 20), 2 * (rows / distinct));
     for (int r = 0; r < table->rows; r++) {
-        first[r] = sizes[first[r]] > MAX(20, rows / 20) ? r : first[r];
+        first[r] = sizes[first[r]] > usual ? r : first[r];
         copies += first[r] != r;
     }
     if (copies == 0 || equal_by_chance(table, rows, inputs, count, MAX(pairs, 1), distinct)) {

@@ -189,7 +189,7 @@ static void prepare(Draft *draft, Team *team)
 {
     LabelledTable *labelled = &draft->labelled;
     follow_options(draft);
-    column_types_settle(draft);
+    column_types_decide(draft);
     target_check(draft);
     identifiers_find(draft);
     labelled->own_rows = keep_labelled_rows(draft, 0, draft->sheet.table.name);
@@ -231,7 +231,7 @@ static LabelledTable labelled_read(Reader *reader, const TableOptions *options, 
 
 LabelledTable labelled_load(const char *path, const TableOptions *options, Team *team)
 {
-    Reader *reader = reader_of_text(reader_fetch(path, team), input_name(path), NULL);
+    Reader *reader = reader_of_text(fetch_whole(path, team), input_name(path), NULL);
     LabelledTable labelled = labelled_read(reader, options, team);
     warnings_echo(&labelled.comments);
     return labelled;

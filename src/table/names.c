@@ -20,10 +20,13 @@ bool name_is_subject(const char *name)
     static const char subjects[] = "subject subj patient participant person individual respondent "
                                    "volunteer proband speaker writer donor user customer client "
                                    "student pupil employee athlete mouse rat chick ";
-    static const char endings[] = "id no no. nr nbr num number code name key # ";
+    static const char endings[] = "id no no. nr nbr num number code name key identifier uuid # ";
+    static const char stems[] = "pat pt case animal household member "; /* which need an ending */
     for (size_t size = 1; is_ascii_letter(name[size - 1]); size++) {
         const char *rest = name + size + strspn(name + size, "_ .-");
-        if ((!*rest || is_listed(rest, strlen(rest), endings)) && is_listed(name, size, subjects))
+        bool ended = is_listed(rest, strlen(rest), endings);
+        if (((ended || !*rest) && is_listed(name, size, subjects)) ||
+            (ended && is_listed(name, size, stems)))
             return true;
     }
     return false;
@@ -32,7 +35,8 @@ bool name_is_subject(const char *name)
 bool name_is_identifier(const char *name)
 {
     size_t size = strlen(name);
-    if (name_is_subject(name) || is_listed(name, size, "id pid sid uid ptid patid usubjid mrn "))
+    if (name_is_subject(name) ||
+        is_listed(name, size, "id identifier pid sid uid ptid patid usubjid mrn "))
         return true;
     if (size < 3 || strcasecmp(name + size - 2, "id") != 0)
         return strncasecmp(name, "id_", 3) == 0;
@@ -71,6 +75,11 @@ bool name_is_year(const char *name)
 {
     return ends_in(name, "yr jahr ann\xc3\xa9\x65 a\xc3\xb1o ano anno ") || strstr(name, "year") ||
            strstr(name, "Year") || strstr(name, "YEAR");
+}
+
+bool name_is_numbering(const char *name)
+{
+    return ends_in(name, "no nr num number index idx row record key serial seq seqno obs case ");
 }
 
 bool name_is_time(const char *name)

@@ -13,6 +13,7 @@ bool name_is_kind(const char *name);
 
 /* These go by its last word: that of birth_year, t, "Sale price" and ageGroup, for instance. */
 bool name_is_year(const char *name);
+bool name_is_numbering(const char *name);
 bool name_is_time(const char *name);
 bool name_is_measure(const char *name);
 bool name_is_class(const char *name);

@@ -55,6 +55,37 @@ static bool holds_serial_numbers(const Draft *draft, int column, Run run)
     return repeats <= (run.dense ? rows / 20 : 0);
 }
 
+/* Whether it gives each row a whole number of its own, in any order and with few left over. */
+static bool numbers_rows(const Draft *draft, int column)
+{
+    const Table *table = &draft->sheet.table;
+    int rows = draft->labelled.own_rows;
+    if (draft->types[column] != TYPE_NUMBER || draft->asked[column] || rows < FEWEST_SERIALS)
+        return false;
+    /* Most columns show in a few rows that they do not, and need no sorting. */
+    double last = NAN;
+    for (int r = 0; r < rows; r++) {
+        double value = table_row(table, r)[column];
+        if (!(fabs(value - table->cells[column]) < 2.0 * rows) || value != trunc(value) ||
+            value == last)
+            return false;
+        last = value;
+    }
+    return table_distinct(table, rows, column) == rows;
+}
+
+static void find_row_numbers(Draft *draft)
+{
+    const Table *table = &draft->sheet.table;
+    for (int c = 0, inputs = count_inputs(draft); c < table->columns; c++) {
+        if (!is_input(draft, c) || !numbers_rows(draft, c))
+            continue;
+        draft->serial[c] = true;
+        if (name_is_numbering(table->names.texts[c]) && --inputs > 0)
+            leave_out(draft, c, TYPE_ROW_NUMBER);
+    }
+}
+
 /* Whether classes change half as often as in shuffled rows, or a numeric target hardly turns back.
  */
 static bool is_sorted_by_target(const Draft *draft)
@@ -75,7 +106,7 @@ static bool is_sorted_by_target(const Draft *draft)
     return rises + falls <= unlike_pairs / rows;
 }
 
-void serial_numbers_find(Draft *draft)
+static void find_sorted_numbers(Draft *draft)
 {
     const Table *table = &draft->sheet.table;
     bool classes = draft->labelled.labels != NULL, timed = false;
@@ -100,4 +131,10 @@ void serial_numbers_find(Draft *draft)
                  "a serial number, the score means nothing",
                  table->names.texts[c]);
     }
+}
+
+void serial_numbers_find(Draft *draft)
+{
+    find_sorted_numbers(draft);
+    find_row_numbers(draft);
 }

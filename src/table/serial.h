@@ -4,7 +4,7 @@
 
 #include "table/draft.h"
 
-/* Mark them, and leave them out if the file is so sorted. */
+/* Mark them, and leave them out if the file is so sorted or their name gives them away. */
 void serial_numbers_find(Draft *draft);
 
 #endif

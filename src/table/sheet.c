@@ -205,9 +205,9 @@ void sheet_spell_out(Sheet *sheet)
     int count = 0;
     for (int c = 0; c < table->columns; c++) {
         Counts *counts = &sheet->counts[c];
-        int settled = counts->words - counts->dates +
-                      (table->formats[c].type == CELLS_LITERALS ? 0 : counts->missing);
-        if (format_has_categories(&table->formats[c]) && !counts->spelled && settled < sheet->rows)
+        int ready = counts->words - counts->dates +
+                    (table->formats[c].type == CELLS_LITERALS ? 0 : counts->missing);
+        if (format_has_categories(&table->formats[c]) && !counts->spelled && ready < sheet->rows)
             columns[count++] = c;
         counts->spelled |= format_has_categories(&table->formats[c]);
     }
@@ -278,5 +278,5 @@ void sheet_refuse_word(Sheet *sheet, int column)
         if (isinf(row->values[column]) && !field_stand_in(row->fields[column], &value))
             break;
     }
-    reader_refuse_word(sheet->reader, column, "");
+    reader_refuse_word(sheet->reader, column);
 }

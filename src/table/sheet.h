@@ -1,4 +1,4 @@
-/* A table with its text still at hand, while it is settled what each column holds. */
+/* A table with its text still at hand, while it is decided what each column holds. */
 #ifndef BROOD_TABLE_SHEET_H
 #define BROOD_TABLE_SHEET_H
 
@@ -39,7 +39,7 @@ void sheet_visit(Sheet *sheet, int row);
 const char *sheet_spelling(Sheet *sheet, int row, int column);
 /* How many cells of a column are numbers. */
 int sheet_numbers(const Sheet *sheet, int column);
-/* How many cells of a settled column are not missing. */
+/* How many cells of a column are not missing, once it has its type. */
 int sheet_filled(const Sheet *sheet, int column);
 /* Whether a column has neither a name nor a value, as a trailing separator leaves it. */
 bool sheet_is_blank(const Sheet *sheet, int column);

@@ -158,11 +158,14 @@ void spellings_merge_truths(Table *table, int column, Bytes *notes)
                 usual[k] = other;
     }
     respell(table, column, usual);
+    Bytes name = {0};
+    columns_spell(&name, &table->names, &(int32_t){column}, 1);
     if (texts->count < before)
         note(notes,
-             "note: in %s, all spellings of yes count as one, as do those of no; -F %d keeps them "
+             "note: in %s, all words for yes count as one, as do those for no; -F %s keeps them "
              "apart",
-             table->names.texts[column], column + 1);
+             table->names.texts[column], name.data);
+    bytes_free(&name);
     free(counts);
     free(usual);
 }

@@ -158,7 +158,8 @@ void target_check(const Draft *draft)
     if (2 * filled < sheet->rows)
         refuse(draft, last,
                "is only the last column, and is missing in most rows: choose the target with -C");
-    if (filled < sheet->rows && field_is_among(text_field(sheet->table.names.texts[last]), remarks))
+    if ((filled < sheet->rows || draft->types[last] == TYPE_CATEGORY) &&
+        field_is_among(text_field(sheet->table.names.texts[last]), remarks))
         refuse(draft, last,
                "is only the last column, and holds remarks: choose the target with -C");
     ColumnType type = identifier_type(draft, last);

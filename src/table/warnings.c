@@ -46,7 +46,7 @@ static Slot *find_slot(const Search *search, uint64_t key)
 static bool spell_target(Search *search, int count)
 {
     const LabelledTable *labelled = &search->draft->labelled;
-    int rows = labelled->own_rows, combinations = 0;
+    int rows = labelled->own_rows, combinations = 0, lacking = 0;
     /* Many values for each class are a fine input, and no copy of the target. */
     int most = MIN(rows / 3, (count > 1 ? 2 : 3) * labelled->classes.count - 1);
     search->attempt++;
@@ -56,6 +56,10 @@ static bool spell_target(Search *search, int count)
         for (int k = 0; k < count; k++)
             key = hash_cell(key, table_row(&search->draft->sheet.table, r)[search->chosen[k]]);
         Slot *slot = find_slot(search, key);
+        /* A copy may lack some values. */
+        bool missing = isnan(table_row(&search->draft->sheet.table, r)[search->chosen[0]]);
+        if (count == 1 && missing && slot->attempt == search->attempt && ++lacking < rows / 4)
+            continue;
         if (slot->attempt == search->attempt ? slot->label != labelled->labels[r]
                                              : ++combinations > most)
             return false;

@@ -107,6 +107,20 @@ serial_numbers_may_slip_and_row_names_have_fractions() {
     scores '< 62'
 }
 
+copies_are_found_among_missing_values_and_shuffled_numbers() {
+    made p,q,s,t,y 100 'row = ""; for (c = 0; c < 4; c++) row = row (unit() < 0.5 ? "" : unit()) ","
+        for (i = 0; i < 3; i++) print row r % 2'
+    scores '< 65'
+    made p,q,y 10 'row = unit() "," unit() "," r % 2; for (i = 0; i < 30; i++) print row'
+    fits t.csv
+    contains out "in 10 groups"
+    made k,p,q,y 100 'row = "," unit() "," unit() "," r % 2; print 37 * r % 200 row; print (37 * r + 100) % 200 row'
+    fits t.csv
+    contains out "in 100 groups"
+    made 'Sr. No.,p,y' 200 'n = 37 * r % 200; print n "," unit() "," (n < 100)'
+    scores '< 62'
+}
+
 measurements_that_rise_stay_inputs() {
     made t,p,cases 100 'print r "," unit() "," r * r'
     fits t.csv
@@ -150,6 +164,9 @@ a_copy_of_the_target_is_warned_of_on_standard_error_too() {
     fits t.csv
     contains out "# warning: code spells the target: leave it out with -X code"
     contains err "warning: code spells the target"
+    made noise,code,y 60 'print unit() "," (r % 7 ? r % 2 : "") "," (r % 2 ? "b" : "a")'
+    fits t.csv
+    contains err "warning: code spells the target"
     made noise,cents,price 60 'p = int(1e5 * unit()); print unit() "," p "," p / 100'
     fits t.csv
     contains err "warning: cents spells the target"
@@ -165,10 +182,12 @@ whole_prices_are_a_numeric_target() {
 a_last_column_that_is_no_target_is_refused() {
     made x,species,comments 30 'print unit() "," r % 2 "," (r % 7 ? "" : r % 2 ? "torn" : "blurred")'
     refuses "missing in most rows: choose the target with -C" broodfit -o model t.csv
-    made x,species,comments 30 'print unit() "," r % 2 ",seen on day " r " of the trip"'
+    made x,species,Notes 30 'print unit() "," r % 2 "," (r % 7 ? "ok" : "torn")'
+    refuses "holds remarks: choose the target with -C" broodfit -o model t.csv
+    made x,species,story 30 'print unit() "," r % 2 ",seen on day " r " of the trip"'
     refuses "free text: choose the target with -C" broodfit -o model t.csv
     fits -C species t.csv
-    contains out "# left out: comments (free text)"
+    contains out "# left out: story (free text)"
 }
 
 the_class_na_can_be_kept() {
@@ -299,6 +318,7 @@ run tick_boxes_are_inputs dates_give_the_same_answers_in_any_spelling dates_in_d
     prices_are_numbers many_categories_keep_their_signal \
     copies_subjects_and_serial_numbers_do_not_flatter_noise \
     serial_numbers_may_slip_and_row_names_have_fractions measurements_that_rise_stay_inputs \
+    copies_are_found_among_missing_values_and_shuffled_numbers \
     equal_rows_do_not_chain_all_subjects_together a_name_tells_codes_from_measures \
     yes_and_no_are_two_classes_in_any_spelling test_rows_leave_no_trace_in_the_model \
     one_new_row_is_read_as_training_was \

@@ -234,8 +234,8 @@ static void options_reverse_each_decision(void)
 
 static void subjects_are_groups_and_no_inputs(void)
 {
-    static const char *const subjects[] = {"patient", "Subject#", "participant code", "cow_id",
-                                           "DonorID"};
+    static const char *const subjects[] = {"patient", "Subject#", "participant code",
+                                           "cow_id",  "DonorID",  "pat_no"};
     static const char *const inputs[] = {"patients", "patient_age", "shop", "acid", "type_id"};
     static const char values[] = "11|12|13|14|15|16|17|18";
     for (int i = 0; i < LENGTH(subjects); i++) {
