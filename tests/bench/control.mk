@@ -10,9 +10,10 @@ $(CONTROL)/tasksseq: $(CONTROL)/tasks.o $(BUILD)/libbrood-seq.a $(LIBRARY)
 $(CONTROL)/taskspar: $(CONTROL)/tasks.o $(BUILD)/libbrood-par.a $(LIBRARY)
 	OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC) -pthread $(LINK)
 
+$(CONTROL)/pagmo.o tidy/tests/bench/control/pagmo.cc: PEER_FLAGS += -Isrc
 $(CONTROL)/pagmo.o: tests/bench/control/pagmo.cc
 	@mkdir -p $(@D)
-	$(CXX) $(PEER_FLAGS) -Isrc -Wall -Wextra $(CXXFLAGS) -MMD -MP -c -o $@ $<
+	$(CXX) $(PEER_FLAGS) -Wall -Wextra $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 $(CONTROL)/taskspagmo: $(CONTROL)/tasks.o $(CONTROL)/pagmo.o $(LIBRARY)
 	$(CXX) $(LINK) -lpagmo

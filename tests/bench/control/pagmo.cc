@@ -74,6 +74,15 @@ void attempt(Run *run, unsigned seed)
             .evolve(population);
 }
 
+void search(Run *run, unsigned seed)
+{
+    try {
+        for (unsigned restarts = 0;; restarts++)
+            attempt(run, seed + 1000 * restarts);
+    } catch (const Over &) {
+    }
+}
+
 Option whole(char letter, const char *argument, const char *help, int *target, double low)
 {
     Option option{};
@@ -112,11 +121,7 @@ int main(int argc, char **argv)
     for (unsigned seed = 1; seed <= static_cast<unsigned>(settings.runs); seed++) {
         Run run{&problem, &settings, net_new(&problem.shape), 0, false};
         double start = clock_seconds();
-        try {
-            for (unsigned restarts = 0;; restarts++)
-                attempt(&run, seed + 1000 * restarts);
-        } catch (const Over &) {
-        }
+        search(&run, seed);
         std::printf("%d %d %f\n", run.solved, run.evaluations, clock_seconds() - start);
         net_free(&run.net);
     }
