@@ -10,16 +10,8 @@ typedef struct {
     const Problem *problem;
     const Shape *shape; /* in training */
     bool fixed;         /* or else it grows when it has no easy pattern to give up */
-    union {
-        struct {
-            Batch batch;
-            int32_t *picks;
-        } set;
-        struct {
-            Batch batch;
-            int32_t *picks; /* NULL when the sample is all the patterns that may be trained on */
-        };
-    };
+    Batch batch;
+    int32_t *picks;           /* NULL when the sample is all the patterns that may be trained on */
     int next;                 /* where to look first for a pattern to replace */
     float *misses, *emphasis; /* of each pattern, for a pass; NULL if drawn with a size of 0 */
 } Sample;
@@ -40,7 +32,5 @@ void sample_archive(Archive *archive, Sample *sample);
 bool sample_can_grow(const Sample *sample);
 /* Take in patterns in place of those that the misses show to be easiest. */
 void sample_admit(Sample *sample, const int32_t *patterns, int count, float tolerance, Rng *rng);
-
-#include "backprop/workset.h"
 
 #endif

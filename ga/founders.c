@@ -97,61 +97,104 @@ bool founders_draw(Island *island, Offspring *offspring, Population *children, R
 }
 
 /* The weights from a hidden unit go to the outputs in turn. */
-static float *outgoing(const Shape *shape, float *weights, int unit)
+static ptrdiff_t outgoing(const Shape *shape, int unit)
 {
     int fan_in = shape_fan_in(shape), output = unit % shape_width(shape);
-    return weights + shape_second_layer(shape) + output * fan_in + fan_in - shape->hidden + unit;
+    return shape_second_layer(shape) + output * fan_in + fan_in - shape->hidden + unit;
+}
+
+/* Later starts look for weights that are much smaller, or much larger. */
+static float start_scale(const Island *island, const Offspring *offspring)
+{
+    static const float scales[] = {1, 0.25F, 4};
+    return (float)offspring->settings->mutation * scales[island_turn(island) / 4 % LENGTH(scales)];
+}
+
+/* A gentle controller wants small weights and an all-or-nothing one large, so founders try both. */
+static float founder_scale(const Island *island, const Offspring *offspring, int founder)
+{
+    return start_scale(island, offspring) * (float)(1 << founder % 4) / 2;
+}
+
+/* The sums of wide layers should vary no more than those of narrow ones. */
+static float damped(float scale, int fan_in)
+{
+    return scale / sqrtf((float)MAX(fan_in, 8) / 8);
+}
+
+static void set_steps(Strategy *strategy, const Shape *shape, float scale)
+{
+    float in = damped(scale, shape->inputs), out = damped(0.6F * scale, shape->hidden);
+    for (int i = 0; i < strategy->weights; i++)
+        strategy->steps[i] = i < shape_second_layer(shape) ? in : out;
 }
 
 /* Each output has one hidden unit, with no biases, and only that unit's inputs are weighed. */
-static void aim_linear(Strategy *strategy, const Shape *shape, float size)
+static void aim_linear(Strategy *strategy, const Shape *shape, float scale)
 {
-    for (int j = 0; j < shape_width(shape); j++) {
-        *outgoing(shape, strategy->mean, j) = 4;
+    CLEAR(strategy->mean, 2 * strategy->length);
+    for (int j = 0; j < shape->outputs; j++) {
+        strategy->mean[outgoing(shape, j)] = 4;
         for (int i = 1; i <= shape->inputs; i++)
-            strategy->steps[j * (shape->inputs + 1) + i] = 0.5F * size;
+            strategy->steps[j * (shape->inputs + 1) + i] = 0.5F * scale;
     }
 }
 
-static void aim_general(Strategy *strategy, const Shape *shape, float size, Rng *rng)
+static void draw_founder(const Shape *shape, float scale, Rng *rng, float *genes)
 {
-    int second = shape_second_layer(shape), attractors = shape_attractors(shape);
-    /* The sums of wide layers should vary no more than those of narrow ones. */
-    float in = size / sqrtf((float)MAX(shape->inputs, 8) / 8);
-    float out = 1 / sqrtf((float)MAX(shape->hidden, 8) / 8);
-    for (int i = 0; i < strategy->weights; i++) {
-        if (i < second || i >= attractors)
-            strategy->mean[i] = 0.9F * in * rng_normal(rng);
-        strategy->steps[i] = i < second ? 1.2F * in : 0.55F * size * out;
+    float in = damped(0.9F * scale, shape->inputs), out = damped(scale, shape->hidden);
+    for (ptrdiff_t i = 0; i < shape_weights(shape); i++) {
+        bool is_output = i >= shape_second_layer(shape) && i < shape_attractors(shape);
+        genes[i * LANES] = is_output ? 0 : in * rng_normal(rng);
     }
     for (int j = 0; j < shape->hidden; j++)
-        *outgoing(shape, strategy->mean, j) = rng_below(rng, 2) ? out : -out;
+        genes[outgoing(shape, j) * LANES] = rng_below(rng, 2) ? out : -out;
+}
+
+void founders_scatter(const Island *island, const Offspring *offspring, Population *children,
+                      Rng *rng)
+{
+    for (int i = 0; i < children->size; i++) {
+        draw_founder(&offspring->settings->method.shape, founder_scale(island, offspring, i), rng,
+                     population_genes(children, i));
+        children->origins[i] = ORIGIN_RANDOM;
+    }
+}
+
+void founders_follow(Island *island, const Offspring *offspring, const Population *founders)
+{
+    Strategy *strategy = &island->strategy;
+    int fittest = population_fittest(founders);
+    if (offspring->task->problem->fitness)
+        set_steps(strategy, &offspring->settings->method.shape,
+                  founder_scale(island, offspring, fittest));
+    else
+        for (int i = 0; i < strategy->weights; i++)
+            strategy->steps[i] = (float)offspring->settings->mutation / 6;
+    strategy_move(strategy, founders, fittest);
+    strategy_begin(strategy);
 }
 
 void founders_aim(Island *island, const Offspring *offspring)
 {
-    static const float sizes[] = {1, 2, 0.5F};
     const Shape *shape = &offspring->settings->method.shape;
     const Net *saved = saved_start(island, offspring);
     Strategy *strategy = &island->strategy;
     int64_t turn = island_turn(island);
-    float size = (float)offspring->settings->mutation * sizes[turn / 2 % LENGTH(sizes)];
-    Rng rng = island_stream(island, offspring, DUE_FOUNDERS);
     /* Only a unit that is odd about 0 can pass a signal on as it is. */
     bool can_be_linear = shape->activation == HIDDEN_CENTRED && shape->hidden >= shape->outputs;
+    island->way = WAY_STRATEGY;
     island->linear =
         can_be_linear && !saved && offspring->task->patience > 0 && (turn == 0 || turn % 4 == 2);
-    CLEAR(strategy->mean, 2 * strategy->length);
-    if (island->linear)
-        aim_linear(strategy, shape, size);
-    else
-        aim_general(strategy, shape, saved ? size / 8 : size, &rng);
-    if (saved)
+    if (island->linear) {
+        aim_linear(strategy, shape, start_scale(island, offspring));
+    } else if (saved) {
         net_to_weights(saved, shape, INPUT_ROWS, strategy->mean, 1);
+        set_steps(strategy, shape, start_scale(island, offspring) / 8);
+    } else {
+        return;
+    }
     strategy->origin = saved ? ORIGIN_SAVED : ORIGIN_RANDOM;
     strategy_begin(strategy);
-    stall_reset(&island->stall);
-    island->initial_loss = HUGE_VAL;
-    island->way = WAY_STRATEGY;
-    island->due = DUE_NOTHING;
+    island_begin(island);
 }

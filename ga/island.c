@@ -121,8 +121,8 @@ void island_archive(Archive *archive, Island *island, Offspring *offspring)
 
 int island_children(const Island *island, const Offspring *offspring)
 {
-    int growth = island->parents.genes ? 1 : 1 << island->cost.restarts / 4 % 3;
-    return growth * usual_size(island, offspring->settings);
+    int growth = island->due == DUE_FOUNDERS ? MOST_GROWTH : 1 << island->cost.restarts / 4 % 3;
+    return (island->parents.genes ? 1 : growth) * usual_size(island, offspring->settings);
 }
 
 Rng island_stream(const Island *island, const Offspring *offspring, Due part)
@@ -172,11 +172,15 @@ static void redraw_units(const Island *island, const Shape *shape, Population *c
 static bool bear_children(Island *island, Offspring *offspring, Population *children,
                           const float *immigrant, Rng *rng)
 {
+    if (island->due == DUE_FOUNDERS && !island->parents.genes)
+        founders_aim(island, offspring);
     children->size = island_children(island, offspring);
     if (island->due == DUE_FOUNDERS && island->parents.genes)
         return founders_draw(island, offspring, children, rng);
-    if (island->due == DUE_FOUNDERS)
-        founders_aim(island, offspring);
+    if (island->due == DUE_FOUNDERS) {
+        founders_scatter(island, offspring, children, rng);
+        return true;
+    }
     if (island->way == WAY_STRATEGY)
         strategy_breed(&island->strategy, children, rng);
     else
@@ -192,17 +196,21 @@ static bool bear_children(Island *island, Offspring *offspring, Population *chil
 static void adapt_strategy(Island *island, const Offspring *offspring, const Population *children,
                            bool has_immigrant)
 {
-    int fittest = population_fittest(children);
-    if (island->due == DUE_FOUNDERS) {
-        for (int i = 0; i < children->weights; i++)
-            island->strategy.steps[i] = (float)offspring->settings->mutation / 6;
-        strategy_begin(&island->strategy);
-    } else if (!has_immigrant) {
+    if (island->due == DUE_FOUNDERS)
+        founders_follow(island, offspring, children);
+    else if (!has_immigrant)
         strategy_adapt(&island->strategy, children);
-        return;
-    }
-    if (island->due == DUE_FOUNDERS || fittest == children->size - 1)
-        strategy_move(&island->strategy, children, fittest);
+    else if (population_fittest(children) == children->size - 1)
+        strategy_move(&island->strategy, children, children->size - 1);
+}
+
+void island_begin(Island *island)
+{
+    for (int i = 0; i < population_packs(&island->parents) * LANES; i++)
+        island->parents.tallies[i].loss = NAN;
+    stall_reset(&island->stall);
+    island->initial_loss = HUGE_VAL;
+    island->due = DUE_NOTHING;
 }
 
 static void select_from(Island *island, const Offspring *offspring, const Population *children,
@@ -211,13 +219,8 @@ static void select_from(Island *island, const Offspring *offspring, const Popula
     Population *parents = &island->parents;
     if (island->way == WAY_STRATEGY)
         adapt_strategy(island, offspring, children, has_immigrant);
-    if (island->due == DUE_FOUNDERS) {
-        for (int i = 0; i < population_packs(parents) * LANES; i++)
-            parents->tallies[i].loss = NAN;
-        stall_reset(&island->stall);
-        island->initial_loss = HUGE_VAL;
-        island->due = DUE_NOTHING;
-    }
+    if (island->due == DUE_FOUNDERS)
+        island_begin(island);
     if (offspring->settings->method.textbook)
         survive_by_generation(parents, children);
     else
@@ -321,8 +324,11 @@ static bool live_on_fitness(Island *island, Offspring *offspring, const float *i
         children->tallies[i].loss = INFINITY;
     island->born = false;
     island->evaluated = 0;
+    /* The luckiest of the founders is no mark for their children. */
+    bool founders = island->due == DUE_FOUNDERS;
     select_from(island, offspring, children, immigrant);
-    note_fitness(island, offspring->task->problem);
+    if (!founders)
+        note_fitness(island, offspring->task->problem);
     return true;
 }
 

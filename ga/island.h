@@ -56,6 +56,9 @@ void island_take_start(Island *island, Offspring *offspring);
 /* Let the champion, and the fittest individual, challenge the best so far. */
 void island_challenge(const Island *island, Offspring *offspring, Champion *best);
 
+/* Forget the parents and the progress from before a start. */
+void island_begin(Island *island);
+
 /* The size of its next generation. Over its restarts, a strategy takes 1, 2 and 4 times the usual.
  */
 enum { MOST_GROWTH = 4 };
