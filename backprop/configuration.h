@@ -28,7 +28,6 @@ typedef struct {
 
     Loss loss;
     InputNoise noise;
-    bool adapts; /* the noise and decay shrink with the loss on validation rows */
 
     double length;     /* rows presented in all; over them the rates fall in a line to 0 */
     int batch;         /* rows an update, or 0 to choose by the length */

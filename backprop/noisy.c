@@ -195,9 +195,9 @@ int training_step(Training *training)
 int training_lowest_loss(Training *training, const float *weights, Batch *batch)
 {
     int best = 0;
-    training->pass.weighs_loss = training->deep.head.weighs_loss = true;
+    training->pass.weighs_loss = true;
     present(training, weights, batch, NULL);
-    training->pass.weighs_loss = training->deep.head.weighs_loss = training->configuration.lbfgs;
+    training->pass.weighs_loss = training->configuration.lbfgs;
     for (int net = 1; net < training->nets; net++)
         if (training->tallies[net].loss < training->tallies[best].loss)
             best = net;
@@ -227,7 +227,7 @@ Net noisy_fit(const Configuration *configuration, const Problem *problem, const 
     return net;
 }
 
-/* A running mean of the weights, which is judged in their place, and the best so far. */
+/* A running mean of the weights, which is validated in their place, and the best so far. */
 typedef struct {
     Stopping *stopping;
     Batch rows;
@@ -235,7 +235,7 @@ typedef struct {
     int samples;
     double lowest, guess; /* losses: of the best, and of answering with the mean target */
     int64_t best_at;
-} Watcher;
+} EarlyStop;
 
 static double loss_of_a_guess(const Dataset *rows)
 {
@@ -260,18 +260,17 @@ static void add_to_mean(float *restrict mean, const float *restrict weights, ptr
             mean[i + l] += share * (weights[i + l] - mean[i + l]);
 }
 
-static void validate(Watcher *watcher, Training *training)
+static void validate(EarlyStop *stop, Training *training)
 {
-    const float *mean = watcher->mean + (training->weights - training->learner.weights);
-    training->pass.outputs = training->deep.head.outputs = watcher->outputs;
-    present(training, mean, &watcher->rows, NULL);
-    training->pass.outputs = training->deep.head.outputs = NULL;
-    double loss = stopping_note(watcher->stopping, watcher->outputs);
-    if (!(loss < watcher->lowest))
+    training->deep.head.outputs = stop->outputs;
+    present(training, stop->mean, &stop->rows, NULL);
+    training->deep.head.outputs = NULL;
+    double loss = stopping_note(stop->stopping, stop->outputs);
+    if (!(loss < stop->lowest))
         return;
-    watcher->lowest = loss;
-    watcher->best_at = training->taken;
-    COPY(watcher->best, mean, configuration_weights(&training->configuration));
+    stop->lowest = loss;
+    stop->best_at = training->taken;
+    COPY(stop->best, stop->mean, training->learner.size);
 }
 
 /* A target that the inputs explain well has little noise to guard against. */
@@ -288,34 +287,32 @@ float *noisy_fit_stopping(const Configuration *configuration, const Problem *pro
 {
     Training training = training_new(configuration, problem);
     Patterns rows = dataset_patterns(stopping->rows);
-    Watcher watcher = {.stopping = stopping,
-                       .rows = batch_new(&rows, &training.shape, rows.count),
-                       .mean = NEW(float, training.learner.size),
-                       .best = NEW(float, configuration_weights(configuration)),
-                       .outputs = NEW(float, (ptrdiff_t)rows.count *training.shape.outputs),
-                       .lowest = INFINITY,
-                       .guess = loss_of_a_guess(stopping->rows)};
-    batch_range(&watcher.rows, 0, rows.count);
+    EarlyStop stop = {.stopping = stopping,
+                      .rows = batch_new(&rows, &training.shape, rows.count),
+                      .mean = NEW(float, training.learner.size),
+                      .best = NEW(float, training.learner.size),
+                      .outputs = NEW(float, rows.count *(ptrdiff_t)training.shape.outputs),
+                      .lowest = INFINITY,
+                      .guess = loss_of_a_guess(stopping->rows)};
+    batch_range(&stop.rows, 0, rows.count);
     configuration_init(configuration, problem, &rng, training.weights, 1);
     training_restart(&training, rng);
     int64_t interval = DIVIDE_UP(training.steps, VALIDATIONS), patience = PATIENCE * interval;
     for (int64_t left = training.steps - 1; left >= 0; left--) {
         training_step(&training);
         if (left % MEAN_INTERVAL == 0 || left % interval == 0)
-            add_to_mean(watcher.mean, training.learner.weights, training.learner.size,
-                        ++watcher.samples);
+            add_to_mean(stop.mean, training.learner.weights, training.learner.size, ++stop.samples);
         if (left % interval != 0)
             continue;
-        validate(&watcher, &training);
+        validate(&stop, &training);
         progress_note((double)training.taken, (double)training.steps);
-        if (training.taken - watcher.best_at >= patience)
+        if (training.taken - stop.best_at >= patience)
             break;
-        if (configuration->adapts)
-            regularise(&training, configuration, (float)MIN(watcher.lowest / watcher.guess, 1));
+        regularise(&training, configuration, (float)MIN(stop.lowest / stop.guess, 1));
     }
-    batch_free(&watcher.rows);
-    free(watcher.mean);
-    free(watcher.outputs);
+    batch_free(&stop.rows);
+    free(stop.mean);
+    free(stop.outputs);
     training_free(&training);
-    return watcher.best;
+    return stop.best;
 }

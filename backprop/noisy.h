@@ -53,8 +53,10 @@ int training_lowest_loss(Training *training, const float *weights, Batch *batch)
  */
 Net noisy_fit(const Configuration *configuration, const Problem *problem, const Net *start,
               Rng rng);
-/* Train one network, and return the weights that did best on validation rows. The caller frees
- * them. */
+/*
+ * Train a deep network, and return the weights that did best on validation rows, for the caller to
+ * free. The noise and decay shrink with the loss on those rows.
+ */
 float *noisy_fit_stopping(const Configuration *configuration, const Problem *problem,
                           Stopping *stopping, Rng rng);
 

@@ -24,7 +24,7 @@ typedef struct {
     Champion champion;
     Validator validator;
     Pause pause;
-    Batch judges; /* the rows that choose among networks side by side */
+    Batch deciding; /* the rows that choose among networks side by side */
     float *widened;
 
     /* The attempt. */
@@ -130,10 +130,10 @@ void *noisy_open(const NoisyPlan *plan, const Task *task, Team *ranks, Archive *
                  .champion = champion_new(&problem->shape),
                  .validator = validator_new(task, shape, 0),
                  .pause = {.ranks = ranks},
-                 .judges = batch_new(&problem->patterns, shape, TILE_PATTERNS),
+                 .deciding = batch_new(&problem->patterns, shape, TILE_PATTERNS),
                  .widened = NEW(float, shape_weights(shape))};
     int count = problem->held_back ? problem->held_back : problem->patterns.count;
-    batch_range(&run->judges, problem->patterns.count - count, count);
+    batch_range(&run->deciding, problem->patterns.count - count, count);
     if (saved) {
         run_archive(saved, run);
         return run;
@@ -156,10 +156,10 @@ static void save(void *run, Bytes *text)
 static void best(void *context, Net *net)
 {
     Run *run = context;
-    bool judged = run->champion.solved || isfinite(run->champion.merit.error);
-    if (!judged)
+    bool validated = run->champion.solved || isfinite(run->champion.merit.error);
+    if (!validated)
         submit(run, 0);
-    const Champion *champion = judged ? &run->champion : &run->validator.candidate;
+    const Champion *champion = validated ? &run->champion : &run->validator.candidate;
     COPY(net->weights, champion->net.weights, shape_weights(&net->shape));
     run->champion.origin = champion->origin;
 }
@@ -174,7 +174,7 @@ static void close_run(void *context)
     Run *run = context;
     net_free(&run->champion.net);
     validator_free(&run->validator);
-    batch_free(&run->judges);
+    batch_free(&run->deciding);
     training_free(&run->training);
     free(run->widened);
     free(run);
@@ -206,8 +206,8 @@ static void end_epoch(Run *run, Watch *watch)
     Training *training = &run->training;
     int net = 0, held_back = run->task->problem->held_back;
     if (training->nets > 1) {
-        net = training_lowest_loss(training, training->weights, &run->judges);
-        run->progress.presentations += (int64_t)training->nets * run->judges.count;
+        net = training_lowest_loss(training, training->weights, &run->deciding);
+        run->progress.presentations += (int64_t)training->nets * run->deciding.count;
     }
     submit(run, net);
     weigh(run);

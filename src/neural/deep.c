@@ -49,7 +49,6 @@ static Configuration configuration_for(const DeepShape *deep, int rows, double e
     return (Configuration){.shape = deep->shape,
                            .deep = deep,
                            .noise = {(float)MIN(0.13 / root, 0.5), (float)MIN(0.055 / root, 0.2)},
-                           .adapts = true,
                            .length = effort * MAX(length, (double)LEAST_EPOCHS * rows),
                            .batch = LANES * (int)CLAMP(round(4 * fourth_root(size)), 2, 16),
                            .step = {RULE_ADAM, .rate = 0.16F, .momentum = 0.85F,
