@@ -129,7 +129,7 @@ static int usual_patience(const Settings *settings, const Problem *problem)
     if (settings->method.textbook)
         return 0;
     if (problem->fitness)
-        return 30 + shape_weights(&problem->shape) / 5;
+        return 25 + (int)(2 * sqrt(shape_weights(&problem->shape)));
     if (settings->steps == 0)
         return 30;
     return problem->held_back ? CLAMP(288 / settings->steps, 4, 12) : 4;

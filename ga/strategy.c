@@ -53,6 +53,7 @@ void strategy_archive(Archive *archive, Strategy *strategy)
 {
     archive_tag(archive, "strategy");
     archive_bool(archive, &strategy->has_moved);
+    archive_double(archive, &strategy->median);
     origin_archive(archive, &strategy->origin);
     archive_words(archive, strategy->mean, (size_t)(strategy->draws - strategy->mean));
 }
@@ -60,6 +61,7 @@ void strategy_archive(Archive *archive, Strategy *strategy)
 void strategy_begin(Strategy *s)
 {
     s->has_moved = false;
+    s->median = HUGE_VAL;
     CLEAR(s->step_path, s->draws - s->step_path);
     for (ptrdiff_t i = 0; i < s->weights; i++)
         s->correlations[i * s->block + i % s->block] = 1;
@@ -238,15 +240,22 @@ static void scale_steps(Strategy *s, float factor)
             s->steps[i] = CLAMP(s->steps[i] * factor, 1e-12F, 1e6F);
 }
 
-/* Steps grow if the mean's moves agree more than chance has them, and shrink if they cancel. */
-static void adapt_steps(Strategy *s, const float *drawn, float rate)
+/*
+ * Steps grow if the mean's moves agree more than chance has them, and shrink if they cancel. Among
+ * many weights, those that do nothing drown that signal. There the steps also shrink unless the
+ * median child improves in two generations of three.
+ */
+static void adapt_steps(Strategy *s, const float *drawn, float rate, double median)
 {
+    float count = (float)free_weights(s), success = median <= s->median ? 0.03F : -0.06F;
+    s->median = median;
     if (!s->has_moved)
         COPY(s->step_path, drawn, s->length);
     else
         follow(s, s->step_path, drawn, rate);
-    float excess = dot(s, s->step_path, s->step_path) / (float)free_weights(s) - 1;
-    float change = MIN(rate / (1 + rate) * excess / 2, 0.5F);
+    float excess = dot(s, s->step_path, s->step_path) / count - 1;
+    float change =
+        MIN(rate / (1 + rate) * excess / 2, 0.5F) + success * MAX(1 - USUAL_BLOCK / count, 0);
     scale_steps(s, (2 + change) / (2 - change));
     s->has_moved = true;
 }
@@ -269,5 +278,6 @@ void strategy_adapt(Strategy *s, const Population *children)
         s->mean[i] += reach * s->steps[i] * move[i];
     follow(s, s->direction_path, move, (4 + share) / (dimensions + 4 + 2 * share));
     adapt_correlations(s, size, &selection, dimensions);
-    adapt_steps(s, pulled(s, s->draws, &selection), (parents + 2) / (dimensions + parents + 5));
+    adapt_steps(s, pulled(s, s->draws, &selection), (parents + 2) / (dimensions + parents + 5),
+                fmin(children->tallies[s->ranking[size / 2].child].loss, HUGE_VAL));
 }

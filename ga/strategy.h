@@ -22,6 +22,7 @@ typedef struct {
     int block;  /* weights are correlated within blocks of so many, which keeps the cost linear */
     int length; /* of a row of weights, in whole blocks */
     bool has_moved; /* since it began */
+    double median;  /* of the last generation's losses */
     Origin origin;
     /* The state: rows that lie end to end. A weight whose step is 0 stays as it is. */
     float *mean, *steps;

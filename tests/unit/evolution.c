@@ -106,8 +106,8 @@ static double valley(const float *genes, int weights, double steepness)
     return sum * sum / weights + steepness * (squares - sum * sum / weights);
 }
 
-/* Generations until the loss is a hundredth of that at the start. */
-static int descend_valley(int weights, double steepness)
+/* Generations until the loss is a ten-thousandth of the first. Only so many weights count. */
+static int descend_valley(int weights, int counted, double steepness)
 {
     Strategy strategy = strategy_new(weights, 12);
     Population children = population_new(12, weights);
@@ -121,18 +121,19 @@ static int descend_valley(int weights, double steepness)
     do {
         strategy_breed(&strategy, &children, &rng);
         for (int i = 0; i < children.size; i++)
-            children.tallies[i].loss = valley(population_genes(&children, i), weights, steepness);
+            children.tallies[i].loss = valley(population_genes(&children, i), counted, steepness);
         strategy_adapt(&strategy, &children);
-    } while (++generations < 1000 && children.tallies[0].loss > 0.01 * weights);
+    } while (++generations < 1000 && children.tallies[0].loss > 1e-4 * counted);
     strategy_free(&strategy);
     population_free(&children);
     return generations;
 }
 
-static void the_strategy_follows_a_valley_in_one_block_and_in_several(void)
+static void the_strategy_follows_valleys_among_few_weights_or_many(void)
 {
-    CHECK(descend_valley(20, 1e4) < 300);
-    CHECK(descend_valley(140, 30) < 800);
+    CHECK(descend_valley(20, 20, 1e4) < 350);
+    CHECK(descend_valley(140, 140, 10) < 900);
+    CHECK(descend_valley(500, 10, 1) < 300);
 }
 
 static void check_answers(Shape shape)
@@ -287,7 +288,7 @@ int main(void)
     RUN(children_take_whole_units_from_fit_parents);
     RUN(only_fitter_children_survive);
     RUN(the_textbook_mixes_single_weights_and_keeps_one_elite);
-    RUN(the_strategy_follows_a_valley_in_one_block_and_in_several);
+    RUN(the_strategy_follows_valleys_among_few_weights_or_many);
     RUN(one_row_is_answered_as_a_batch_is);
     RUN(pauses_do_not_change_evolution);
     RUN(pauses_do_not_change_backpropagation);
