@@ -75,9 +75,25 @@ array_gives_the_rows_of_one_job() {
     same_rows joined whole
 }
 
+# Without PMIx, Open MPI 4 refuses to start, and 5 starts each task as rank 0 of 1.
+srun_needs_pmix() {
+    needs_mpi
+    start_slurm
+    export OMPI_MCA_pml=ob1
+    case $(mpirun --version) in
+    *") "[1-4].*) exits 1 srun --mpi=none --ntasks=2 cntpar -o model && contains err PMIx ;;
+    *) exits 2 srun --mpi=none --ntasks=2 cntpar -o model && contains err "use srun --mpi=pmix" ;;
+    esac
+    [ ! -e model ] || die "a lone copy wrote the model"
+    srun --mpi=pmix --ntasks=2 cntpar -N7 -O1 -b0 -i2 -o model -j report
+    cntseq -N7 -O1 -b0 -i2 -o alone >rows
+    cmp model alone
+    same_rows report rows
+}
+
 hostname node
 ip link set lo up
 ip link add own type bridge
 ip address add 10.77.0.1/24 dev own
 ip link set own up
-run job_requeues_itself_until_done array_gives_the_rows_of_one_job
+run job_requeues_itself_until_done array_gives_the_rows_of_one_job srun_needs_pmix

@@ -5,7 +5,7 @@
 isolate "$0"
 ip link set lo up
 
-JOB='-N9 -M5 -i12 -b24 -y32 -e0 -r2'
+JOB='-N9 -M5 -i12 -b24 -y8 -e0 -r2'
 
 children() {
     ps -o pid= --ppid "$1"
@@ -17,7 +17,7 @@ furthest_step() {
 
 # shellcheck disable=SC2086
 finishes_as_if_unbroken() {
-    steps=$(($(furthest_step) + 70)) # past the two intervals of -y that an island may be ahead
+    steps=$(($(furthest_step) + 20)) # past the two intervals of -y that an island may be ahead
     exits 1 cntseq $JOB -g $steps -o unbroken -j rows -l steps
     exits 1 ranks 2 cntpar $JOB -g $steps -o model -l trace -k checkpoint
     cmp model unbroken
@@ -25,24 +25,36 @@ finishes_as_if_unbroken() {
     same "$(untimed trace | sort | cksum)" "$(untimed steps | sort | cksum)"
 }
 
-# Rank count 0 is seq. A job's first checkpoint comes about half a second after its start.
+await_other_checkpoint() {
+    for _ in $(seq 1200); do
+        cmp -s checkpoint earlier || return 0
+        sleep 0.05
+    done
+    die "no checkpoint came"
+}
+
+# Rank count 0 is seq. Every other job saves some work first, however busy the machine is.
 # shellcheck disable=SC2046,SC2086
 fifty_kills_change_nothing() {
     needs_mpi
-    awk 'BEGIN { srand(1); for (i = 0; i < 50; i++) print i * 3 % 5, 0.1 + 1.2 * rand() }' >plan
-    while read -r count seconds <&3; do
+    awk 'BEGIN { srand(1); for (i = 0; i < 50; i++) print i * 3 % 5, i % 2, 0.5 * rand() }' >plan
+    : >checkpoint
+    while read -r count saves seconds <&3; do
+        cp checkpoint earlier
         if [ "$count" = 0 ]; then
             cntseq $JOB -t 1000 -k checkpoint -l trace -j report &
         else
             start_ranks "$count" cntpar $JOB -t 1000 -k checkpoint -l trace -j report
         fi
+        [ "$saves" = 0 ] || await_other_checkpoint
         sleep "$seconds"
         kill -STOP $! # so that it starts no more ranks
         kill -KILL $(children $!) $!
         ends $! 137
-        [ ! -e checkpoint ] || furthest_step >>progress
+        furthest_step >>progress
     done 3<plan
-    holds "$(uniq progress | grep -c '') >= 10"
+    sort -c -n progress
+    holds "$(furthest_step) > 0"
     finishes_as_if_unbroken
 }
 
