@@ -45,13 +45,18 @@ static struct {
     bool unused; /* made for the lock alone */
 } claim;
 
-static void tidy_up(void)
+static void remove_unfinished(void)
 {
     for (const Output *output = open_outputs; output; output = output->next)
         if (output->draft.size > 0)
             unlink(output->draft.data);
     if (claim.unused)
         unlink(claim.target);
+}
+
+static void tidy_up(void)
+{
+    remove_unfinished();
     if (pipe_lost_text && !open_outputs) {
         signal(SIGPIPE, SIG_DFL);
         raise(SIGPIPE);
@@ -63,6 +68,7 @@ static void prepare(const char *path)
     static bool prepared;
     if (!prepared) {
         atexit(tidy_up);
+        stop_cleanup_set(remove_unfinished);
         signal(SIGXFSZ, SIG_IGN); /* a file size limit is then a failed write like any other */
         prepared = true;
     }
@@ -254,11 +260,14 @@ static bool copy_over(int from, int to)
 
 static void copy_draft(Output *output, bool claimed)
 {
+    size_t named = output->draft.size;
+    output->draft.size = 0; /* until the copy is whole, the draft outlives an error or a signal */
     int target = claimed ? fileno(claim.stream) : open(output->target, O_WRONLY);
-    if (target >= 0 && copy_over(fileno(output->stream), target) && (claimed || close(target) == 0))
-        return;
-    output->draft.size = 0; /* it stays */
-    fail("%s: %s; the finished work is in %s", output->name, strerror(errno), output->draft.data);
+    if (target < 0 || !copy_over(fileno(output->stream), target) ||
+        (!claimed && close(target) != 0))
+        fail("%s: %s; the finished work is in %s", output->name, strerror(errno),
+             output->draft.data);
+    output->draft.size = named;
 }
 
 /* The lock is on the draft before the draft has the name, so that no other job can slip in. */
@@ -267,8 +276,10 @@ static void put_in_place(Output *output)
     bool claimed = claim.target && strcmp(claim.target, output->target) == 0;
     if (fsync(fileno(output->stream)) != 0)
         fail_errno("%s", output->name);
-    if (claimed)
+    if (claimed) {
         lock(output->stream);
+        claim.unused = false;
+    }
     if (!rename_draft(output)) {
         copy_draft(output, claimed);
     } else if (claimed) {
@@ -276,7 +287,6 @@ static void put_in_place(Output *output)
         claim.stream = output->stream;
         output->stream = earlier;
     }
-    claim.unused &= !claimed;
 }
 
 void output_close(Output *output)

@@ -1,5 +1,4 @@
-/* How far a long fit has come, as one line on a terminal. It is the process's, like the terminal.
- */
+/* How far a long fit has come, as one line on a terminal. Like that, it is the process's. */
 #ifndef BROOD_BASE_PROGRESS_H
 #define BROOD_BASE_PROGRESS_H
 

@@ -9,6 +9,8 @@
  * die of them. A second SIGINT kills.
  */
 void stop_listen(void);
+/* Whenever one of them kills the program, call this first, from the signal's handler. */
+void stop_cleanup_set(void (*handler)(void));
 bool stop_is_listening(void);
 /* Whether one has come. Any thread may ask. */
 bool stop_asked(void);

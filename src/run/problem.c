@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/stop.h"
 #include "csv/quote.h"
 #include "encode/encoding.h"
 
@@ -167,6 +168,8 @@ void problem_print(const Problem *problem, const char *path)
         add_row(&csv, values, inputs + outputs);
         if (csv.size >= BLOCK_BYTES)
             output_send(output, &csv);
+        if (stop_asked()) /* the par programs listen from their start */
+            fail("-d: stopped by a signal");
     }
     output_send(output, &csv);
     output_close(output);

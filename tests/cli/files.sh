@@ -100,6 +100,16 @@ second_interrupt_kills() {
     ends $job 130
 }
 
+# The patterns are far too many to be printed before the signal comes.
+killed_program_leaves_no_draft() {
+    echo earlier >patterns
+    cntseq -N30 -d -j patterns &
+    until [ -n "$(find . -name 'patterns.*' -size +0)" ]; do sleep 0.01; done
+    kill $!
+    ends $! 143
+    same "$(echo *) $(cat patterns)" "patterns earlier"
+}
+
 ignored_hangup_stays_ignored() {
     nohup cntback -N7 -e0 -t 0.7 -k checkpoint >report 2>err &
     await checkpoint
@@ -110,4 +120,5 @@ ignored_hangup_stays_ignored() {
 run inputs_are_spared_under_any_name closed_output_is_not_the_trace links_are_followed_and_kept \
     permissions_are_those_that_the_shell_gives failed_rename_loses_nothing \
     closed_pipe_spares_the_model pipe_without_a_reader_can_be_left \
-    reader_that_does_not_read_costs_no_model second_interrupt_kills ignored_hangup_stays_ignored
+    reader_that_does_not_read_costs_no_model second_interrupt_kills \
+    killed_program_leaves_no_draft ignored_hangup_stays_ignored
