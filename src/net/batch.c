@@ -79,15 +79,9 @@ int batch_reach(Batch *batch, int place)
     return place - batch->window;
 }
 
-void batch_jitter(Batch *batch, const float *deviations, uint32_t key)
-{
-    batch_reach(batch, 0);
-    SIMD_CHOOSE(jitter_window)(batch, deviations, 1, key);
-}
-
 void batch_add_noise(Batch *batch, float deviation, uint32_t key)
 {
     batch_reach(batch, 0);
     if (deviation > 0)
-        SIMD_CHOOSE(jitter_window)(batch, &deviation, 0, key);
+        SIMD_CHOOSE(noise_window)(batch, deviation, key);
 }

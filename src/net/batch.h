@@ -41,14 +41,12 @@ void batch_pick(Batch *batch, const int32_t *picks, int count);
 /* Pack the pattern at this place unless it is already, and return its place in the arrays. */
 int batch_reach(Batch *batch, int place);
 
-/* Add normal noise to the inputs of a batch that fits its room, with a deviation for each input. */
-void batch_jitter(Batch *batch, const float *deviations, uint32_t key);
-/* The same deviation for every input. */
+/* Add normal noise to the inputs of a batch that fits its room. */
 void batch_add_noise(Batch *batch, float deviation, uint32_t key);
 
 typedef void PackWindow(Batch *batch);
-typedef void JitterWindow(Batch *batch, const float *deviations, int stride, uint32_t key);
+typedef void NoiseWindow(Batch *batch, float deviation, uint32_t key);
 SIMD_DECLARE(PackWindow, pack_window);
-SIMD_DECLARE(JitterWindow, jitter_window);
+SIMD_DECLARE(NoiseWindow, noise_window);
 
 #endif

@@ -91,14 +91,14 @@ void SIMD_NAME(pack_window)(Batch *batch)
     }
 }
 
-void SIMD_NAME(jitter_window)(Batch *batch, const float *deviations, int stride, uint32_t key)
+void SIMD_NAME(noise_window)(Batch *batch, float deviation, uint32_t key)
 {
     BitVec counter = (BitVec)ints_from(0) + key;
     for (int at = 0; at < batch->packed; at += LANES) {
         float *x = batch->x + (ptrdiff_t)at * batch->stride + LANES;
         for (int i = 0; i < batch->inputs; i++)
             for (int part = 0; part < PACK_VECS; part++, x += VEC_WIDTH, counter += VEC_WIDTH)
-                vec_store(x, vec_fma(vec_normal(vec_scramble(counter)),
-                                     vec_all(deviations[i * stride]), vec_load(x)));
+                vec_store(
+                    x, vec_fma(vec_normal(vec_scramble(counter)), vec_all(deviation), vec_load(x)));
     }
 }

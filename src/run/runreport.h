@@ -32,4 +32,14 @@ void run_report_show_progress(RunReport *self, int run);
 /* Print the remaining rows and the closing comments, and return how many runs were solved. */
 int run_report_close(RunReport *self);
 
+/* With a 95% confidence interval. The formulas are in brood-report(5). */
+typedef struct {
+    double value, low, high;
+} Estimate;
+
+/* The share of runs that succeed, with Wilson's interval. */
+Estimate success_rate(int solved, int runs);
+/* All runs' seconds over the number solved. If none is, only the lower bound is finite. */
+Estimate expected_time(const double *seconds, const bool *solved, int runs);
+
 #endif

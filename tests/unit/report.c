@@ -2,7 +2,7 @@
 
 #include "base/doubles.h"
 #include "base/rng.h"
-#include "run/summary.h"
+#include "run/runreport.h"
 #include "tests/check.h"
 
 #include <string.h>
