@@ -5,10 +5,12 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, MEGABYTE = 1 << 20, ALWAYS_FITS = 16 * MEGABYTE, LINE_SIZE = 4096 };
+enum { ALIGNMENT = 64, LINE_SIZE = 4096 };
+enum { MEGABYTE = 1 << 20, LARGE_BLOCK = 4 * MEGABYTE, ALWAYS_FITS = 16 * MEGABYTE };
 
 /* The least number in the files of this name, in a group and in those above it. */
 static double least_up_from(const char *root, const char *mount, char *group, const char *name)
@@ -47,7 +49,8 @@ double memory_cgroup_limit(const char *root)
     return limit;
 }
 
-static double memory_limit(void)
+/* The processes share the machine and the control group, but each has its own resource limits. */
+static double memory_limit(int processes)
 {
     static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
     double limit = memory_cgroup_limit("");
@@ -59,16 +62,22 @@ static double memory_limit(void)
     for (int i = 0; i < LENGTH(resources); i++) {
         struct rlimit cap;
         if (getrlimit(resources[i], &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
-            limit = fmin(limit, (double)cap.rlim_cur);
+            limit = fmin(limit, (double)cap.rlim_cur * processes);
     }
     return limit;
 }
 
+void memory_require_each(double bytes, int processes, const char *purpose)
+{
+    bytes *= processes;
+    if (bytes > ALWAYS_FITS && bytes > memory_limit(processes))
+        fail("not enough memory: %s needs %.0f MB, and there are %.0f MB", purpose,
+             bytes / MEGABYTE, memory_limit(processes) / MEGABYTE);
+}
+
 void memory_require(double bytes, const char *purpose)
 {
-    if (bytes > ALWAYS_FITS && bytes > memory_limit())
-        fail("not enough memory: %s needs %.0f MB, and there are %.0f MB", purpose,
-             bytes / MEGABYTE, memory_limit() / MEGABYTE);
+    memory_require_each(bytes, 1, purpose);
 }
 
 static size_t array_bytes(size_t count, size_t size)
@@ -77,11 +86,26 @@ static size_t array_bytes(size_t count, size_t size)
     return MAX(count * size, 1);
 }
 
+/* Faulting in small pages takes much of the time to load a large table or set up a large network.
+ */
+static void prefer_huge_pages(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    /* From the start of its first page: a mapping that advice has split cannot grow in place. */
+    size_t before = (uintptr_t)block % (uintptr_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - before, before + bytes, MADV_HUGEPAGE);
+#else
+    (void)block, (void)bytes;
+#endif
+}
+
 static void *granted(void *block, size_t bytes)
 {
     if (!block)
         fail("not enough memory: a request for %zu MB more was refused",
              DIVIDE_UP(bytes, MEGABYTE));
+    if (bytes >= LARGE_BLOCK)
+        prefer_huge_pages(block, bytes);
     return block;
 }
 

@@ -23,6 +23,8 @@ __attribute__((returns_nonnull)) char *text_copy(const char *text);
 
 /* Refuse a job now if it cannot fit: the kernel would grant the memory and kill us later. */
 void memory_require(double bytes, const char *purpose);
+/* The same for so many processes on this machine, each of which needs these bytes. */
+void memory_require_each(double bytes, int processes, const char *purpose);
 /* The bytes that this process's control groups allow, by /proc and /sys under this root. */
 double memory_cgroup_limit(const char *root);
 

@@ -12,6 +12,9 @@
 
 #include <math.h>
 
+/* Of the best network: in the worker, its update, the message and the results. */
+enum { BEST_COPIES = 4 };
+
 /* Short runs go out in batches: at least this long, and longer for each worker there is. */
 static const double batch_seconds = 0.05, batch_seconds_a_worker = 0.001;
 
@@ -123,8 +126,9 @@ static void check_resources(const Job *job)
 {
     int ranks_per_task = ranks_for_each(job, job->runs);
     int busy = (int)MIN((int64_t)ranks_per_task * job->runs, job->team->size);
-    memory_require(job->trainer->bytes / ranks_per_task * MIN(job->team->housemates, busy),
-                   "training");
+    double common = job->trainer->common_bytes, divided = job->trainer->bytes - common;
+    memory_require_each(common + divided / ranks_per_task + BEST_COPIES * (double)weight_bytes(job),
+                        MIN(job->team->housemates, busy), "training");
     if (busy < job->team->size)
         notice("%d of %d ranks are idle: a run can use %d, so raise %s or -r",
                job->team->size - busy, job->team->size, job->trainer->most_ranks,

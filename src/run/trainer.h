@@ -68,7 +68,8 @@ struct Trainer {
     const char *algorithm; /* one word, for the report's column */
     Bytes description;     /* for the report's second comment */
     int most_ranks;        /* how many processes can share one run */
-    double bytes;          /* the memory of one run, over all its ranks */
+    double bytes;          /* the memory of one run in one process */
+    double common_bytes;   /* the part of that which ranks do not divide: each has a copy */
 
     /* Start a run; or resume it from what save wrote, which every rank is given whole. */
     void *(*open)(const Trainer *trainer, const Task *task, Team *ranks, Archive *saved);
