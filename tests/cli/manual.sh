@@ -28,7 +28,7 @@ options_in_help() {
 }
 
 options_in_pages() {
-    awk '$1 == ".It" && $2 == "Fl" && $3 ~ /^[a-zA-Z]$/ && $3 != "h" {
+    awk '$1 == ".It" && $2 == "Fl" && $3 ~ /^[a-zA-Z]$/ && $3 != "h" && !/ Ta | 0$/ {
         argument = ""
         for (i = 4; i <= NF; i++)
             if ($i == "Op" || $i == "Oo") argument = argument "["
