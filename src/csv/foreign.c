@@ -30,6 +30,12 @@ void foreign_refuse_start(const Bytes *text, const char *name)
         fail("%s: this is %s", name, wide);
 }
 
+static const char *row_text(const Preview *preview, int row)
+{
+    const char *text = preview->text.data + preview->rows[row].offset;
+    return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
 /* Whether a line is a label and pairs such as 3:0.25. Counts those that cannot be a time. */
 static bool is_libsvm_line(const char *at, int *pairs)
 {
@@ -52,7 +58,7 @@ static bool is_libsvm(const Preview *preview)
 {
     int pairs = 0;
     for (int r = 0; r < preview->count; r++)
-        if (!is_libsvm_line(preview->text.data + preview->rows[r].offset, &pairs))
+        if (!is_libsvm_line(row_text(preview, r), &pairs))
             return false;
     return pairs > 0;
 }
@@ -65,27 +71,33 @@ static double count_lines(const char *text)
     return lines;
 }
 
-/* The first line counts the patterns, inputs and outputs; inputs and outputs then take turns. */
-static bool is_fann(const Preview *preview, const char *whole)
+/* The first line counts the patterns, inputs and outputs. Returns the lines to a pattern, or 0. */
+static int fann_lines(const Preview *preview, const char *whole)
 {
     double counts[3];
     if (preview->count < 3 || strpbrk(preview->text.data, ",;"))
-        return false;
-    const char *at = preview->text.data + preview->rows[0].offset;
+        return 0;
+    const char *at = row_text(preview, 0);
     for (int i = 0; i < 3; i++)
         if (!(at = decimal_scan(at + strspn(at, " \t"), '.', &counts[i])))
-            return false;
+            return 0;
     if (!strchr("\r\n", at[strspn(at, " \t")]))
-        return false;
+        return 0;
+    bool in_turns = true, in_lines = true;
     for (int r = 1; r < preview->count; r++) {
         int fields = 0;
-        at = preview->text.data + preview->rows[r].offset;
+        at = row_text(preview, r);
         for (; !strchr("\r\n", *(at += strspn(at, " \t"))); at += strcspn(at, " \t\r\n"))
             fields++;
-        if (fields != counts[2 - r % 2])
-            return false;
+        in_turns &= fields == counts[2 - r % 2];
+        in_lines &= fields == counts[1] + counts[2] && counts[1] >= 1 && counts[2] >= 1;
     }
-    return counts[1] != 3 || counts[2] != 3 || (whole && count_lines(whole) == 2 * counts[0] + 1);
+    /* A table of three columns may look the same, but for its length. */
+    int lines = in_turns ? 2 : in_lines;
+    bool doubtful = in_turns ? counts[1] == 3 && counts[2] == 3 : counts[1] + counts[2] == 3;
+    if (lines == 0 || (doubtful && !(whole && count_lines(whole) == lines * counts[0] + 1)))
+        return 0;
+    return lines;
 }
 
 static int count_among(const Preview *preview, int row, const char *const *words)
@@ -103,7 +115,7 @@ static bool is_orange(const Preview *preview)
     static const char *const letters[] = {"c", "d", "s", "t", NULL};
     static const char *const roles[] = {"class", "meta", "ignore", "weight", NULL};
     static const char *const role_letters[] = {"c", "m", "i", "w", NULL};
-    if (preview->separator != '\t' || preview->count < 3 || count_among(preview, 0, types) > 1)
+    if (preview->separator == ' ' || preview->count < 3 || count_among(preview, 0, types) > 1)
         return false;
     int typed = count_among(preview, 1, types), lettered = count_among(preview, 1, letters);
     int named = count_among(preview, 2, roles), filled = preview->rows[2].filled;
@@ -112,14 +124,31 @@ static bool is_orange(const Preview *preview)
                                        (named > 0 || typed + lettered == preview->width));
 }
 
+/* In its shorter form, a name such as cD#y starts with its role and type. */
+static bool has_orange_flags(const Preview *preview)
+{
+    for (int c = 0; c < preview->rows[0].count; c++) {
+        Field name = preview->rows[0].fields[c];
+        if (name.size > 3 && strchr("cmi", name.text[0]) && strchr("CDST", name.text[1]) &&
+            name.text[2] == '#')
+            return true;
+    }
+    return false;
+}
+
 void foreign_refuse_rows(const Preview *preview, const char *whole, const char *name)
 {
     if (is_libsvm(preview))
         fail("%s: this is LibSVM's sparse format: convert it to CSV with a column for each index, "
              "as scikit-learn's load_svmlight_file can",
              name);
-    if (is_fann(preview, whole))
-        fail("%s: this is FANN's training format: convert it with sed 1d FILE | paste -d ' ' - -",
+    int lines = fann_lines(preview, whole);
+    if (lines > 0)
+        fail("%s: this is FANN's training format: convert it with sed 1d FILE%s", name,
+             lines == 2 ? " | paste -d ' ' - -" : "");
+    if (has_orange_flags(preview))
+        fail("%s: this is Orange's format, with flags such as cD# before the names: convert it by "
+             "deleting them, and name the target with -C",
              name);
     if (is_orange(preview))
         fail("%s: this is Orange's format, with types and roles below the header: convert it with "

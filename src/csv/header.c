@@ -1,6 +1,7 @@
 #include "csv/header.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -258,4 +259,14 @@ Layout layout_find(const Preview *preview, const Words *expected)
                     .units = -1,
                     .data = first,
                     .columns = preview->width - trailing};
+}
+
+int name_original(const Words *names, int column)
+{
+    const char *name = names->texts[column], *dot = strrchr(name, '.');
+    int64_t number;
+    if (!dot || !integer_parse(dot + 1, &number) || number != column + 1)
+        return column;
+    int first = words_find(names, name, (size_t)(dot - name));
+    return first >= 0 && first < column ? first : column;
 }

@@ -18,4 +18,7 @@ bool layout_is_one_column(const Preview *preview, const Words *expected);
 /* Names that are expected, if there are any, help to tell a header from data. */
 Layout layout_find(const Preview *preview, const Words *expected);
 
+/* The earlier column whose name this one repeated in the header; or else this one. */
+int name_original(const Words *names, int column);
+
 #endif

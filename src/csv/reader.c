@@ -294,18 +294,31 @@ static void check_width(const Reader *reader)
                  reader->columns);
 }
 
-/* Files that were joined end to end repeat their header. */
+/* Files that were joined end to end repeat their header. As R writes it, it lacks a field. */
 static bool repeats_header(const Reader *reader)
 {
     const Record *row = &reader->row;
-    if (!reader->headed || row->other_count < reader->columns)
+    int lacking = reader->unnamed[0] && row->count == reader->columns - 1;
+    if (!reader->headed || row->other_count < reader->columns - lacking || reader->columns == 1 ||
+        row->quoting == QUOTES_ARFF || reader->unnamed[reader->columns - 1])
         return false;
-    for (int c = 0; c < reader->columns; c++)
-        if (!reader->unnamed[c] &&
-            words_find(&reader->names, row->fields[c].text, row->fields[c].size) != c)
+    bool exact = true, moved = false, wordy = false;
+    for (int c = lacking; c < reader->columns; c++) {
+        if (reader->unnamed[c])
+            continue;
+        Field field = row->fields[c - lacking];
+        int place = words_match(&reader->names, field.text, field.size);
+        if (place < 0)
             return false;
-    return reader->columns > 1 && row->quoting != QUOTES_ARFF &&
-           !reader->unnamed[reader->columns - 1];
+        exact &= strncmp(reader->names.texts[c], field.text, field.size) == 0;
+        moved |= place != name_original(&reader->names, c) && place != c;
+        wordy |= field.size > 2;
+    }
+    /* Under the names A, B and C, a row such as b, a, c is data. */
+    if (moved && wordy)
+        fail("%s:%ld: the header is repeated with its columns in another order", reader->name,
+             reader->line);
+    return !moved && (exact || wordy);
 }
 
 bool reader_next(Reader *reader)

@@ -2,7 +2,7 @@
 #include "model/export.h"
 
 #include "base/memory.h"
-#include "table/match.h"
+#include "csv/header.h"
 
 static const char reading_code[] =
     "\n"

@@ -138,7 +138,7 @@ static int32_t *first_copy(const Draft *draft)
         pairs += sizes[first[r]]++;
     }
     /* A row that is so much commoner than the rest is a usual case, such as all zeros. */
-    int usual = MAX(MAX(20, rows / 20), 2 * (rows / distinct));
+    int usual = MAX(MAX(20, rows / 20), 2 * (rows / MAX(distinct, 1)));
     for (int r = 0; r < table->rows; r++) {
         first[r] = sizes[first[r]] > usual ? r : first[r];
         copies += first[r] != r;

@@ -2,19 +2,9 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "base/number.h"
+#include "csv/header.h"
 
 #include <string.h>
-
-int name_original(const Words *names, int column)
-{
-    const char *name = names->texts[column], *dot = strrchr(name, '.');
-    int64_t number;
-    if (!dot || !integer_parse(dot + 1, &number) || number != column + 1)
-        return column;
-    int first = words_find(names, name, (size_t)(dot - name));
-    return first >= 0 && first < column ? first : column;
-}
 
 /* The names, where the kth repeat of one has k in place of its position. */
 static Words portable_names(const Words *names)

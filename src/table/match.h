@@ -15,8 +15,6 @@ typedef struct {
  * to go by, the other table may lack the unused columns, or the targets, or both.
  */
 int32_t *columns_match(Heading known, const Role *roles, Heading other);
-/* The earlier column whose name this one repeated in the header; or else this one. */
-int name_original(const Words *names, int column);
 /* Refuse the other table for want of a known column. */
 _Noreturn void column_missing(Heading known, int column, Heading other);
 

@@ -271,6 +271,17 @@ joined_exports_are_one_table() {
     cat t.csv t.csv t.csv >joined.csv
     fits joined.csv
     contains out "75 rows of 2 columns"
+    made size,size,kind 9 'print r "," unit() "," (r % 2 ? "p" : "q")'
+    sed 1s/size/SIZE/g t.csv | cat t.csv - >joined.csv
+    fits joined.csv
+    contains out "18 rows of 3 columns"
+    sed 1s/.*/kind,size,size/ t.csv | cat t.csv - >joined.csv
+    refuses "joined.csv:11: the header is repeated with its columns in another order" \
+        broodfit -o model joined.csv
+    made '"x" "y"' 9 'print "\"" r + 1 "\"", unit(), r % 2'
+    cat t.csv t.csv >joined.csv
+    fits joined.csv
+    contains out "18 rows of 3 columns"
 }
 
 arff_is_read_with_its_declared_types() {
@@ -305,6 +316,12 @@ other_programs_formats_are_refused_by_name() {
     for outputs in 1 3; do
         made "150 3 $outputs" 150 'print unit(), unit(), unit(); print '$outputs' == 1 ? r % 2 : "1 0 0"'
         refuses "FANN" broodfit -o model t.csv
+    done
+    made '30 2 1' 30 'print unit(), unit(), r % 2'
+    refuses "FANN" broodfit -o model t.csv
+    for header in 'x,y\ncontinuous,discrete\n,class' 'C#x,cD#y'; do
+        made "$header" 20 'print unit() "," (r % 2 ? "p" : "q")'
+        refuses "Orange" broodfit -o model t.csv
     done
     made '40 3 3' 50 'print unit(), unit(), r % 4'
     fits t.csv
