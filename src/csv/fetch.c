@@ -2,7 +2,6 @@
 
 #include "base/fail.h"
 #include "base/file.h"
-#include "base/hugepages.h"
 #include "base/memory.h"
 #include "csv/foreign.h"
 
@@ -15,7 +14,6 @@ bool fetch_more(Bytes *text, size_t size, FILE *stream, const char *name)
 {
     size = MAX(size, CHUNK);
     char *room = bytes_room(text, size);
-    prefer_huge_pages(text->data, text->capacity);
     size_t got = fread(room, 1, size, stream);
     bytes_resize(text, text->size + got);
     if (ferror(stream))

@@ -1,6 +1,5 @@
 #include "csv/words.h"
 
-#include "base/hugepages.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -82,7 +81,6 @@ static void grow(Words *words)
     size_t count = words->slot_count, start = 0;
     words->slot_count = MAX(8, 2 * count);
     words->slots = NEW(Slot, words->slot_count);
-    prefer_huge_pages(words->slots, words->slot_count * sizeof(Slot));
     RESIZE(words->texts, words->slot_count / 2);
     while (start < count && old[start].number)
         start++;

@@ -67,6 +67,11 @@ static void retype(LabelledTable *labelled, int column)
     free(numbers);
 }
 
+static bool case_counted(const char *text, int count, int usual_count)
+{
+    return strlen(text) <= 2 && count >= 5 && 4 * count >= usual_count;
+}
+
 /* 1.0 had only numbers and categories, no groups unasked, and classes unless it filed -R. */
 static LabelledTable load_as_before(const Job *job, bool regression)
 {
@@ -75,7 +80,8 @@ static LabelledTable load_as_before(const Job *job, bool regression)
                             .excluded = text_option(job, 'X'),
                             .group = group ? group : "0",
                             .added = text_option(job, 'A'),
-                            .regression = regression};
+                            .regression = regression,
+                            .former_rule = case_counted};
     Bytes text = read_and_keep(path), copy = {0};
     bytes_append(&copy, text.data, text.size);
     LabelledTable today = labelled_parse(copy, input_name(path), &options);
@@ -88,6 +94,8 @@ static LabelledTable load_as_before(const Job *job, bool regression)
             bool plain = today.roles[c] == ROLE_INPUT && table->formats[c].type == CELLS_NUMBERS &&
                          affix_is_empty(&table->formats[c].affix);
             formats[c] = plain ? &table->formats[c] : &words;
+        } else if (table->categories[c].count > 0 && !regression) {
+            formats[c] = &words;
         } else if (!regression && !today.labels) {
             snprintf(target, sizeof target, "%d", c + 1);
             options.categorical = target;

@@ -183,7 +183,7 @@ static ColumnType decide_categories(Draft *draft, int column, ColumnType type)
     /* Among identifiers, letter case may be all that differs. */
     bool identifies = texts->count == table->rows && table->rows > 2 * FEW;
     if (table->formats[column].type == CELLS_CATEGORIES && !identifies)
-        spellings_merge(table, column, &draft->remarks);
+        spellings_merge(table, column, draft->options->former_rule, &draft->remarks);
     if (texts->count == 0)
         table->formats[column].type = CELLS_NUMBERS;
     if (texts->count != 1 || draft->sheet.counts[column].missing == 0 ||
@@ -228,7 +228,7 @@ static ColumnType decide_texts(Draft *draft, int column)
     if (format->type == CELLS_LITERALS)
         return decide_categories(draft, column, TYPE_CATEGORY);
     if (booleans && !must_be_numbers(draft, column)) {
-        spellings_merge(&sheet->table, column, &draft->remarks);
+        spellings_merge(&sheet->table, column, draft->options->former_rule, &draft->remarks);
         spellings_merge_truths(&sheet->table, column, &draft->remarks);
         return TYPE_CATEGORY;
     }

@@ -6,6 +6,7 @@
 #include "base/option.h"
 #include "base/team.h"
 #include "table/match.h"
+#include "table/spellings.h"
 
 enum { CLASS_LIMIT = 10000 };
 
@@ -23,6 +24,8 @@ typedef struct {
     const char *tested;                    /* rows to test on; the program declares this option */
     const KnownColumns *known;             /* or NULL */
     bool regression;                       /* -R */
+    /* To read as release 1.0 did: its rule for letter case. It doubted no target. Or NULL. */
+    CaseRule *former_rule;
 } TableOptions;
 
 typedef struct {

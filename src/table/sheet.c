@@ -1,7 +1,6 @@
 #include "table/sheet.h"
 
 #include "base/fail.h"
-#include "base/hugepages.h"
 #include "base/memory.h"
 #include "base/note.h"
 
@@ -31,8 +30,6 @@ static int make_room(Sheet *sheet)
     memory_require((double)reader->text.size + 8.0 * capacity * (table->columns + 2), table->name);
     RESIZE(table->cells, (size_t)capacity * (size_t)table->columns);
     RESIZE(sheet->places, capacity);
-    prefer_huge_pages(table->cells, (size_t)capacity * (size_t)table->columns * sizeof(double));
-    prefer_huge_pages(sheet->places, (size_t)capacity * sizeof(Place));
     return capacity;
 }
 

@@ -113,7 +113,7 @@ static void note_case(const Table *table, int32_t column, int k, int usual, bool
     bytes_free(&outcome);
 }
 
-void spellings_merge(Table *table, int column, Bytes *notes)
+void spellings_merge(Table *table, int column, CaseRule *rule, Bytes *notes)
 {
     const Words *texts = &table->categories[column];
     int k = 0;
@@ -133,6 +133,8 @@ void spellings_merge(Table *table, int column, Bytes *notes)
             continue;
         bool apart =
             is_genotype(texts->texts[k]) || (meant[usual[k]] && is_common(counts, k, usual[k]));
+        if (rule)
+            apart = rule(texts->texts[k], counts[k], counts[usual[k]]);
         if (!noted[apart])
             note_case(table, column, k, usual[k], apart, notes);
         noted[apart] = true;

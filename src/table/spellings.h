@@ -4,8 +4,14 @@
 
 #include "table/table.h"
 
-/* Make one category of spellings whose letter case carries no meaning, and note what was done. */
-void spellings_merge(Table *table, int column, Bytes *notes);
+/* Whether a spelling counts apart from the usual one, given the rows of each. */
+typedef bool CaseRule(const char *text, int count, int usual_count);
+
+/*
+ * Make one category of spellings whose letter case carries no meaning, and note what was done. A
+ * rule that is not NULL decides that.
+ */
+void spellings_merge(Table *table, int column, CaseRule *rule, Bytes *notes);
 /* The same for a column of truth values, such as yes, Y, no and N. */
 void spellings_merge_truths(Table *table, int column, Bytes *notes);
 /*

@@ -152,7 +152,7 @@ void target_check(const Draft *draft)
                    "days with -R");
     }
     int last = draft->targets[0];
-    if (options->target)
+    if (options->target || options->known || options->former_rule)
         return;
     int filled = sheet_filled(sheet, last);
     if (2 * filled < sheet->rows)

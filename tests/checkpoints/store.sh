@@ -5,7 +5,7 @@
 . tests/cluster/common.sh
 set -e
 cd "$scratch"
-cp "$ROOT/tests/checkpoints/table.csv" .
+cp "$ROOT"/tests/checkpoints/*.csv .
 encback -k probe >rows
 version=$(sed -n '1s/.* //p' probe)
 
@@ -39,4 +39,7 @@ store sampled cntback -N14 -M1 -O1 -e0 -g10
 store runs cntback -N3 -M3 -O1 -r3 -g10
 store open killed cntback -N8 -M2 -O1 -e0 -a rprop
 store classes tabback table.csv -C grade -M3 -g10
+if [ "$version" = 1 ]; then # which read letter case, and chose a target, in its own way
+    store misread tabback misread.csv -M2 -g3
+fi
 store regression tabseq table.csv -M2 -p4 -i2 -g2

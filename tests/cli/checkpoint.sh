@@ -108,7 +108,7 @@ second_job_on_a_checkpoint_is_refused() {
 
 # Beside each sample are its command, and the figures and weights that its own release gave.
 stored_checkpoints_open_whole() {
-    cp "$ROOT/tests/checkpoints/table.csv" .
+    cp "$ROOT"/tests/checkpoints/*.csv .
     for file in "$ROOT"/tests/checkpoints/*.checkpoint; do
         echo "$file"
         expected=${file%.*}.expected
@@ -124,7 +124,7 @@ stored_checkpoints_open_whole() {
 }
 
 stored_checkpoints_go_on() {
-    cp "$ROOT/tests/checkpoints/table.csv" .
+    cp "$ROOT"/tests/checkpoints/*.csv .
     for file in "$ROOT"/tests/checkpoints/*.checkpoint; do
         echo "$file"
         ! grep -q '^run closed' "$file" || continue
