@@ -15,5 +15,6 @@ compare() {
 }
 
 printf '%-32s %8s %8s %8s\n' problem one two speed-up
-compare tasks -T ring -D 0.01
+compare tasks -T mountain -D 0.01
+compare tasks -T pendulum -D 0.01
 compare cmp -N "${BITS:-14}"
