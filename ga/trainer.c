@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "ga/archipelago.h"
+#include "ga/offspring.h"
 
 enum { POPULATION_LIMIT = 1 << 20, ISLAND_LIMIT = 1 << 16 };
 
@@ -64,6 +65,8 @@ static void settle(Trainer *trainer, Task *task)
     if (problem->fitness)
         trainer->most_ranks = settings->population;
     trainer->bytes = archipelago_bytes(settings, problem);
+    trainer->common_bytes =
+        settings->replicated ? trainer->bytes : offspring_bytes(settings, problem);
     describe(&trainer->description, settings, problem);
 }
 
