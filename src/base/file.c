@@ -159,3 +159,14 @@ Bytes file_read(const char *path)
     input_close(stream);
     return contents;
 }
+
+bool file_holds(const char *path, const Bytes *contents)
+{
+    struct stat status;
+    if (contents->size == 0 || stat(path, &status) != 0 || (size_t)status.st_size != contents->size)
+        return false;
+    Bytes own = file_read(path);
+    bool same = own.size == contents->size && memcmp(own.data, contents->data, own.size) == 0;
+    bytes_free(&own);
+    return same;
+}

@@ -29,6 +29,8 @@ void input_close(FILE *stream);
 /* Read the rest of a stream, or the whole of a file. */
 Bytes input_read(FILE *stream, const char *name);
 Bytes file_read(const char *path);
+/* Whether a file has just these bytes, of which there are some. */
+bool file_holds(const char *path, const Bytes *contents);
 
 /* The rest is in output.c. A file replaces its earlier self only when it is whole. */
 typedef struct Output Output;
@@ -47,6 +49,8 @@ void file_write(const char *path, const Bytes *contents);
  * pipe no longer ends the work: the program dies of SIGPIPE when it exits.
  */
 void output_probe(const char *path);
+/* A pipe, as from mpirun, hides the file behind it: refuse a probed file that has these bytes. */
+void outputs_spare(const Bytes *input);
 /*
  * Lock a checkpoint until the program exits, through every file_write, and return what it holds:
  * nothing if it is new. Fails if another job has it. A later claim ends this one.

@@ -151,6 +151,9 @@ static void refuse_overwrites(const Command *command, const Option *writer)
     for (int i = 0; i < command->option_count; i++) {
         const Option *other = &command->options[i];
         bool is_file = other->input || (other->output && !is_dash(*other->output));
+        if (other != writer && other->output && is_dash(*other->output) && is_dash(path))
+            fail("only one of -%c and -%c can go to standard output", writer->letter,
+                 other->letter);
         if (other != writer && other->letter != writer->replaces && is_file &&
             same_file(path, *text_target(other)))
             fail("-%c %s: -%c names the same file", writer->letter, path, other->letter);
@@ -158,6 +161,27 @@ static void refuse_overwrites(const Command *command, const Option *writer)
     if (command_has(command, 'j') && !command_gave(command, 'j') && !path_is_stream(path) &&
         same_open_file(path, STDOUT_FILENO))
         fail("-%c %s: the report goes to the same file", writer->letter, path);
+}
+
+/* After >>, a program that answers as it reads would never come to the end. */
+static void refuse_appending(const char *input)
+{
+    if (same_open_file(is_dash(input) ? "/dev/stdin" : input, STDOUT_FILENO))
+        fail("%s: this input is also standard output", input_name(input));
+}
+
+static void check_files(const Command *command)
+{
+    for (int i = 0; i < command->operand_count; i++)
+        refuse_appending(command->operands[i]);
+    if (command->operand_count < command->most_operands)
+        refuse_appending("-");
+    for (int i = 0; i < command->option_count; i++) {
+        if (command->options[i].input)
+            refuse_appending(*command->options[i].input);
+        if (command->options[i].output)
+            refuse_overwrites(command, &command->options[i]);
+    }
 }
 
 bool command_parse(Command *command, int argc, char **argv)
@@ -183,9 +207,7 @@ bool command_parse(Command *command, int argc, char **argv)
         fail("expected %s; try -h", command->synopsis);
     if (command->operand_count > command->most_operands)
         fail("unexpected argument %s; try -h", command->operands[command->most_operands]);
-    for (int i = 0; i < command->option_count; i++)
-        if (command->options[i].output)
-            refuse_overwrites(command, &command->options[i]);
+    check_files(command);
     return true;
 }
 

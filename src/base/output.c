@@ -35,6 +35,7 @@ struct Output {
 };
 
 static Output *open_outputs;
+static Bytes probed; /* the names of the files to come, each with its NUL */
 static volatile sig_atomic_t pipe_broke;
 static bool pipe_lost_text;
 
@@ -140,6 +141,10 @@ static bool is_named_pipe(const char *path)
 /* A plain open of a named pipe would wait for its reader through any signal. */
 static FILE *open_stream(const char *path)
 {
+    /* Opened anew, /dev/stdout would have a place of its own in the file, and be written over. */
+    for (int standard = STDOUT_FILENO; standard <= STDERR_FILENO; standard++)
+        if (same_open_file(path, standard))
+            return fdopen(dup(standard), "wb");
     for (int ticks = 0; ticks < PATIENCE_TICKS; ticks += stop_asked()) {
         int descriptor = open(path, O_WRONLY | O_APPEND | O_NONBLOCK);
         if (descriptor >= 0)
@@ -319,10 +324,22 @@ void output_probe(const char *path)
     if (!path || is_dash(path) || is_named_pipe(path))
         return;
     Output *output = output_open(path);
-    if (output->target)
+    if (output->target) {
         sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_broken_pipe}, NULL);
+        bytes_append(&probed, path, strlen(path) + 1);
+    }
     fclose(output->stream);
     output_free(output);
+}
+
+void outputs_spare(const Bytes *input)
+{
+    for (size_t at = 0; at < probed.size; at += strlen(probed.data + at) + 1) {
+        const char *path = probed.data + at;
+        bool claimed = claim.stream && same_open_file(path, fileno(claim.stream));
+        if (!claimed && file_holds(path, input))
+            fail("%s: this output holds the same bytes as the input, and may be its source", path);
+    }
 }
 
 /* Its holder may replace the file between the open and the lock, or may be about to die. */

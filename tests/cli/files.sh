@@ -12,7 +12,18 @@ inputs_are_spared_under_any_name() {
     refuses "same file" sh -c 'encback -o model >model'
     ln -s nowhere link
     refuses "same file" encback -o link -l ./nowhere
+    tabback -g1 -o model table.csv >report
+    refuses "also standard output" sh -c 'broodrun model table.csv >>alias'
+    refuses "also standard output" sh -c 'broodrun model <table.csv >>table.csv'
+    refuses "also standard output" sh -c 'tabback -w model table.csv >>model'
     cmp table.csv "$ROOT/tests/checkpoints/table.csv"
+}
+
+standard_output_is_shared_in_order() {
+    refuses "only one of" broodfit -o - -j - "$ROOT/tests/checkpoints/table.csv"
+    encback -r2 -o model >report
+    encback -r2 -o /dev/stdout >both
+    sed -n '/^brood model/,/^end /p' both | cmp - model
 }
 
 closed_output_is_not_the_trace() {
@@ -121,4 +132,4 @@ run inputs_are_spared_under_any_name closed_output_is_not_the_trace links_are_fo
     permissions_are_those_that_the_shell_gives failed_rename_loses_nothing \
     closed_pipe_spares_the_model pipe_without_a_reader_can_be_left \
     reader_that_does_not_read_costs_no_model second_interrupt_kills \
-    killed_program_leaves_no_draft ignored_hangup_stays_ignored
+    killed_program_leaves_no_draft ignored_hangup_stays_ignored standard_output_is_shared_in_order
