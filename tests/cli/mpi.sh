@@ -83,6 +83,23 @@ errors_come_once() {
     refuses "No space left" ranks 3 encpar -r3 -j /dev/full
 }
 
+needed() {
+    sed -n 's/.* needs \([0-9]*\) MB.*/\1/p' err
+}
+
+# Ranks divide islands among them, but with a fitness each has the whole population.
+memory_is_counted_for_every_rank() {
+    needs_mpi
+    refuses memory encseq -N8192 -p1000000 -i1000
+    alone=$(needed)
+    refuses memory ranks 2 encpar -N8192 -p1000000 -i1000
+    holds "$(needed) >= $alone && $(needed) < 1.9 * $alone"
+    refuses memory polseq -M60000 -p1000000 -i1000
+    alone=$(needed)
+    refuses memory ranks 2 polpar -M60000 -p1000000 -i1000
+    holds "$(needed) > 1.99 * $alone"
+}
+
 lone_copies_under_srun_are_refused() {
     needs_mpi
     export OMPI_MCA_pml=ob1
@@ -118,5 +135,5 @@ signal_stops_all_ranks_and_seq_resumes() {
 
 run team_keeps_its_promises one_run_is_the_same_on_any_ranks many_runs_are_the_same_on_any_ranks \
     table_is_read_once_from_standard_input rank_0_alone_speaks errors_come_once \
-    lone_copies_under_srun_are_refused site_settings_are_left_alone \
-    signal_stops_all_ranks_and_seq_resumes
+    memory_is_counted_for_every_rank lone_copies_under_srun_are_refused \
+    site_settings_are_left_alone signal_stops_all_ranks_and_seq_resumes
