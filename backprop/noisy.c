@@ -237,19 +237,6 @@ typedef struct {
     int64_t best_at;
 } EarlyStop;
 
-static double loss_of_a_guess(const Dataset *rows)
-{
-    if (!rows->labels)
-        return rows->outputs;
-    float *shares = NEW(float, rows->outputs), entropy = 0;
-    for (int r = 0; r < rows->rows; r++)
-        shares[rows->labels[r]] += 1 / (float)rows->rows;
-    for (int k = 0; k < rows->outputs; k++)
-        entropy -= shares[k] > 0 ? shares[k] * logf(shares[k]) : 0;
-    free(shares);
-    return MAX(entropy, 1e-9);
-}
-
 /* The mean reaches back over about a fifth of the steps so far. */
 static void add_to_mean(float *restrict mean, const float *restrict weights, ptrdiff_t count,
                         int samples)

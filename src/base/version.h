@@ -1,6 +1,6 @@
 #ifndef BROOD_VERSION_H
 #define BROOD_VERSION_H
 
-#define BROOD_VERSION "1.0"
+#define BROOD_VERSION "2.0"
 
 #endif

@@ -38,3 +38,16 @@ double stopping_note(Stopping *stopping, const float *outputs)
             stopping->answers[r * rows->outputs + k] = outputs[r * rows->outputs + k];
     return total / rows->rows;
 }
+
+double loss_of_a_guess(const Dataset *rows)
+{
+    if (!rows->labels)
+        return rows->outputs;
+    float *shares = NEW(float, rows->outputs), entropy = 0;
+    for (int r = 0; r < rows->rows; r++)
+        shares[rows->labels[r]] += 1 / (float)rows->rows;
+    for (int k = 0; k < rows->outputs; k++)
+        entropy -= shares[k] > 0 ? shares[k] * logf(shares[k]) : 0;
+    free(shares);
+    return MAX(entropy, 1e-9);
+}

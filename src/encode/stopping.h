@@ -20,4 +20,7 @@ typedef struct {
 /* Note a stage's outputs, as a kind predicts them. Returns their mean log loss or squared error. */
 double stopping_note(Stopping *stopping, const float *outputs);
 
+/* The same loss of answering every row with the mean target, or the classes' shares. */
+double loss_of_a_guess(const Dataset *rows);
+
 #endif

@@ -81,18 +81,6 @@ static double weigh(Selection *s)
     return stack_answer(&s->stack, s->weights, s->outputs);
 }
 
-/* The log loss of answering with the classes' shares. */
-static double entropy_of(const Dataset *data)
-{
-    double *shares = NEW(double, data->outputs), entropy = 0;
-    for (int r = 0; r < data->rows; r++)
-        shares[data->labels[r]] += 1.0 / data->rows;
-    for (int k = 0; k < data->outputs; k++)
-        entropy -= shares[k] > 0 ? shares[k] * log(shares[k]) : 0;
-    free(shares);
-    return entropy;
-}
-
 static int first_fold_errors(const Selection *s, const float *outputs)
 {
     int errors = 0, classes = s->truths.outputs;
@@ -159,7 +147,7 @@ static void *fit_shared(const Dataset *data, Rng rng, Team *team, HeldOut *held_
             enlist(&s, &recipes[r]);
     folds_fit(&s.folds, s.candidates, s.count, s.folds.count, team);
     double loss = team->rank == 0 ? weigh(&s) : 0;
-    if (all_agree(team, data->labels && loss > UNEXPLAINED * entropy_of(data)))
+    if (all_agree(team, data->labels && loss > UNEXPLAINED * loss_of_a_guess(data)))
         look_for_rule(&s, team);
 
     Blend *blend = team->rank == 0 ? gather(&s) : NULL;
