@@ -53,6 +53,8 @@ Bytes fetch_whole(const char *path, Team *team)
             check_file_size((double)MAX(size, text.size), name);
             more = fetch_more(&text, size > text.size ? size - text.size + 1 : 0, stream, name);
         }
+        if (size != text.size) /* a pipe */
+            outputs_spare(&text);
         input_close(stream);
     }
     team->broadcast(team, &text);

@@ -12,6 +12,8 @@ inputs_are_spared_under_any_name() {
     refuses "same file" sh -c 'encback -o model >model'
     ln -s nowhere link
     refuses "same file" encback -o link -l ./nowhere
+    refuses "same bytes" sh -c 'cat table.csv | tabback -o table.csv -'
+    refuses "same bytes" sh -c 'cat table.csv | examseq -l table.csv -'
     tabback -g1 -o model table.csv >report
     refuses "also standard output" sh -c 'broodrun model table.csv >>alias'
     refuses "also standard output" sh -c 'broodrun model <table.csv >>table.csv'
