@@ -6,7 +6,7 @@
 #include "learn/som.h"
 
 typedef struct {
-    /* The cell nearest to a row that has no gaps; of equals, the first. */
+    /* The cell nearest to a row that has no missing value; of equals, the first. */
     int (*nearest)(const Som *som, const float *row);
     /* Move each cell towards the row by rate * exp(-d^2 / 2 sigma^2), d cells from the winner. */
     void (*attract)(Som *som, const float *row, int winner, float rate, float sigma);
