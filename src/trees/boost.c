@@ -74,12 +74,6 @@ static void choose_edges(Trees *trees, const Dataset *data)
     FREE_ALL(rows, ranks, sizes, edges);
 }
 
-static float truth_of(const Dataset *data, ptrdiff_t row, int output)
-{
-    return data->labels ? (float)(data->labels[row] == output)
-                        : data->values[row * data->outputs + output];
-}
-
 /* Start at each target's mean or class's log share, and list the outputs that need trees. */
 static int choose_bias(Trees *trees, const Dataset *data, int32_t *outputs)
 {
@@ -87,7 +81,7 @@ static int choose_bias(Trees *trees, const Dataset *data, int32_t *outputs)
     for (int o = 0; o < data->outputs; o++) {
         double sum = 0;
         for (int r = 0; r < data->rows; r++)
-            sum += (double)truth_of(data, r, o);
+            sum += (double)target_of(data, r, o);
         bool absent = data->labels && sum == 0;
         trees->bias[o] = absent ? ABSENT_MARGIN
                                 : (float)(data->labels ? log(sum / data->rows) : sum / data->rows);
@@ -116,7 +110,7 @@ static Loss loss_new(const Trees *trees, const Dataset *train, const Dataset *va
     binned_fill(&loss.binned, first_held, trees, validation);
     for (int o = 0; o < loss.outputs; o++)
         for (int r = 0; r < train->rows; r++)
-            loss.truths[o * stride + r] = truth_of(train, r, o);
+            loss.truths[o * stride + r] = target_of(train, r, o);
     return loss;
 }
 

@@ -13,10 +13,14 @@
 
 enum { TREES, FEATURES, SPLIT, DEPTH, LEAVES };
 enum { FEATURES_SQRT = -1, FEATURES_ALL = -2, FEATURES_AUTO = -3 };
-enum { SPLIT_BEST = -1, SPLIT_RANDOM = -2, ANY = -1 };
+enum { SPLIT_BEST = -1, SPLIT_RANDOM = -2, ANY = -1, LEAVES_AUTO = -2 };
 
 /* Counts and ranks are held in floats, which are exact up to here. */
 enum { FOREST_ROW_LIMIT = 1 << 24 };
+/* The least limit that leaves=auto sets, and the most rows on which it tries one. */
+enum { FEWEST_LEAVES = 1 << 13, PILOT_ROWS = 1 << 15 };
+/* Doubling the leaves must bring a tree's error below this share. */
+#define PILOT_FALL 0.98
 /* Lists of votes that are remembered, for later leaves to share. */
 enum { KNOWN_LISTS = 1 << 16 };
 
@@ -24,6 +28,7 @@ enum { KNOWN_LISTS = 1 << 16 };
 typedef struct {
     int slot, first, count, depth;
     Split split;
+    double priority;
 } Bud;
 
 typedef struct {
@@ -37,7 +42,7 @@ typedef struct {
     uint8_t *draws;
     float *means;   /* of the node's targets */
     int32_t *known; /* by hash: where a list of votes starts */
-    Bud *heap;      /* the bud that gains most is first */
+    Bud *heap;      /* the bud of the highest priority is first */
     int waiting;
 } Forest;
 
@@ -110,7 +115,6 @@ static Splitter splitter_new(const Dataset *data, const double *settings)
         .gathered = NEW(float, room *TRIAL_BATCH),
         .sweep = {NEW(int32_t, room), NEW(int32_t, room), NEW(float, room), NEW(float, room)},
         .keys = NEW(uint64_t, 2 * room),
-
         .balances = NEW(Balance, data->outputs)};
     for (int f = 0; f < data->features; f++)
         splitter.deck[f] = f;
@@ -129,12 +133,12 @@ static void forest_free(Forest *forest)
              forest->known, forest->heap);
 }
 
-/* Draw a tree's samples and count them: with replacement, or all rows for random splits. */
-static int draw_samples(Forest *forest)
+/* Draw a tree's samples and count them: with replacement, or else all rows. */
+static int draw_samples(Forest *forest, bool bootstrap)
 {
     int rows = forest->data->rows, count = 0;
-    memset(forest->draws, forest->splitter.random, (size_t)rows);
-    for (int i = 0; i < rows && !forest->splitter.random; i++)
+    memset(forest->draws, !bootstrap, (size_t)rows);
+    for (int i = 0; i < rows && bootstrap; i++)
         forest->draws[rng_below(&forest->splitter.rng, rows)]++;
     for (int r = 0; r < rows; r++) {
         unsigned label = (unsigned)label_of(forest->data, forest->order[r]);
@@ -225,8 +229,11 @@ static void offer(Forest *forest, Bud bud)
         make_leaf(forest, bud.slot);
         return;
     }
+    /* A random split's gain says little of its node, and bad luck would stop a large one for good.
+     */
+    bud.priority = forest->splitter.random ? bud.count : bud.split.gain;
     int at = forest->waiting++;
-    for (; at > 0 && forest->heap[(at - 1) / 2].split.gain < bud.split.gain; at = (at - 1) / 2)
+    for (; at > 0 && forest->heap[(at - 1) / 2].priority < bud.priority; at = (at - 1) / 2)
         forest->heap[at] = forest->heap[(at - 1) / 2];
     forest->heap[at] = bud;
 }
@@ -236,8 +243,8 @@ static Bud take_best(Forest *forest)
     Bud *heap = forest->heap, best = heap[0], last = heap[--forest->waiting];
     int at = 0;
     for (int child = 1; child < forest->waiting; at = child, child = 2 * at + 1) {
-        child += heap[child + 1].split.gain > heap[child].split.gain;
-        if (heap[child].split.gain <= last.split.gain)
+        child += heap[child + 1].priority > heap[child].priority;
+        if (heap[child].priority <= last.priority)
             break;
         heap[at] = heap[child];
     }
@@ -271,22 +278,71 @@ static void make_fork(Forest *forest, Bud bud)
     int slot = trees_add_fork(forest->trees, bud.slot, 2 * feature + missing_right,
                               swap ? trees_bins(forest->trees, feature) : bud.split.bin);
     forest->trees->gains[feature] += bud.split.gain;
-    offer(forest, (Bud){slot + swap, bud.first, left, bud.depth + 1, {0}});
-    offer(forest, (Bud){slot + !swap, bud.first + left, right, bud.depth + 1, {0}});
+    offer(forest, (Bud){slot + swap, bud.first, left, bud.depth + 1, .priority = 0});
+    offer(forest, (Bud){slot + !swap, bud.first + left, right, bud.depth + 1, .priority = 0});
 }
 
 /* The best splits are made first, so a limit on the leaves drops those that gain least. */
-static void grow_tree(Forest *forest)
+static void grow_tree(Forest *forest, int most_leaves, bool bootstrap, Rng rng)
 {
+    forest->splitter.rng = rng;
     trees_add_tree(forest->trees, 0);
-    offer(forest, (Bud){.slot = ROOT_SLOT, .count = draw_samples(forest)});
-    for (int leaves = 1; forest->waiting && leaves != forest->settings[LEAVES]; leaves++)
+    offer(forest, (Bud){.slot = ROOT_SLOT, .count = draw_samples(forest, bootstrap)});
+    for (int leaves = 1; forest->waiting && leaves != most_leaves; leaves++)
         make_fork(forest, take_best(forest));
     while (forest->waiting) {
         const Bud *bud = &forest->heap[--forest->waiting];
         enter(forest, bud);
         make_leaf(forest, bud->slot);
     }
+}
+
+/* On rows that the only tree did not draw: its wrong answers, or its squared error. */
+static double out_of_bag_error(const Forest *forest)
+{
+    int32_t *rows = NEW(int32_t, forest->data->rows), count = 0;
+    for (int r = 0; r < forest->data->rows; r += 1 + forest->data->rows / (3 * PILOT_ROWS))
+        if (forest->draws[r] == 0)
+            rows[count++] = forest->order[r];
+    Dataset held = dataset_subset(forest->data, rows, count);
+    float *outputs = NEW(float, (ptrdiff_t)count *held.outputs), *row = outputs;
+    trees_predict(forest->trees, &held, outputs);
+    double error = 0;
+    for (int r = 0; r < count; r++, row += held.outputs) {
+        error += held.labels && likeliest_class(row, held.outputs) != held.labels[r];
+        for (int o = 0; !held.labels && o < held.outputs; o++)
+            error +=
+                (double)((row[o] - target_of(&held, r, o)) * (row[o] - target_of(&held, r, o)));
+    }
+    dataset_free(&held);
+    FREE_ALL(rows, outputs);
+    return error;
+}
+
+/* Double a pilot tree's leaves while they learn detail, and not noise. It is not kept. */
+static int choose_leaves(Forest *forest, Rng rng)
+{
+    Trees *trees = forest->trees;
+    int leaves = FEWEST_LEAVES, pure_lists = trees->amount_count;
+    double least = HUGE_VAL;
+    for (int tried = leaves; leaves < forest->data->rows; tried *= 2) {
+        for (int f = 0; f < trees->features; f++)
+            forest->splitter.deck[f] = f;
+        grow_tree(forest, tried, true, rng);
+        double error = out_of_bag_error(forest);
+        bool whole = trees->fork_count + 1 < tried;
+        trees->count = trees->fork_count = 0;
+        trees->amount_count = pure_lists;
+        CLEAR(trees->gains, trees->features);
+        CLEAR(forest->known, KNOWN_LISTS);
+        if (error >= PILOT_FALL * least)
+            return leaves == FEWEST_LEAVES ? leaves : tried; /* many trees bear more than one */
+        if (whole)
+            return ANY;
+        least = error;
+        leaves = tried;
+    }
+    return leaves;
 }
 
 static void *fit(const Dataset *train, const double *settings, Rng rng)
@@ -312,17 +368,17 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
     /* All pure leaves of class c share list c. */
     for (int c = 0; train->labels && c < train->outputs; c++)
         trees_add_vote(trees, c, 1, true);
+    int leaves = settings[LEAVES] == LEAVES_AUTO
+                     ? choose_leaves(&forest, rng_branch(rng, UINT64_MAX))
+                     : (int)settings[LEAVES];
     for (int t = 0; t < (int)settings[TREES]; t++) {
         progress_note(t, settings[TREES]);
-        forest.splitter.rng = rng_branch(rng, (uint64_t)t);
-        grow_tree(&forest);
+        grow_tree(&forest, leaves, !forest.splitter.random, rng_branch(rng, (uint64_t)t));
     }
     forest_free(&forest);
     trees_finish(trees, trees->count);
     return trees;
 }
-
-static const char *const any[] = {"any", NULL};
 
 const Kind forest_kind = {
     .name = "forest",
@@ -331,7 +387,8 @@ const Kind forest_kind = {
                                (const char *const[]){"sqrt", "all", "auto", NULL}},
                  [SPLIT] = {"split", SPLIT_BEST, 0, 0, true,
                             (const char *const[]){"best", "random", NULL}},
-                 [DEPTH] = {"depth", ANY, 1, 10000, true, any},
-                 [LEAVES] = {"leaves", 8192, 2, FOREST_ROW_LIMIT, true, any}},
+                 [DEPTH] = {"depth", ANY, 1, 10000, true, (const char *const[]){"any", NULL}},
+                 [LEAVES] = {"leaves", LEAVES_AUTO, 2, FOREST_ROW_LIMIT, true,
+                             (const char *const[]){"any", "auto", NULL}}},
     .fit = fit,
     TREES_OPERATIONS};

@@ -143,7 +143,6 @@ static int partition(const Newton *newton, const Bud *bud, Cut cut)
         to[left] = to[count - 1 - (i - left)] = row;
         left += (uint8_t)(codes[(size_t)row * LANES] - shift) <= cut.bin - shift;
     }
-
     return (int)left;
 }
 

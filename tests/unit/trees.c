@@ -194,6 +194,31 @@ static void a_limit_on_leaves_keeps_the_best_splits(void)
     trees_release(trees);
 }
 
+/* The leaves of a tree for a target with fine detail, and with so much noise. */
+static int leaves_chosen(double noise)
+{
+    enum { ROWS = 40000 };
+    static double cells[ROWS];
+    static float values[ROWS];
+    Rng rng = rng_seeded(1);
+    for (int r = 0; r < ROWS; r++) {
+        cells[r] = r;
+        values[r] = (float)(sin(r / 20.0) + r / 100.0 + noise * (double)rng_normal(&rng));
+    }
+    Dataset data = one_feature(ROWS, cells, 1, NULL);
+    data.values = values;
+    Trees *trees = fit("forest:trees=1", &data);
+    int leaves = trees->fork_count + 1;
+    trees_release(trees);
+    return leaves;
+}
+
+static void leaves_follow_detail_and_not_noise(void)
+{
+    CHECK(leaves_chosen(0) > 20000);
+    CHECK(leaves_chosen(1) == 8192);
+}
+
 /* In the first round every row's probability is the share of the second class. */
 static double newton_worth(const Dataset *data, const int *in, int column, double edge)
 {
@@ -479,6 +504,7 @@ int main(void)
 {
     RUN(forest_takes_the_best_split_at_every_node);
     RUN(a_limit_on_leaves_keeps_the_best_splits);
+    RUN(leaves_follow_detail_and_not_noise);
     RUN(boost_takes_the_best_newton_split_at_every_node);
     RUN(boost_by_hand);
     RUN(boost_by_hand_with_three_classes);
