@@ -17,12 +17,17 @@ Answers answers_new(int rows, int classes, bool with_probabilities)
     return answers;
 }
 
-int target_column(const LabelledTable *labelled)
+static int target_column(const LabelledTable *labelled)
 {
     int column = 0;
     while (labelled->roles[column] != ROLE_TARGET)
         column++;
     return column;
+}
+
+const char *target_title(const LabelledTable *labelled)
+{
+    return labelled->table.names.texts[target_column(labelled)];
 }
 
 Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int count,
@@ -38,15 +43,16 @@ Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int co
     return answers;
 }
 
-static void take_outputs(Answers *answers, int row, const Encoding *encoding, const float *outputs)
+void answers_take(Answers *answers, int first, int count, const Encoding *encoding,
+                  const float *outputs)
 {
-    if (answers->classes)
-        answers->predicted[row] = likeliest_class(outputs, encoding->outputs);
-    else
-        answers->predicted[row] =
-            encoding->output_scales->centre + encoding->output_scales->spread * *outputs;
-    if (answers->probabilities)
-        COPY(row_probabilities(answers, row), outputs, encoding->outputs);
+    const Scale *scale = encoding->output_scales;
+    for (int r = first; r < first + count; r++, outputs += encoding->outputs) {
+        answers->predicted[r] = answers->classes ? likeliest_class(outputs, encoding->outputs)
+                                                 : scale->centre + scale->spread * *outputs;
+        if (answers->probabilities)
+            COPY(row_probabilities(answers, r), outputs, encoding->outputs);
+    }
 }
 
 Answers answers_of(const Model *model, const LabelledTable *labelled, const int32_t *rows,
@@ -59,8 +65,7 @@ Answers answers_of(const Model *model, const LabelledTable *labelled, const int3
     for (int first = 0; first < count; first += block) {
         Dataset data = encoding_apply(encoding, labelled, rows + first, MIN(block, count - first));
         model_predict(model, &data, outputs);
-        for (int r = 0; r < data.rows; r++)
-            take_outputs(&answers, first + r, encoding, outputs + (ptrdiff_t)r * encoding->outputs);
+        answers_take(&answers, first, data.rows, encoding, outputs);
         dataset_free(&data);
     }
     free(outputs);

@@ -5,15 +5,15 @@
 #include "model/model.h"
 
 typedef struct {
-    int rows, classes; /* no classes for a numeric target */
-    double *truths,
-        *predicted;       /* of each row: a class's number, or a value in the target's units */
+    int rows, classes;    /* no classes for a numeric target */
+    double *truths;       /* of each row: a class's number, or a value in the target's units */
+    double *predicted;    /* likewise */
     float *probabilities; /* rows by classes, or NULL */
     int rarer;            /* of two classes, the one whose recall is the sensitivity */
 } Answers;
 
-/* The first, if there are several. */
-int target_column(const LabelledTable *labelled);
+/* The name of the target's column; of several, the first. */
+const char *target_title(const LabelledTable *labelled);
 
 /* Room for this many rows. */
 Answers answers_new(int rows, int classes, bool with_probabilities);
@@ -23,6 +23,9 @@ Answers answers_blank(const LabelledTable *labelled, const int32_t *rows, int co
 /* The same, answered by a model that was fitted to this table. */
 Answers answers_of(const Model *model, const LabelledTable *labelled, const int32_t *rows,
                    int count, bool with_probabilities);
+/* Answer so many rows, from the first on, with a model's outputs. */
+void answers_take(Answers *answers, int first, int count, const Encoding *encoding,
+                  const float *outputs);
 void answers_free(Answers *answers);
 
 static inline float *row_probabilities(const Answers *answers, int row)

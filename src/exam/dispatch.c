@@ -67,8 +67,7 @@ static bool next_task(void *context, Bytes *text)
     return true;
 }
 
-/* No kind of model looks up from its fit, so that runs on a thread, which a signal leaves behind.
- */
+/* A fit cannot be interrupted, so it runs on a thread, which a signal leaves behind. */
 typedef struct {
     const Protocol *protocol;
     const Spec *spec;

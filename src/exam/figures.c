@@ -165,11 +165,6 @@ void figure_calibration(Bytes *page, const Results *results)
     draw_curves(page, &svg, chart, results, calibration_curve);
 }
 
-static const char *target_name(const LabelledTable *labelled)
-{
-    return labelled->table.names.texts[target_column(labelled)];
-}
-
 void figure_predictions(Bytes *page, const Results *results, const Entry *entry)
 {
     Answers all = pooled_answers(results, entry);
@@ -179,7 +174,7 @@ void figure_predictions(Bytes *page, const Results *results, const Entry *entry)
     Svg svg = {0};
     bytes_printf(&svg.title, "Predicted against true: %s", entry->name);
     bytes_puts(&svg.caption, "The test rows of all splits. ");
-    predictions_draw(&svg, points, all.rows, target_name(&results->protocol->labelled));
+    predictions_draw(&svg, points, all.rows, target_title(&results->protocol->labelled));
     svg_finish(&svg, page);
     free(points);
     answers_free(&all);
@@ -344,7 +339,7 @@ void figure_effect(Bytes *page, const Results *results, const Model *model, cons
         bytes_printf(&answer, "probability of %s",
                      labelled->classes.texts[results->protocol->rarer]);
     else
-        bytes_puts(&answer, labelled->labels ? "probability" : target_name(labelled));
+        bytes_puts(&answer, labelled->labels ? "probability" : target_title(labelled));
     Axis across = {table->names.texts[column], .whole = table_is_whole(table, column),
                    .dated = table->formats[column].type == CELLS_DATES};
     Chart chart = {across, {.title = answer.data}, .names = NULL};

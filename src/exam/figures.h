@@ -16,8 +16,7 @@ void figure_calibration(Bytes *page, const Results *results);
 void figure_predictions(Bytes *page, const Results *results, const Entry *entry);
 /* For an entry that has kept its importance. */
 void figure_importance(Bytes *page, const Results *results, const Entry *entry);
-/* How the model's mean answer for these rows of the table follows one column: partial dependence.
- */
+/* How the model's mean answer for these rows follows one column: partial dependence. */
 void figure_effect(Bytes *page, const Results *results, const Model *model, const int32_t *rows,
                    int count, int column);
 

@@ -65,16 +65,8 @@ static void open_report(Report *report, const Request *request, const Spec *spec
 
 static Answers held_out_answers(const Fit *fit, const LabelledTable *labelled)
 {
-    const Encoding *encoding = fit->model.encoding;
     Answers answers = answers_blank(labelled, fit->held_out.rows, fit->held_out.count, true);
-    for (ptrdiff_t r = 0; r < answers.rows; r++) {
-        const float *outputs = fit->held_out.outputs + r * encoding->outputs;
-        const Scale *scale = encoding->output_scales;
-        answers.predicted[r] = answers.classes ? likeliest_class(outputs, answers.classes)
-                                               : scale->centre + scale->spread * *outputs;
-        if (answers.classes)
-            COPY(row_probabilities(&answers, (int)r), outputs, answers.classes);
-    }
+    answers_take(&answers, 0, answers.rows, fit->model.encoding, fit->held_out.outputs);
     return answers;
 }
 

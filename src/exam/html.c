@@ -90,7 +90,7 @@ static void write_head(Bytes *page, const char *title)
 static void write_conclusion(Bytes *page, const Results *results)
 {
     const LabelledTable *labelled = &results->protocol->labelled;
-    const char *target = labelled->table.names.texts[target_column(labelled)];
+    const char *target = target_title(labelled);
     Bytes text = {0};
     if (results->floor.verdict == VERDICT_TIED)
         bytes_printf(
@@ -234,7 +234,9 @@ static void write_effects(Bytes *page, const Results *results, const Entry *entr
     Importance *leading = results_importance(results, entry, &columns);
     int32_t *rows = split_rows(&results->protocol->splits, 0, PART_TEST, &count);
     Model model = model_parse(&entry->trials->model, entry->name);
-    for (int i = 0; i < MIN(columns, EFFECT_LIMIT) && leading[i].mean > 0; i++)
+    /* On an axis of its own, a column that does nothing would seem to have a clear effect. */
+    double least = fmax(leading->mean / 100, 0);
+    for (int i = 0; i < MIN(columns, EFFECT_LIMIT) && leading[i].mean > least; i++)
         figure_effect(page, results, &model, rows, count, leading[i].column);
     model_free(&model);
     free(rows);

@@ -22,8 +22,7 @@ static bool is_added(const LabelledTable *labelled, int row)
     return row >= labelled->own_rows && row < labelled->rows;
 }
 
-/* A row's place among the data rows of its file; but those of -A are numbered on from the table's.
- */
+/* A row's place among its file's data rows; those of -A are numbered on from the table's. */
 static int row_number(const LabelledTable *labelled, int row)
 {
     int last = labelled->own_rows - 1;

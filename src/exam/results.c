@@ -182,11 +182,51 @@ static double gap_p(const Results *results, const Entry *entry)
         for (int u = 0; u < a->units; u++)
             variances[i] +=
                 (a->deviations[u] - b->deviations[u]) * (a->deviations[u] - b->deviations[u]);
+        /* Given the tested rows' classes, the floor is fixed: both variances are upper bounds. */
+        if (entry == &results->floor && !measures[measure].numeric)
+            variances[i] = fmin(variances[i], a->scores[measure].variance);
     }
     Estimate estimate = estimate_over(results, measure, gaps, variances);
     free(gaps);
     free(variances);
     return estimate_p(&estimate);
+}
+
+/* How much likelier one loss makes a row than another does, in nats; at least 0. */
+static double nats_gained(Measure measure, double loss, double other)
+{
+    return fmax(measures[measure].numeric ? log(other / loss) : other - loss, 0);
+}
+
+/*
+ * On noise a loss is seldom below the floor's, and never far: a likelihood ratio bounds its lead,
+ * where the t-test would miss real effects. The median keeps one lucky split from deciding.
+ */
+static double likelihood_p(const Results *results)
+{
+    Measure measure = results->protocol->measure;
+    const Entry *best = results->best, *floor = &results->floor;
+    double *gains = NEW(double, results->splits);
+    for (int i = 0; i < results->splits; i++)
+        gains[i] = nats_gained(measure, best->trials[i].scores[measure].value,
+                               floor->trials[i].scores[measure].value);
+    double gain = fmin(nats_gained(measure, best->means[measure], floor->means[measure]),
+                       median_of(gains, results->splits));
+    free(gains);
+    Estimate estimate = estimate_score(results, best, measure);
+    return student_tails(sqrt(2 * gain * estimate_cases(&estimate)), estimate.units - 1);
+}
+
+/* Each model has had its chance to beat the floor by luck, on one side. */
+static double floor_p(const Results *results)
+{
+    Measure measure = results->protocol->measure;
+    if (measure_lead(measure, results->best->means[measure], results->floor.means[measure]) <= 0)
+        return 1;
+    double p = gap_p(results, &results->floor);
+    if (measures[measure].perfect == 0 && !isnan(p))
+        p = fmin(p, likelihood_p(results));
+    return p / 2 * results->entry_count;
 }
 
 static void judge(Entry *entry, double p)
@@ -208,11 +248,7 @@ static void compare(Results *results)
     free(p);
     if (!isnan(results->best->means[measure]))
         entries[results->best - entries].verdict = VERDICT_BEST;
-    /* Each model has had its chance to beat the floor by luck, on one side. */
-    double lead =
-        measure_lead(measure, results->best->means[measure], results->floor.means[measure]);
-    judge(&results->floor,
-          lead <= 0 ? 1 : gap_p(results, &results->floor) / 2 * results->entry_count);
+    judge(&results->floor, floor_p(results));
 }
 
 void results_conclude(Results *results)
@@ -246,7 +282,6 @@ Interval results_interval(const Results *results, const Entry *entry, Measure me
         double factor = estimate.mean > 0 ? exp(margin / estimate.mean) : 1;
         return (Interval){estimate.mean / factor, estimate.mean * factor};
     }
-
     Interval share =
         share_interval(estimate.mean / perfect, margin / perfect, estimate_cases(&estimate));
     return (Interval){perfect * share.low, perfect * share.high};

@@ -51,8 +51,7 @@ typedef struct {
     double mean, sd; /* over the splits */
 } Importance;
 
-/* Of each input column, the greatest first, for an entry that has kept it. The caller frees them.
- */
+/* Of each input column, greatest first, for an entry that has kept it. The caller frees them. */
 Importance *results_importance(const Results *results, const Entry *entry, int *count);
 
 /* The measures that a report shows between sd and params, and their count. */

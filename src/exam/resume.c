@@ -22,7 +22,7 @@ void entry_trial_archive(Archive *archive, const Protocol *protocol, int *entry,
 static uint64_t hash_data(const Protocol *protocol)
 {
     const LabelledTable *labelled = &protocol->labelled;
-    size_t rows = (size_t)labelled->rows, columns = (size_t)labelled->table.columns;
+    size_t rows = (size_t)protocol->splits.rows, columns = (size_t)labelled->table.columns;
     uint64_t hash = hash_bytes(HASH_START, labelled->roles, columns * sizeof(Role));
     for (size_t i = 0; i < rows * columns; i++) {
         /* Processors differ in the bits of a NaN. */

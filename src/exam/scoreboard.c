@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { FEW_GROUPS = 10 };
+
 static void figure_cell(Report *report, double value, int decimals)
 {
     if (isnan(value))
@@ -122,9 +124,37 @@ static void remark_on_floor(Bytes *comments, const Results *results)
     else if (floor->verdict == VERDICT_TIED)
         bytes_puts(&line, "; no model beats it by more than noise");
     else if (floor->verdict == VERDICT_WORSE)
-        bytes_printf(&line, "; the best model beats it (p %.4f)", floor->p);
+        bytes_printf(&line, "; the best model beats it (p %.4f)%s%s", floor->p,
+                     measure == plain ? "" : " in ",
+                     measure == plain ? "" : measures[measure].title);
     note(comments, "%s", line.data);
     bytes_free(&line);
+}
+
+/* Where a rare class is not tested, a model that never finds it has a perfect recall. */
+static void remark_on_classes(Bytes *comments, const Results *results)
+{
+    const LabelledTable *labelled = &results->protocol->labelled;
+    int32_t *tests = NEW(int32_t, labelled->classes.count), least = 0;
+    int32_t *latest = NEW(int32_t, labelled->classes.count);
+    for (int i = 0; i < results->splits; i++) {
+        const uint8_t *parts =
+            split_parts(&results->protocol->splits, results->best->trials[i].split);
+        for (int r = 0; r < results->protocol->splits.rows; r++)
+            if (parts[r] == PART_TEST && latest[labelled->labels[r]] <= i) {
+                latest[labelled->labels[r]] = i + 1;
+                tests[labelled->labels[r]]++;
+            }
+    }
+    for (int c = 0; c < labelled->classes.count; c++)
+        least = tests[c] < tests[least] ? c : least;
+    if (tests[least] < results->splits)
+        note(comments,
+             "class %s has no test row in %d of %d splits: their precision, recall and AUC do not "
+             "show whether it is found",
+             labelled->classes.texts[least], results->splits - tests[least], results->splits);
+    free(tests);
+    free(latest);
 }
 
 void scoreboard_remarks(Bytes *comments, const Results *results)
@@ -138,6 +168,11 @@ void scoreboard_remarks(Bytes *comments, const Results *results)
         return;
     remark_on_best(comments, results);
     remark_on_floor(comments, results);
+    if (protocol->labelled.labels)
+        remark_on_classes(comments, results);
+    if (protocol->splits.units < FEW_GROUPS && protocol->splits.units < protocol->splits.test_rows)
+        note(comments, "tests and intervals count groups, not rows: %d can show little",
+             protocol->splits.units);
     if (results->entry_count > 1)
         note(comments,
              "worse: the gap in %s to the best is more than noise (p < %g, corrected for shared "

@@ -74,9 +74,9 @@ double estimate_cases(const Estimate *estimate)
     return estimate->support / shrinkage_of(estimate);
 }
 
-static double standard_error(const Estimate *estimate)
+static double standard_error(const Estimate *estimate, double shrinkage)
 {
-    return sqrt(shrinkage_of(estimate) * fmax(estimate->between, estimate->within));
+    return sqrt(shrinkage * fmax(estimate->between, estimate->within));
 }
 
 /* Only what the splits add to the rows' variance rests on their few degrees (Satterthwaite). */
@@ -95,13 +95,16 @@ double estimate_p(const Estimate *estimate)
         return 1;
     /* Cases that all agree show no variance, so they are doubted as a sign test would. */
     double doubt = 2 * estimate->mean / estimate_cases(estimate);
-    return student_tails(estimate->mean / hypot(standard_error(estimate), doubt),
+    return student_tails(estimate->mean /
+                             hypot(standard_error(estimate, shrinkage_of(estimate)), doubt),
                          freedom_of(estimate));
 }
 
+/* Unlike a gap on noise, a score varies little more than its tested rows make it. */
 double estimate_margin(const Estimate *estimate)
 {
-    return student_critical(0.05, freedom_of(estimate)) * standard_error(estimate);
+    double shrinkage = fmax(1.0 / estimate->splits, estimate->splits > 1 ? estimate->overlap : 0);
+    return student_critical(0.05, freedom_of(estimate)) * standard_error(estimate, shrinkage);
 }
 
 /* Here k is z^2 / n, for the n at which a binomial share would have the margin. */

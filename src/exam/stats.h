@@ -17,7 +17,8 @@ double student_critical(double tails, int freedom);
  */
 typedef struct {
     double mean;
-    int splits, units; /* and different rows or groups that they tested */
+    int splits;
+    int units; /* the different rows or groups that the splits tested */
     double between, within;
     double overlap; /* test rows over training rows */
     double support; /* the independent rows or groups that one split's value rests on */

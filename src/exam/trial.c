@@ -36,8 +36,11 @@ static double *importance_on(const Protocol *protocol, const Model *model, int s
     int32_t *rows = split_rows(&protocol->splits, split, PART_TEST, &count);
     Dataset test = encoding_apply(model->encoding, &protocol->labelled, rows, count);
     double *gains = NEW(double, model->encoding->columns);
-    permutation_importance(model, &test, rng, gains);
-    for (int column = 0; !test.labels && column < model->encoding->columns; column++)
+    /* Every column's shuffle answers whole rows, so the work grows as the square of their width. */
+    int columns = model->encoding->columns;
+    int most_rows = (int)CLAMP(5e8 / columns / columns, 100, 10000);
+    permutation_importance_within(model, &test, most_rows, columns, rng, gains);
+    for (int column = 0; !test.labels && column < columns; column++)
         gains[column] *= model->encoding->output_scales->spread;
     dataset_free(&test);
     free(rows);
@@ -53,28 +56,23 @@ static Rng stream_of(const Protocol *protocol, uint64_t purpose, int split)
 
 Trial trial_run(const Protocol *protocol, const Spec *spec, int split)
 {
-    const LabelledTable *labelled = &protocol->labelled;
-    Trial trial = {.split = split};
     int count;
     int32_t *rows = split_rows(&protocol->splits, split, PART_TRAIN, &count);
-    Model model =
-        fit_model(spec, labelled, rows, count, stream_of(protocol, 0, split), &trial.seconds);
-    if (protocol->balanced) {
-        for (int i = 0; i < count; i++)
-            rows[i] = labelled->labels[rows[i]];
-        model_balance(
-            &model, &(Dataset){.rows = count, .outputs = labelled->classes.count, .labels = rows});
-    }
+    Fit fit = fit_rows(spec, &protocol->labelled, rows, count, protocol->balanced,
+                       stream_of(protocol, 0, split), team_solo());
     free(rows);
-    trial.parameters = (double)model.kind->parameters(model.body);
+    const Model *model = &fit.model;
+    Trial trial = {.split = split,
+                   .seconds = fit.seconds,
+                   .parameters = (double)model->kind->parameters(model->body)};
     for (Part part = PART_TRAIN; part <= PART_TEST; part++)
-        trial.answers[part] = answers_for(protocol, &model, split, part, true);
+        trial.answers[part] = answers_for(protocol, model, split, part, true);
     trial_score(protocol, &trial);
     if (protocol->keep & KEEP_IMPORTANCE)
-        trial.importance = importance_on(protocol, &model, split, stream_of(protocol, 1, split));
+        trial.importance = importance_on(protocol, model, split, stream_of(protocol, 1, split));
     if (protocol->keep & KEEP_MODEL && split == 0)
-        trial.model = model_text(&model);
-    model_free(&model);
+        trial.model = model_text(model);
+    fit_free(&fit);
     return trial;
 }
 
@@ -83,15 +81,40 @@ typedef struct {
     const Answers *answers;
     ClassCount *counts;
     int32_t *unit_of_row;
-    int units;
+    int units, classes; /* that are tested */
+    double worth;       /* see worth_of */
 } Sample;
+
+/* The parts of groups that have one class, counted as if they were of one size (Kish). */
+static double worth_of(const Sample *sample)
+{
+    const Answers *answers = sample->answers;
+    if (sample->units == answers->rows)
+        return answers->rows;
+    double *sizes = NEW(double, sample->units), squares = 0;
+    for (int c = 0; c < MAX(answers->classes, 1); c++) {
+        CLEAR(sizes, sample->units);
+        for (int r = 0; r < answers->rows; r++)
+            if (!answers->classes || answers->truths[r] == c)
+                squares += 2 * sizes[sample->unit_of_row[r]]++ + 1;
+    }
+    free(sizes);
+    return (double)answers->rows * answers->rows / squares;
+}
+
+/* Among several classes, one of a single row has no mean: its row is set against half marks. */
+static bool is_lone(const Sample *sample, int label)
+{
+    return sample->classes > 2 && sample->counts[label].truths == 1;
+}
 
 /*
  * Each group's sum of terms, taken from their class's mean or from that of all. The sum of the
  * squares of these is the cluster-robust variance of the score.
  */
-static double *deviations_of(const Sample *sample, bool by_class, const double *terms)
+static double *deviations_of(const Sample *sample, Measure measure, const double *terms)
 {
+    bool by_class = measures[measure].by_class;
     const Answers *answers = sample->answers;
     double *sums = NEW(double, answers->classes + 1), *deviations = NEW(double, sample->units);
     for (int r = 0; r < answers->rows; r++)
@@ -101,21 +124,24 @@ static double *deviations_of(const Sample *sample, bool by_class, const double *
         double size = by_class ? (double)sample->counts[stratum].truths : answers->rows;
         double independent = fmax(fmin(size, sample->units), 2);
         deviations[sample->unit_of_row[r]] +=
-            (terms[r] - sums[stratum] / size) * sqrt(independent / (independent - 1));
+            by_class && is_lone(sample, stratum)
+                ? terms[r] - measures[measure].perfect / (2 * sample->classes)
+                : (terms[r] - sums[stratum] / size) * sqrt(independent / (independent - 1));
     }
     free(sums);
     return deviations;
 }
 
+/* A mean over the classes leans on its rarest, but the less, the more classes there are. */
 static double support_of(const Sample *sample, Measure measure)
 {
-    double support = sample->units;
+    double rarest = HUGE_VAL;
     for (int c = 0; measures[measure].by_class && c < sample->answers->classes; c++) {
         bool counted = measure != MEASURE_SPECIFICITY || c != sample->answers->rarer;
-        if (counted && sample->counts[c].truths)
-            support = fmin(support, (double)sample->counts[c].truths);
+        if (counted && sample->counts[c].truths && !is_lone(sample, c))
+            rarest = fmin(rarest, (double)sample->counts[c].truths);
     }
-    return support;
+    return fmin(sample->worth, rarest * MAX(sample->classes - 1, 1));
 }
 
 /* Imported answers may lack the added rows, which come last, or all. */
@@ -135,13 +161,16 @@ void trial_score(const Protocol *protocol, Trial *trial)
     Sample sample = {test, answers_count(test),
                      .unit_of_row = split_rows(&protocol->splits, trial->split, PART_TEST, &rows)};
     trial->units = sample.units = rows_to_units(&protocol->labelled, sample.unit_of_row, rows);
+    for (int c = 0; c < test->classes; c++)
+        sample.classes += sample.counts[c].truths > 0;
+    sample.worth = worth_of(&sample);
     double *terms = NEW(double, rows);
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         Score *score = &trial->scores[measure];
         score->value = measure_score(measure, test, terms);
         if (isnan(score->value) && measure != protocol->measure)
             continue;
-        double *deviations = deviations_of(&sample, measures[measure].by_class, terms);
+        double *deviations = deviations_of(&sample, measure, terms);
         for (int u = 0; u < sample.units; u++)
             score->variance += deviations[u] * deviations[u];
         score->support = support_of(&sample, measure);

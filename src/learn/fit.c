@@ -30,13 +30,3 @@ void fit_free(Fit *fit)
     free(fit->held_out.rows);
     free(fit->held_out.outputs);
 }
-
-Model fit_model(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
-                Rng rng, double *seconds)
-{
-    Fit fit = fit_rows(spec, labelled, rows, count, false, rng, team_solo());
-    free(fit.held_out.rows);
-    free(fit.held_out.outputs);
-    *seconds = fit.seconds;
-    return fit.model;
-}

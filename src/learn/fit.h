@@ -16,8 +16,4 @@ Fit fit_rows(const Spec *spec, const LabelledTable *labelled, const int32_t *row
              bool balanced, Rng rng, Team *team);
 void fit_free(Fit *fit);
 
-/* The same by one process, for the model alone. */
-Model fit_model(const Spec *spec, const LabelledTable *labelled, const int32_t *rows, int count,
-                Rng rng, double *seconds);
-
 #endif

@@ -81,7 +81,10 @@ static void draw_importance(Svg *svg, const Model *model)
     Bar *bars = NEW(Bar, encoding->columns);
     int count = 0;
     model->kind->importance(model->body, encoding, shares);
-    bytes_printf(&svg->caption, "%s ", model->kind->importance_meaning);
+    /* In a model of format 1, even auto's importance is from training. */
+    bytes_printf(&svg->caption, "%s ",
+                 encoding->scaled_features ? "Use in training: each column's share."
+                                           : model->kind->importance_meaning);
     for (int column = 0; column < encoding->columns; column++)
         if (encoding->sources[column].role == ROLE_INPUT) {
             bars[count] = (Bar){encoding->names.texts[column], .value = fmax(shares[column], 0)};

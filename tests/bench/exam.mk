@@ -35,7 +35,7 @@ check-measures: $(BIN)/examseq
 	    $(PYTHON) -B tests/bench/exam/agreement.py $$stem.txt $$stem.log || exit; \
 	done
 
-# How often a model is said to beat the floor on noise, and an interval misses the truth.
+# How often a model is said to beat the floor, on noise and on effects, and intervals hold.
 bench-exam-statistics: $(BIN)/examseq
 	@BIN='$(BIN)' SPLITS='$(SPLITS)' sh tests/bench/exam/simulate.sh $(or $(TABLES),200) $(MODELS)
 

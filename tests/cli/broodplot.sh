@@ -177,6 +177,9 @@ importance_has_a_bar_for_each_column() {
     done
     words forest.svg
     contains words "in training"
+    broodplot "$ROOT/tests/models/auto.model" >old.svg
+    words old.svg
+    contains words "in training"
     exits 0 broodplot model table.csv
     contains err "table.csv is not used"
 }
@@ -207,6 +210,8 @@ the_page_agrees_with_the_report_and_loads_nothing() {
         contains page.html "<title>$title</title>"
     done
     contains page.html '<p class="conclusion">forest predicts kind best'
+    sh "$ROOT/problems/data/throws.sh" | examseq -r2 -a boost -o throws.html - >/dev/null
+    same "$(grep -c '<title>Effect of wind' throws.html) $(grep -c 'Effect of hour' throws.html)" "1 0"
     same "$(grep -c -E 'src=|href=|url\(|@import|<link|<script' page.html)" 0
     examseq -a boost -y log.csv -r3 -o outside.html table.csv >/dev/null
     examseq -r1 -a boost,forest -o single.html table.csv >/dev/null

@@ -240,8 +240,33 @@ the_floor_of_equal_classes_is_a_half() {
 
 conclusions_hold_on_simulated_tables() {
     (cd "$ROOT" && sh tests/bench/exam/simulate.sh 10 linear,forest:trees=5,som) >rates
-    holds "$(awk '/^beats/ { sum += $4 / 4 } END { print sum }' rates) <= 5"
-    holds "$(awk '/^covers/ { sum += $4 / 4 } END { print sum }' rates) >= 90"
+    holds "$(awk '/^false/ { sum += $5 / 4 } END { print sum }' rates) <= 5"
+    holds "$(awk '/^finds/ { sum += $5 / 3 } END { print sum }' rates) >= 50"
+    holds "$(awk '/^covers/ { sum += $5 / 8 } END { print sum }' rates) >= 90"
+}
+
+a_checkpoint_knows_its_test_rows() {
+    made 100 >t.csv
+    made 50 2 >new.csv
+    examseq -a linear -T new.csv -k checkpoint t.csv >report
+    made 50 3 >new.csv
+    refuses "of other data" examseq -a linear -T new.csv -k checkpoint t.csv
+}
+
+a_class_of_one_row_hides_no_effect() {
+    { made 200 && echo 1,0.5,0.5,red,lone; } >t.csv
+    examseq -a linear -X batch -m recall -r 1 -f 0.9 t.csv >report
+    contains report "the best model beats it"
+    examseq -a linear -X batch t.csv >report
+    contains report "class lone has no test row in 8 of 10 splits"
+}
+
+groups_that_hold_all_classes_show_an_effect() {
+    made 400 | awk -F, -v OFS=, 'NR > 1 { $1 %= 10 } 1' >t.csv
+    examseq -a "$MODELS",forest:depth=3 -G batch t.csv >report
+    contains report "the best model beats it"
+    made 300 | awk -F, -v OFS=, 'NR > 1 { $1 %= 3 } 1' | examseq -a linear -G batch - >report
+    contains report "count groups, not rows: 3"
 }
 
 # await_trial MODEL: wait until the job in the background has saved a fit of that model, from 0.
@@ -389,7 +414,8 @@ run splits_are_whole_and_repeat rows_without_a_target_keep_their_numbers groups_
     an_external_test_is_one_split a_rare_class_is_judged_by_auc \
     a_numeric_target_is_scored_in_its_units the_floor_of_equal_classes_is_a_half \
     conclusions_hold_on_simulated_tables a_signal_keeps_the_finished_splits \
-    a_signal_does_not_wait_for_a_fit a_checkpoint_is_resumed \
+    a_signal_does_not_wait_for_a_fit a_checkpoint_is_resumed a_checkpoint_knows_its_test_rows \
+    a_class_of_one_row_hides_no_effect groups_that_hold_all_classes_show_an_effect \
     shuffled_labels_score_at_chance a_class_may_be_missing_from_training \
     the_first_comment_repeats_the_run the_page_has_every_model bad_usage_is_refused \
     ranks_give_the_same_scores ranks_stop_and_resume

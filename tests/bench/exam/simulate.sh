@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: [SPLITS=N] sh tests/bench/exam/simulate.sh TABLES [MODELS]
-# How often the exam's conclusions are wrong, on simulated tables of 40 to 400 rows.
+# How often the exam's conclusions are right, on simulated tables of 40 to 400 rows.
 # With fewer than 5 splits, a rare class may go untested, and the run for AUC then fails.
 set -eu
 
@@ -34,35 +34,48 @@ exam() {
     examseq -G 0 -N a,b,c,d,e "$@" 2>"$work/err" || { cat "$work/err" >&2 && exit 2; }
 }
 
-# noise SHARE: how often a model is said to beat the floor.
-noise() {
+# floor SIGNAL SHARE [ROWS]: how often a model is said to beat the floor.
+floor() {
     for number in $(seq "$tables"); do
-        table "$number" 0 "$1" | exam -a "$models" -r "$splits" -s "$number" -
-    done | awk -v share="$1" -v tables="$tables" '
+        table "$number" "$@" | exam -a "$models" -r "$splits" -s "$number" -
+    done | awk -v signal="$1" -v share="$2" -v tables="$tables" '
         /^# floor/ { beats += /the best model beats/; reports++ }
-        END { if (reports != tables) exit 2; print "beats_floor", share, tables, 100 * beats / tables }'
+        END {
+            if (reports != tables) exit 2
+            print signal ? "finds_effect" : "false_alarm", signal, share, tables, 100 * beats / tables
+        }'
 }
 
-# coverage SHARE MEASURE: how often the interval holds the best model's score on 4000 new rows.
+# coverage SIGNAL SHARE MEASURE: how often the interval holds the best model's score on new rows.
 coverage() {
-    table 0 1.5 "$1" 4000 >"$work/new.csv"
+    signal=$1
+    shift
+    table 0 "$signal" "$1" 4000 >"$work/new.csv"
     for number in $(seq "$tables"); do
-        table "$number" 1.5 "$1" >"$work/table.csv"
+        table "$number" "$signal" "$1" >"$work/table.csv"
         line=$(exam -a "$models" -r "$splits" -m "$2" -s "$number" "$work/table.csv" | grep '^# best')
         best=${line#'# best: '}
         echo "$line"
         exam -a "${best%%,*}" -m "$2" -T "$work/new.csv" "$work/table.csv" | grep '^# best'
-    done | awk -v share="$1" -v measure="$2" -v tables="$tables" '
+    done | awk -v signal="$signal" -v share="$1" -v measure="$2" -v tables="$tables" '
         { for (at = 1; $at != "(95%"; at++) if (at > NF) exit 2 }
         NR % 2 { low = $(at + 2); high = $(at + 4) + 0; next }
         { covered += low <= $(at - 1) && $(at - 1) <= high }
-        END { if (NR != 2 * tables) exit 2; print "covers_" measure, share, tables, 100 * covered / tables }'
+        END {
+            if (NR != 2 * tables) exit 2
+            print "covers_" measure, signal, share, tables, 100 * covered / tables
+        }'
 }
 
 echo "# share: of the rarer class; 0 is a numeric target"
-echo "event share tables percent"
-for share in 0.5 0.25 0.1 0; do noise $share; done
-coverage 0.5 accuracy
-coverage 0.1 accuracy
-coverage 0.1 auc
-coverage 0 rmse
+echo "event signal share tables percent"
+for share in 0.5 0.25 0.1 0; do floor 0 $share; done
+floor 0.7 0.5 200
+floor 1 0.1 200
+floor 0.3 0 200
+for signal in 0.4 1.5; do
+    coverage "$signal" 0.5 accuracy
+    coverage "$signal" 0.1 accuracy
+    coverage "$signal" 0.1 auc
+    coverage "$signal" 0 rmse
+done
