@@ -2,6 +2,7 @@
 
 #include "backprop/sample.h"
 #include "base/memory.h"
+#include "encode/dataset.h"
 
 #include <math.h>
 
@@ -68,14 +69,12 @@ float noise_for_margin(const Problem *problem)
 
 static void sort_by_class(Batches *batches, const Patterns *patterns, int classes)
 {
-    int32_t *starts = batches->class_starts = NEW(int32_t, classes + 1);
-    batches->by_class = NEW(int32_t, batches->walk.count);
+    int32_t *labels = NEW(int32_t, batches->walk.count);
     for (int row = 0; row < batches->walk.count; row++)
-        starts[pattern_code(patterns, row)]++;
-    for (int c = 0; c < classes; c++)
-        starts[c + 1] += starts[c];
-    for (int row = batches->walk.count - 1; row >= 0; row--)
-        batches->by_class[--starts[pattern_code(patterns, row)]] = row;
+        labels[row] = pattern_code(patterns, row);
+    batches->class_starts = NEW(int32_t, classes + 1);
+    batches->by_class = order_by_label(labels, batches->walk.count, classes, batches->class_starts);
+    free(labels);
 }
 
 Batches batches_new(const Problem *problem, const Shape *shape, int size)

@@ -75,6 +75,21 @@ void dataset_free(Dataset *data)
     *data = (Dataset){0};
 }
 
+int32_t *order_by_label(const int32_t *labels, int count, int classes, int32_t *starts)
+{
+    int32_t *order = NEW(int32_t, count), *ends = NEW(int32_t, classes + 1);
+    for (int i = 0; i < count; i++)
+        ends[labels ? labels[i] : 0]++;
+    for (int c = 0; c < classes; c++)
+        ends[c + 1] += ends[c];
+    for (int i = count - 1; i >= 0; i--)
+        order[--ends[labels ? labels[i] : 0]] = i;
+    if (starts)
+        COPY(starts, ends, classes + 1);
+    free(ends);
+    return order;
+}
+
 /* A group, or a row that stands alone. Its class is that of its first row. */
 typedef struct {
     int32_t label, rows, fold;
@@ -103,16 +118,14 @@ static int find_units(const Dataset *data, Unit *units, int32_t *unit_of_row)
 /* The units by class, and at random within each. */
 static int32_t *dealing_order(const Unit *units, int count, int classes, Rng *rng)
 {
-    int32_t *order = NEW(int32_t, count), *ends = NEW(int32_t, classes + 1);
+    int32_t *labels = NEW(int32_t, count), *starts = NEW(int32_t, classes + 1);
     for (int u = 0; u < count; u++)
-        ends[units[u].label + 1]++;
+        labels[u] = units[u].label;
+    int32_t *order = order_by_label(labels, count, classes, starts);
     for (int c = 0; c < classes; c++)
-        ends[c + 1] += ends[c];
-    for (int u = 0; u < count; u++)
-        order[ends[units[u].label]++] = u;
-    for (int c = 0, start = 0; c < classes; start = ends[c++])
-        rng_shuffle(rng, order + start, ends[c] - start);
-    free(ends);
+        rng_shuffle(rng, order + starts[c], starts[c + 1] - starts[c]);
+    free(labels);
+    free(starts);
     return order;
 }
 

@@ -27,6 +27,12 @@ Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count);
 void dataset_append(Dataset *data, const Dataset *more);
 void dataset_free(Dataset *data);
 
+/*
+ * The numbers below count, by their labels; NULL labels are all 0. Starts, unless NULL, has room
+ * for classes + 1 and gets where each class begins. The caller frees the order.
+ */
+int32_t *order_by_label(const int32_t *labels, int count, int classes, int32_t *starts);
+
 /* Deal the rows into folds 0 .. folds - 1: groups whole, and each class as evenly as that allows.
  */
 void dataset_folds(const Dataset *data, int folds, Rng *rng, int32_t *fold_of_row);
