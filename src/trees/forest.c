@@ -51,19 +51,6 @@ static int label_of(const Dataset *data, int row)
     return data->labels ? data->labels[row] : 0;
 }
 
-static int32_t *order_by_class(const Dataset *data)
-{
-    int32_t *starts = NEW(int32_t, data->outputs + 1), *order = NEW(int32_t, data->rows);
-    for (int r = 0; r < data->rows; r++)
-        starts[label_of(data, r) + 1]++;
-    for (int c = 1; c < data->outputs; c++)
-        starts[c] += starts[c - 1];
-    for (int r = 0; r < data->rows; r++)
-        order[starts[label_of(data, r)]++] = r;
-    free(starts);
-    return order;
-}
-
 static RankColumn column_new(const int32_t *ranks, int rows, int top, int missing_rank)
 {
     RankColumn column = {NEW(float, rows), top, 1, top};
@@ -354,7 +341,7 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
                              POOLING_MEAN);
     Forest forest = {.data = train,
                      .settings = settings,
-                     .order = order_by_class(train),
+                     .order = order_by_label(train->labels, train->rows, train->outputs, NULL),
                      .trees = trees,
                      .splitter = splitter_new(train, settings),
                      .search = SIMD_CHOOSE(impurity_split),
