@@ -113,7 +113,7 @@ void job_settle(Job *job)
     if (job->start_path)
         check_start(job);
     job->task.tolerance = job->tolerance < 0 ? usual_tolerance : job->tolerance;
-    if (!problem_is_regression(problem))
+    if (!problem_is_regression(problem) && !problem->fitness)
         job->tolerance = job->task.tolerance;
     job->trainer->settle(job->trainer, &job->task);
 }
