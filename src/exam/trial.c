@@ -39,7 +39,7 @@ static double *importance_on(const Protocol *protocol, const Model *model, int s
     /* Every column's shuffle answers whole rows, so the work grows as the square of their width. */
     int columns = model->encoding->columns;
     int most_rows = (int)CLAMP(5e8 / columns / columns, 100, 10000);
-    permutation_importance_within(model, &test, most_rows, columns, rng, gains);
+    permutation_importance(model, &test, most_rows, columns, rng, gains);
     for (int column = 0; !test.labels && column < columns; column++)
         gains[column] *= model->encoding->output_scales->spread;
     dataset_free(&test);

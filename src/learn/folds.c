@@ -75,8 +75,7 @@ static void measure(const Model *model, const Stopping *stopping, Rng rng, Bytes
     double *importances = NEW(double, columns);
     int shuffled = MIN(columns, SHUFFLED_COLUMN_LIMIT);
     int rows = MIN(SHUFFLES_A_ROW * held->rows, AMPLE_SHUFFLES + held->rows) / shuffled;
-    permutation_importance_within(model, held, MAX(rows, FEWEST_SHUFFLED), shuffled, rng,
-                                  importances);
+    permutation_importance(model, held, MAX(rows, FEWEST_SHUFFLED), shuffled, rng, importances);
     bytes_append(result, importances, (size_t)columns * sizeof *importances);
     free(importances);
 

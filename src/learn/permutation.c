@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Few rows are shuffled several times. */
-enum { ROWS_WANTED = 500, SHUFFLE_LIMIT = 5, SAMPLE_LIMIT = 10000 };
+enum { ROWS_WANTED = 500, SHUFFLE_LIMIT = 5 };
 
 void column_transplant(Dataset *to, const Dataset *from, const int32_t *donors, int column)
 {
@@ -55,8 +55,8 @@ static double *screen(const Model *model, int most)
     return uses;
 }
 
-void permutation_importance_within(const Model *model, const Dataset *rows, int most_rows,
-                                   int most_columns, Rng rng, double *of_column)
+void permutation_importance(const Model *model, const Dataset *rows, int most_rows,
+                            int most_columns, Rng rng, double *of_column)
 {
     if (rows->rows < 2)
         return;
@@ -90,10 +90,4 @@ void permutation_importance_within(const Model *model, const Dataset *rows, int 
     free(own);
     free(donors);
     free(chosen);
-}
-
-void permutation_importance(const Model *model, const Dataset *rows, Rng rng, double *of_column)
-{
-    permutation_importance_within(model, rows, SAMPLE_LIMIT, model->encoding->columns, rng,
-                                  of_column);
 }

@@ -12,13 +12,10 @@ void column_transplant(Dataset *to, const Dataset *from, const int32_t *donors, 
 
 /*
  * Add to each of the encoding's columns the gain in log loss, or in the RMSE of the coded target.
- * The rows should be new to the model; of many, a sample is used.
+ * The rows should be new to the model. It uses at most so many of them, and shuffles at most so
+ * many columns: those that the model uses most.
  */
-void permutation_importance(const Model *model, const Dataset *rows, Rng rng, double *of_column);
-
-/* The same from at most so many rows, for at most so many columns: those that the model uses most.
- */
-void permutation_importance_within(const Model *model, const Dataset *rows, int most_rows,
-                                   int most_columns, Rng rng, double *of_column);
+void permutation_importance(const Model *model, const Dataset *rows, int most_rows,
+                            int most_columns, Rng rng, double *of_column);
 
 #endif
