@@ -59,7 +59,7 @@ static double first_penalty(const Design *design)
 static double choose_penalty(Fold *folds, int count, Linear *best, Stopping *stopping)
 {
     double least = INFINITY, chosen = 1, penalty = first_penalty(&folds->ridge.design);
-    for (int worse = 0; worse < PATIENCE && penalty >= LEAST_PENALTY; penalty /= PENALTY_STEP) {
+    for (int worse = 0; worse < PATIENCE && penalty >= LEAST_PENALTY;) {
         double loss = 0;
         for (Fold *fold = folds; fold < folds + count; fold++) {
             ridge_solve(&fold->ridge, penalty);
@@ -73,6 +73,7 @@ static double choose_penalty(Fold *folds, int count, Linear *best, Stopping *sto
             chosen = penalty;
             keep_weights(best, folds->ridge.weights);
         }
+        penalty /= PENALTY_STEP;
     }
     for (Fold *fold = folds; fold < folds + count; fold++) {
         ridge_free(&fold->ridge);

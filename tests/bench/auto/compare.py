@@ -79,7 +79,8 @@ def compare(args: argparse.Namespace, known: dict[str, str], set_aside: bool) ->
     loss, seconds = cross_validate(args, table, numeric)
     ease = 0 if numeric else 0.01
     rounds = ROUNDS if float(known["seconds"]) <= LONGEST_SECONDS else PART_OF_ROUNDS
-    theirs = math.nan if args.untimed else catboost_seconds(args.work / "train.csv", numeric, rounds)
+    train = args.work / "train.csv"
+    theirs = math.nan if args.untimed else catboost_seconds(train, numeric, rounds)
     result = Result(numeric, set_aside, (loss + ease) / (float(known["loss"]) + ease), seconds,
                     theirs / seconds)
     print(f"{known['name']:16} {'aside' if set_aside else 'tuned'} {result.ratio:6.3f} "
