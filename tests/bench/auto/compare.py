@@ -4,7 +4,6 @@ import argparse
 import csv
 import math
 import subprocess
-import tarfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,8 +105,7 @@ def main() -> None:
     parser.add_argument("--untimed", action="store_true")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    with tarfile.open(args.data / "tuning.tar.xz") as archive:
-        archive.extractall(args.work, filter="data")
+    subprocess.run(["tar", "-xf", args.data / "tuning.tar.xz", "-C", args.work], check=True)
     listed = csv.DictReader((args.data / "tuning-catboost.tsv").read_text().splitlines(),
                             delimiter="\t")
     print("table            part   ratio  seconds speed-up")
