@@ -58,6 +58,8 @@ static void archive_head(Archive *archive, Archipelago *ring)
     archive_large(archive, &ring->traced, 0, INT64_MAX / 2);
     archive_large(archive, &ring->last, 0, INT64_MAX);
     cost_archive(archive, &ring->past);
+    if (ring->problem->fitness)
+        archive_words(archive, ring->offspring->factors, (size_t)ring->problem->shape.inputs);
 }
 
 /* Every rank reads every island, and keeps its own. */
@@ -95,7 +97,7 @@ Archipelago *archipelago_open(const Settings *settings, const Task *task, Team *
     if (saved) {
         archive_head(saved, ring);
         read_islands(saved, ring);
-    } else if (task->start && task->problem->fitness) {
+    } else if (task->problem->fitness && (task->start || !settings->method.textbook)) {
         island_take_start(&ring->migrations[0].island, ring->offspring);
     }
     return ring;

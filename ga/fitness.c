@@ -1,5 +1,6 @@
 #include "ga/fitness.h"
 
+#include "backprop/init.h"
 #include "base/memory.h"
 #include "net/answer.h"
 #include "net/coding.h"
@@ -33,16 +34,29 @@ static void count_in(Island *island, const Problem *problem, const Evaluation *e
     island->cost.presentations += evaluation->answers;
 }
 
-void fitness_evaluate_start(Island *island, const Task *task)
+void fitness_evaluate_start(Island *island, Offspring *offspring)
 {
-    Evaluation evaluation = evaluate(task->problem, task->start);
-    count_in(island, task->problem, &evaluation, (Champion){*task->start, .origin = ORIGIN_SAVED});
+    const Task *task = offspring->task;
+    const Net *net = task->start ? task->start : &offspring->net;
+    Rng rng = rng_seeded(task->seed);
+    init_uniform(&net->shape, &rng, offspring->net.weights, 1);
+    InputLog seen = {net, .inputs = NEW(InputSums, net->shape.inputs)};
+    net_log_inputs(&seen);
+    Evaluation evaluation = evaluate(task->problem, net);
+    net_log_inputs(NULL);
+    /* What one thread of several has seen may differ from rank to rank. */
+    if (seen.calls == evaluation.answers && !offspring->settings->method.textbook)
+        scaling_choose(offspring->factors, &seen);
+    free(seen.inputs);
+    count_in(island, task->problem, &evaluation,
+             (Champion){*net, .origin = task->start ? ORIGIN_SAVED : ORIGIN_RANDOM});
 }
 
 static const Net *child_as_net(const Island *island, int child, Offspring *offspring)
 {
     net_from_weights(&offspring->net, &offspring->settings->method.shape, INPUT_ROWS,
                      population_genes(&island->children, child), LANES);
+    scaling_fold(offspring->factors, &offspring->net.shape, offspring->net.weights);
     return &offspring->net;
 }
 

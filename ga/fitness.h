@@ -6,7 +6,7 @@
 
 /* Evaluate the children that wait on these islands, up to a solution on each, or until leaving. */
 void fitness_evaluate(Island *const *islands, int count, Offspring *offspring);
-/* Evaluate a network as it is, on every rank, as a rival of the island's champion. */
-void fitness_evaluate_start(Island *island, const Task *task);
+/* Evaluate the network of -w, or else a random one, on every rank, and scale the inputs by it. */
+void fitness_evaluate_start(Island *island, Offspring *offspring);
 
 #endif

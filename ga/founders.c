@@ -190,6 +190,7 @@ void founders_aim(Island *island, const Offspring *offspring)
         aim_linear(strategy, shape, start_scale(island, offspring));
     } else if (saved) {
         net_to_weights(saved, shape, INPUT_ROWS, strategy->mean, 1);
+        scaling_unfold(offspring->factors, shape, strategy->mean);
         set_steps(strategy, shape, start_scale(island, offspring) / 8);
     } else {
         return;

@@ -353,13 +353,13 @@ void island_emigrate(const Island *island, float *migrant)
     if (island->parents.genes)
         population_get(&island->parents, population_fittest(&island->parents), migrant);
     else
-        COPY(migrant, island->strategy.mean, island->strategy.weights);
+        strategy_get(&island->strategy, migrant);
 }
 
 void island_take_start(Island *island, Offspring *offspring)
 {
     furnish(island, offspring);
-    fitness_evaluate_start(island, offspring->task);
+    fitness_evaluate_start(island, offspring);
     island->solved = island->champion.solved;
 }
 

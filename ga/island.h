@@ -51,7 +51,7 @@ void island_archive(Archive *archive, Island *island, Offspring *offspring);
  */
 bool island_advance(Island *island, Offspring *offspring, const float *immigrant);
 void island_emigrate(const Island *island, float *migrant);
-/* With a fitness: evaluate the network of -w, as the first champion. */
+/* With a fitness: evaluate a network before any generation, as the first champion. */
 void island_take_start(Island *island, Offspring *offspring);
 /* Let the champion, and the fittest individual, challenge the best so far. */
 void island_challenge(const Island *island, Offspring *offspring, Champion *best);

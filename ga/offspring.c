@@ -14,6 +14,9 @@ Offspring *offspring_new(const Settings *settings, const Task *task, Team *ranks
         (Pause){.ranks = ranks, .replicated = settings->replicated && ranks->size > 1};
     if (problem->fitness) {
         offspring->net = net_new(&problem->shape);
+        offspring->factors = NEW(float, problem->shape.inputs);
+        for (int i = 0; i < problem->shape.inputs; i++)
+            offspring->factors[i] = 1;
         return offspring;
     }
     offspring->children = population_new(largest_island(settings), offspring->weights);
@@ -34,6 +37,7 @@ Offspring *offspring_new(const Settings *settings, const Task *task, Team *ranks
 void offspring_free(Offspring *offspring)
 {
     net_free(&offspring->net);
+    free(offspring->factors);
     population_free(&offspring->children);
     local_search_free(&offspring->search);
     pass_free(&offspring->pass);

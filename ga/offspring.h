@@ -4,13 +4,15 @@
 
 #include "backprop/validation.h"
 #include "ga/local_search.h"
+#include "ga/scaling.h"
 
 typedef struct {
     const Settings *settings;
     const Task *task;
     int weights;
     Pause pause;
-    Net net; /* with a fitness, the child being evaluated; the rest is for patterns */
+    Net net;        /* with a fitness, the child being evaluated */
+    float *factors; /* that scale its inputs; the rest is for patterns */
 
     Population children; /* with room for those of the largest island */
     LocalSearch search;

@@ -74,6 +74,12 @@ void strategy_move(Strategy *s, const Population *children, int child)
     s->origin = children->origins[child];
 }
 
+void strategy_get(const Strategy *s, float *migrant)
+{
+    COPY(migrant, s->mean, s->weights);
+    migrant[s->weights] = (float)s->origin;
+}
+
 static int free_weights(const Strategy *s)
 {
     int count = 0;
@@ -264,11 +270,13 @@ void strategy_adapt(Strategy *s, const Population *children)
 {
     int size = children->size;
     rank_children(s, children);
-    /* On a plateau, look further. */
+    /* On a plateau, look further; and at its edge, where the better half are equal, a little. */
     if (s->ranking[0].loss <= 0 || s->ranking[0].loss == s->ranking[size - 1].loss) {
         scale_steps(s, 1.5F);
         return;
     }
+    if (s->ranking[0].loss == s->ranking[size / 2].loss)
+        scale_steps(s, 1.3F);
     Selection selection = select_pairs(s, size);
     float count = (float)free_weights(s), dimensions = MIN(count, sqrtf(10 * count));
     float parents = selection.parents, share = parents / dimensions;

@@ -46,6 +46,8 @@ void strategy_archive(Archive *archive, Strategy *strategy);
 void strategy_begin(Strategy *strategy);
 /* Make a child the mean. */
 void strategy_move(Strategy *strategy, const Population *children, int child);
+/* The mean as a migrant: see population_get. */
+void strategy_get(const Strategy *strategy, float *migrant);
 void strategy_breed(Strategy *strategy, Population *children, Rng *rng);
 /* Learn from the losses of those children. */
 void strategy_adapt(Strategy *strategy, const Population *children);

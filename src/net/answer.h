@@ -9,4 +9,18 @@ void net_answer(const Net *net, const float *inputs, float *outputs);
 /* How often this process has called net_answer. */
 int64_t net_answers_given(void);
 
+/* What one network was asked. A value that is not finite counts as 0. */
+typedef struct {
+    double first, squares;
+} InputSums;
+
+typedef struct {
+    const Net *net;
+    int64_t calls;
+    InputSums *inputs;
+} InputLog;
+
+/* Add this thread's calls of net_answer to a log, or with NULL stop that. */
+void net_log_inputs(InputLog *log);
+
 #endif

@@ -32,10 +32,25 @@ biases_and_curves_are_found_too() {
     done
 }
 
+large_inputs_are_scaled() {
+    for task in truck reactor; do
+        tasksseq -T $task -r 10 -g 400 >report
+        same "$(column solved report | sort -u)" 1
+    done
+    tasksseq -T truck -o whole >/dev/null
+    exits 1 tasksseq -T truck -g 2 -k checkpoint
+    tasksseq -T truck -g 400 -k checkpoint -o resumed >/dev/null
+    cmp whole resumed
+    # With tiny steps, every child is nearly the saved network, scaled and scaled back.
+    exits 1 tasksseq -T reactor -g 1 -s 2 -o early -j first
+    exits 1 tasksseq -T reactor -g 1 -v 0.0001 -w early -l trace
+    holds "($(column fitness trace) / $(column fitness first) - 1) ^ 2 < 0.0001"
+}
+
 calls_are_counted() {
     exits 1 tasksseq -T arm -g 5 -l trace
-    same "$(column evaluations out) $(column presentations out)" '60 720'
-    same "$(column evaluations trace | xargs)" '12 24 36 48 60'
+    same "$(column evaluations out) $(column presentations out)" '61 732'
+    same "$(column evaluations trace | xargs)" '13 25 37 49 61'
     same "$(column fitness trace | sort -g | tail -n 1)" "$(column fitness out)"
     exits 1 tasksseq -T arm -g 5 -a textbook -p 30
     same "$(column evaluations out)" 150
@@ -86,11 +101,13 @@ ranks_share_calls_and_sweeps() {
     needs_mpi
     export ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" # Open MPI never frees much of its memory
     agree tasks 3 -T mountain
+    agree tasks 2 -T truck
     agree tasks 5 -T beam -i2 -p8 -y3
     agree cmp 3 -N10 -x96 -b12 -f0.1
     contains par.report ' on 1 island'
 }
 
 run saved_network_balances_in_another_simulator double_pole_takes_few_evaluations \
-    biases_and_curves_are_found_too calls_are_counted saved_start_is_evaluated_as_it_is \
+    biases_and_curves_are_found_too large_inputs_are_scaled calls_are_counted \
+    saved_start_is_evaluated_as_it_is \
     options_that_need_patterns_are_refused signal_loses_no_evaluation ranks_share_calls_and_sweeps

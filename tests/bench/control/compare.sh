@@ -32,7 +32,7 @@ heading 'The double pole, on 50 seeds' 'solved evaluations ms'
 run seq 'pol -N2' -r 50 | expected
 
 heading "Control tasks, on $RUNS seeds. pagmo has the faster of its two best settings in a trial."
-for task in cartpole swingup mountain acrobot pendulum hover beam arm ring; do
+for task in cartpole swingup mountain acrobot pendulum hover beam arm ring truck reactor parity; do
     peer_settings | peer "$task" $((RUNS / 10 + 1)) | head -n 2 | cut -d' ' -f4- >finalists
     echo "$task $(run seq "tasks -T$task" -r "$RUNS" | expected) $(peer "$task" "$RUNS" <finalists | head -n 1)"
 done | awk 'BEGIN {

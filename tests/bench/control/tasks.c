@@ -1,22 +1,10 @@
 /* Control tasks as one problem with a fitness. Inputs are in the simulators' own units. */
+#include "tasks.h"
+
 #include "base/clock.h"
-#include "net/answer.h"
 #include "run/problem.h"
 
 #include <math.h>
-
-enum { MOST_INPUTS = 6 };
-
-/* Give the network a state, and return its first output as an action from -1 to 1. */
-#define ACT(net, outputs, ...) act(net, (const double[MOST_INPUTS]){__VA_ARGS__}, outputs)
-static double act(const Net *net, const double *state, float *outputs)
-{
-    float inputs[MOST_INPUTS];
-    for (int i = 0; i < MOST_INPUTS; i++)
-        inputs[i] = (float)state[i];
-    net_answer(net, inputs, outputs);
-    return 2.0 * outputs[0] - 1;
-}
 
 typedef struct {
     double x, speed, angle, spin;
@@ -189,7 +177,8 @@ static double ring(const Net *net)
 }
 
 static const char *const names[] = {"cartpole", "swingup", "mountain", "acrobot", "pendulum",
-                                    "hover",    "beam",    "arm",      "ring",    NULL};
+                                    "hover",    "beam",    "arm",      "ring",    "truck",
+                                    "reactor",  "parity",  NULL};
 static const Problem tasks[] = {
     {.shape = {.inputs = 4, .hidden = 4, .outputs = 1}, .fitness = cartpole, .goal = 1200},
     {.shape = {.inputs = 5, .hidden = 8, .outputs = 1}, .fitness = swingup, .goal = 0.72},
@@ -200,6 +189,9 @@ static const Problem tasks[] = {
     {.shape = {.inputs = 5, .hidden = 5, .outputs = 1}, .fitness = beam, .goal = -0.25},
     {.shape = {.inputs = 2, .hidden = 6, .outputs = 2}, .fitness = arm, .goal = -0.17},
     {.shape = {.inputs = 2, .hidden = 6, .outputs = 2}, .fitness = ring, .goal = -0.55},
+    {.shape = {.inputs = 4, .hidden = 5, .outputs = 1}, .fitness = truck, .goal = -1},
+    {.shape = {.inputs = 3, .hidden = 4, .outputs = 1}, .fitness = reactor, .goal = -4e7},
+    {.shape = {.inputs = 3, .hidden = 5, .outputs = 1}, .fitness = parity, .goal = 8},
 };
 static int chosen;
 static double delay;
