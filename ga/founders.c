@@ -25,12 +25,13 @@ static bool tries_staircase(Island *island, Offspring *offspring, float *trend, 
     int64_t turn = island_turn(island);
     if (method->starts == STARTS_RANDOM)
         return false;
+    bool blindly = method->starts == STARTS_STAIRCASE || turn % 2 == 0;
     if (offspring->settings->steps == 0 || sample->count > SURVEY_LIMIT)
-        return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
+        return blindly;
     bool suits = init_survey(&method->shape, sample, turn > 0, rng, trend);
     offspring->presentations += sample->count;
     if (method->starts == STARTS_STAIRCASE || !local_search_escapes(offspring->settings, problem))
-        return method->starts == STARTS_STAIRCASE || turn % 2 == 0;
+        return blindly;
     return suits ? turn % 4 != 3 : turn % 4 == 2;
 }
 

@@ -248,8 +248,7 @@ static int choose_candidate(const Population *children, const Problem *problem)
     return solving_ends(problem) ? fittest_clean(children) : -1;
 }
 
-/* Long steps find the shape of a solution, and L-BFGS the fine weights of one that is nearly right.
- */
+/* Long steps find the shape of a solution, and L-BFGS the fine weights of one nearly right. */
 static void note_exact_fit(Island *island, const Validator *validator, bool was_swept)
 {
     if (!was_swept)

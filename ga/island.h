@@ -59,8 +59,7 @@ void island_challenge(const Island *island, Offspring *offspring, Champion *best
 /* Forget the parents and the progress from before a start. */
 void island_begin(Island *island);
 
-/* The size of its next generation. Over its restarts, a strategy takes 1, 2 and 4 times the usual.
- */
+/* Its next generation's size. Over its restarts, a strategy takes 1, 2 and 4 times the usual. */
 enum { MOST_GROWTH = 4 };
 int island_children(const Island *island, const Offspring *offspring);
 

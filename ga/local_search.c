@@ -75,9 +75,7 @@ static void learn_noisy(LocalSearch *search, Population *children, const Learnin
         training->steps = settings->method.textbook ? training->steps : settings->steps;
     }
     for (int child = 0; child < children->size; child++) {
-        float *genes = population_genes(children, child);
-        for (ptrdiff_t i = 0; i < children->weights; i++)
-            training->weights[i] = genes[i * LANES];
+        population_read(children, child, training->weights);
         training_restart(training, rng_seeded(rng_next(learning->rng)));
         /* Rates vary between children, and selection keeps what the better ones gave. */
         if (!settings->method.textbook)
@@ -88,8 +86,7 @@ static void learn_noisy(LocalSearch *search, Population *children, const Learnin
             if (pause_abandons(search->pause, (int64_t)(rows + LANES) * children->weights))
                 return;
         }
-        for (ptrdiff_t i = 0; i < children->weights; i++)
-            genes[i * LANES] = training->weights[i];
+        population_write(children, child, training->weights);
     }
 }
 
@@ -148,15 +145,13 @@ void local_search_run(LocalSearch *search, Population *children, const Learning 
     if (pass->weighs_loss && !search->lbfgs.lowest)
         search->lbfgs = lbfgs_new(search->learner.size, 1);
     for (int child = 0; goes_on && child < children->size; child++) {
-        float *genes = population_genes(children, child);
-        for (ptrdiff_t i = 0; i < search->learner.size; i++)
-            weights[i] = i < children->weights ? genes[i * LANES] : 0;
+        population_read(children, child, weights);
+        CLEAR(weights + children->weights, search->learner.size - children->weights);
         learner_forget(&search->learner);
         lbfgs_forget(&search->lbfgs);
         for (int i = 0; escapes && i < sample->batch.count; i++)
             sample->emphasis[i] = 1;
         goes_on = descend(search, learning);
-        for (ptrdiff_t i = 0; i < children->weights; i++)
-            genes[i * LANES] = weights[i];
+        population_write(children, child, weights);
     }
 }

@@ -37,19 +37,29 @@ void population_archive(Archive *archive, Population *population)
                   (size_t)population_packs(population) * (size_t)population->weights * LANES);
 }
 
-void population_get(const Population *population, int individual, float *migrant)
+void population_read(const Population *population, int individual, float *weights)
 {
     const float *genes = population_genes(population, individual);
     for (ptrdiff_t i = 0; i < population->weights; i++)
-        migrant[i] = genes[i * LANES];
+        weights[i] = genes[i * LANES];
+}
+
+void population_write(Population *population, int individual, const float *weights)
+{
+    float *genes = population_genes(population, individual);
+    for (ptrdiff_t i = 0; i < population->weights; i++)
+        genes[i * LANES] = weights[i];
+}
+
+void population_get(const Population *population, int individual, float *migrant)
+{
+    population_read(population, individual, migrant);
     migrant[population->weights] = (float)population->origins[individual];
 }
 
 void population_set(Population *population, int individual, const float *migrant)
 {
-    float *genes = population_genes(population, individual);
-    for (ptrdiff_t i = 0; i < population->weights; i++)
-        genes[i * LANES] = migrant[i];
+    population_write(population, individual, migrant);
     float origin = migrant[population->weights];
     population->origins[individual] =
         origin >= 0 && origin <= ORIGIN_SAVED ? (Origin)origin : ORIGIN_RANDOM;

@@ -31,6 +31,9 @@ static inline float *population_genes(const Population *population, int individu
 /* Copy an individual out of its pack, or into it, as a migrant: its weights, then its origin. */
 void population_get(const Population *population, int individual, float *migrant);
 void population_set(Population *population, int individual, const float *migrant);
+/* An individual's weights, side by side. */
+void population_read(const Population *population, int individual, float *weights);
+void population_write(Population *population, int individual, const float *weights);
 /* Copy an individual over another. */
 void population_move(Population *population, int to, int from);
 

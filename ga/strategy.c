@@ -69,8 +69,7 @@ void strategy_begin(Strategy *s)
 
 void strategy_move(Strategy *s, const Population *children, int child)
 {
-    for (ptrdiff_t i = 0; i < s->weights; i++)
-        s->mean[i] = population_genes(children, child)[i * LANES];
+    population_read(children, child, s->mean);
     s->origin = children->origins[child];
 }
 
