@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     Command command;
@@ -125,8 +124,7 @@ static void fit_and_save(const Request *request, const Spec *spec, const Labelle
     Output *output = reports ? output_open(request->report_path) : NULL;
     Report report = {0};
     open_report(&report, request, spec, labelled);
-    /* A pipe that has closed must not cost the model. */
-    if (reports && isatty(fileno(output_stream(output))))
+    if (reports)
         output_send(output, &report.text);
     int32_t *rows = NEW(int32_t, labelled->rows + labelled->test_rows);
     for (int r = 0; r < labelled->rows + labelled->test_rows; r++)
