@@ -8,6 +8,9 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { ALIGNMENT = 64, LINE_SIZE = 4096 };
 enum { MEGABYTE = 1 << 20, LARGE_BLOCK = 4 * MEGABYTE, ALWAYS_FITS = 16 * MEGABYTE };
@@ -130,4 +133,12 @@ void *reallocate(void *array, size_t count, size_t size)
 char *text_copy(const char *text)
 {
     return granted(strdup(text), strlen(text) + 1);
+}
+
+void memory_keep_freed(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 }

@@ -21,6 +21,9 @@ __attribute__((returns_nonnull)) void *allocate_aligned(size_t count, size_t siz
 __attribute__((returns_nonnull)) void *reallocate(void *array, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *text_copy(const char *text);
 
+/* For work that frees and allocates large arrays in turn: spare it the cost of fresh pages. */
+void memory_keep_freed(void);
+
 /* Refuse a job now if it cannot fit: the kernel would grant the memory and kill us later. */
 void memory_require(double bytes, const char *purpose);
 /* The same for so many processes on this machine, each of which needs these bytes. */

@@ -19,21 +19,27 @@ static bool is_small(const Dataset *data)
     return data->rows <= 2400;
 }
 
-static bool is_large(const Dataset *data)
+static bool is_small_with_classes(const Dataset *data)
 {
-    return !is_small(data);
+    return is_small(data) && data->labels;
+}
+
+/* With a single fold, one long fit would also leave the other ranks idle. */
+static bool suits_long_network(const Dataset *data)
+{
+    return !is_small(data) && data->rows <= 80000;
 }
 
 /* A network of very many inputs on few rows is huge, and learns no more than a linear model. */
-static bool is_small_and_narrow(const Dataset *data)
+static bool suits_short_network(const Dataset *data)
 {
-    return is_small(data) && data->inputs <= 4000;
+    return is_small(data) ? data->inputs <= 4000 : !suits_long_network(data);
 }
 
 /* The slowest come first, so that ranks finish together. */
 static const Recipe recipes[] = {
-    {"deep:effort=2", 1, is_large},
-    {"deep", 1, is_small_and_narrow},
+    {"deep:effort=2", 1, suits_long_network},
+    {"deep", 1, suits_short_network},
     {"boost:rounds=auto:depth=auto:eta=auto:lambda=auto:weight=0:rows=0.4:columns=auto:bins=auto:"
      "leaf=vector",
      1, NULL},
@@ -41,7 +47,7 @@ static const Recipe recipes[] = {
     {"boost:rounds=200:depth=3:eta=0.4:lambda=auto:weight=0:rows=0.8:columns=auto:leaf=vector", 0.5,
      NULL},
     {"gaussian", 1, is_small},
-    {"forest:split=random:trees=20", 0.5, is_small},
+    {"forest:split=random:trees=20", 0.5, is_small_with_classes},
     {"linear", 0.5, NULL},
 };
 

@@ -5,7 +5,7 @@
 #include "learn/permutation.h"
 
 /* A fold needs no more rows than the first, and all fits together no more than the second. */
-enum { AMPLE_HELD_ROWS = 20000, AMPLE_TRAINING_ROWS = 120000 };
+enum { AMPLE_HELD_ROWS = 20000, AMPLE_TRAINING_ROWS = 160000 };
 
 /* Importance answers so many shuffled rows for each held one, until they are ample; then one. */
 enum { SHUFFLES_A_ROW = 6, AMPLE_SHUFFLES = 2000 };
@@ -165,6 +165,7 @@ void folds_fit(const Folds *folds, Candidate *candidates, int count, int end, Te
     for (int c = 0; c < count; c++)
         for (int fold = candidates[c].fitted; fold < end; fold++)
             work.queue[work.tasks++] = (Task){c, fold, NULL};
+    memory_keep_freed();
     team->farm(team, &(Farm){.context = &work,
                              .ranks_per_task = 1,
                              .next = next_task,
