@@ -3,7 +3,9 @@
 import argparse
 import subprocess
 from dataclasses import dataclass
-from time import process_time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from sklearn.metrics import accuracy_score, log_loss
 
 FEATURES = 28
 TEST_ROWS = 100_000
-OURS = ["boost", "boost:depth=7", "boost:sample=all"]
+OURS = ["boost", "boost:depth=7", "boost:sample=all", "auto"]
 PEERS = ["LightGBM", "XGBoost", "CatBoost"]
 
 
@@ -58,9 +60,24 @@ def run_brood(timer: str, spec: str, x: Any, y: Any, rows: int) -> Result:
     return Result(floats[0], floats[1], np.nan, floats[2] / 1e6, floats[3:].reshape(-1, 2))
 
 
+def run_auto(programs: Path, x: Any, y: Any, rows: int) -> Result:
+    """It needs its encoding, so it is timed as a whole program, with reading and writing."""
+    with TemporaryDirectory() as folder:
+        train, test, model = (Path(folder) / name for name in ("train", "test", "model"))
+        for path, part in (train, slice(rows)), (test, slice(rows, None)):
+            np.savetxt(path, np.column_stack([x[part], y[part]]), "%.6g", ",")
+        start = perf_counter()
+        subprocess.run([programs / "broodfit", "-o", model, train], check=True, capture_output=True)
+        fit = perf_counter() - start
+        answers = subprocess.check_output([programs / "broodrun", "-p", model, test], text=True)
+        chances = np.loadtxt(answers.splitlines(), delimiter=",", skiprows=1)[:, 1:]
+        return Result(fit, np.nan, np.nan, model.stat().st_size / 1e6, chances)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--timer", required=True)
+    parser.add_argument("--bin", type=Path, required=True)
     parser.add_argument("--rows", type=int, default=500_000)
     parser.add_argument("--models", default=",".join(OURS + PEERS))
     args = parser.parse_args()
@@ -69,6 +86,7 @@ def main() -> None:
     print("fit_s\tanswer_s\tby_column_s\tMB\taccuracy\tlogloss\tmodel")
     for name in args.models.split(","):
         result = (run_peer(name, x, y, args.rows) if name in PEERS
+                  else run_auto(args.bin, x, y, args.rows) if name == "auto"
                   else run_brood(args.timer, name, x, y, args.rows))
         truths, chances = y[args.rows:], result.probabilities[:, 1]
         print(f"{result.fit:.2f}\t{result.answer:.3f}\t{result.by_column:.3f}\t"
