@@ -76,7 +76,7 @@ the_size_is_that_of_the_compiled_constants() {
     exits 0 broodfit -a forest:trees=20 -o model "$ROOT/problems/data/digits.csv"
     exits 0 brood2c model
     mv out model.c
-    compiles -O2 -c model.c
+    ${CC:-cc} -O2 -c model.c
     said=$(sed -n 's/.*about \([0-9.]*\) kB.*/\1/p' err)
     holds "$(wc -c <model.o) > 1000 * $said && $(wc -c <model.o) < 1000 * $said + 20000"
 }
