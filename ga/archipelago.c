@@ -209,10 +209,12 @@ static void trace_interval(Archipelago *ring, Watch *watch, int64_t end)
 static bool has_done_enough(const Archipelago *ring, const Progress *progress)
 {
     const Problem *problem = ring->problem;
+    /* A tiny network has few minima to try. */
+    int64_t weights = shape_weights(&problem->shape);
     int64_t restarts = problem->fitness     ? FITNESS_RESTARTS
                        : problem->held_back ? NOISY_RESTARTS
                        : problem->noisy     ? SMALL_TABLE_RESTARTS
-                                            : EXACT_RESTARTS;
+                                            : MIN(EXACT_RESTARTS, weights * weights);
     return progress->restarts >= restarts * ring->settings->islands ||
            progress->steps >= MOST_GENERATIONS || work_is_spent(problem, progress);
 }

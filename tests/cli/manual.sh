@@ -73,6 +73,7 @@ every_option_in_the_manual_exists() {
         options_in_pages "$page" | grep -vxFf help | sed "s|^|${page##*/} has |" >>faults
     done
     for page in "$ROOT"/man/*.[57]; do
+        ! grep -q '^.Sh SYNOPSIS' "$page" || continue # its options are a script's
         options_in_pages "$page" | grep -vxFf all | sed "s|^|${page##*/} has |" >>faults
     done
     same "$(cat faults)" ''

@@ -214,7 +214,7 @@ a_network_is_trained_on_in_place() {
 }
 
 work_shows_when_time_ends_before_the_last_island() {
-    exits 1 encseq -N8 -e0 -y 20000 -i 16 -t 0.3 -l trace
+    exits 1 encseq -N8 -b1 -e0 -y 20000 -i 16 -t 0.3 -l trace
     holds "$(column steps out) > 0"
     same "$(column step trace | tail -n 1)" "$(column steps out)"
 }
