@@ -25,15 +25,6 @@ void blend_scores(float *probabilities, int rows, int classes)
         probabilities[i] = logf(probabilities[i] + SMOOTHING / (float)classes);
 }
 
-void softmax(float *row, int classes)
-{
-    float top = row[likeliest_class(row, classes)], total = 0;
-    for (int k = 0; k < classes; k++)
-        total += row[k] = expf(row[k] - top);
-    for (int k = 0; k < classes; k++)
-        row[k] /= total;
-}
-
 void blend_predict(const void *body, const Dataset *rows, float *outputs)
 {
     const Blend *blend = body;

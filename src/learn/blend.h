@@ -25,9 +25,6 @@ typedef struct {
 /* Turn these outputs of a member into what a geometric blend adds up. */
 void blend_scores(float *probabilities, int rows, int classes);
 
-/* Turn a row of log odds into probabilities. */
-void softmax(float *row, int classes);
-
 /* The operations of a Kind. */
 void blend_predict(const void *body, const Dataset *rows, float *outputs);
 int64_t blend_parameters(const void *body);

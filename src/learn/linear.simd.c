@@ -8,7 +8,7 @@ INLINE Vec cell(Dense m, int row, int at)
 }
 
 /* Padding gets answers of 0, so that it adds nothing to a gradient. */
-INLINE Vec softmax(Dense sums, Dense targets, Dense answers, int at)
+INLINE Vec softmax_lanes(Dense sums, Dense targets, Dense answers, int at)
 {
     Vec top = cell(sums, 0, at), total = {0}, hit = {0};
     for (int k = 1; k < sums.rows; k++)
@@ -43,7 +43,7 @@ static double answer(Dense sums, Dense targets, bool classifies, Dense answers)
     for (int pack = 0; pack < sums.columns; pack += LANES) {
         Vec losses[PACK_VECS];
         UNROLLED (p, PACK_VECS)
-            losses[p] = classifies ? softmax(sums, targets, answers, pack + p * VEC_WIDTH)
+            losses[p] = classifies ? softmax_lanes(sums, targets, answers, pack + p * VEC_WIDTH)
                                    : identity(sums, targets, answers, pack + p * VEC_WIDTH);
         total += pack_sum(losses);
     }

@@ -7,6 +7,8 @@
 #include "encode/stopping.h"
 #include "model/source.h"
 
+#include <math.h>
+
 /* The format that is written. An archive of no version, as between ranks, has it too. */
 enum { MODEL_VERSION = 2 };
 
@@ -76,6 +78,16 @@ static inline int likeliest_class(const float *probabilities, int classes)
         most = MAX(probabilities[k], most);
     }
     return best;
+}
+
+/* Turn a row of log odds into probabilities. */
+static inline void softmax(float *row, int classes)
+{
+    float top = row[likeliest_class(row, classes)], total = 0;
+    for (int k = 0; k < classes; k++)
+        total += row[k] = expf(row[k] - top);
+    for (int k = 0; k < classes; k++)
+        row[k] /= total;
 }
 
 #endif

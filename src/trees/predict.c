@@ -146,18 +146,11 @@ void binned_add_leaves(BinnedRows *binned, const Trees *trees, int tree)
 
 static void pool(const Trees *trees, const float *sums, ptrdiff_t stride, float *outputs)
 {
-    float top = sums[0], total = trees->pooling == POOLING_MEAN ? (float)trees->count : 1;
-    for (int o = 0; o < trees->outputs; o++) {
-        outputs[o] = sums[o * stride];
-        top = MAX(top, outputs[o]);
-    }
-    if (trees->pooling == POOLING_SOFTMAX) {
-        total = 0;
-        for (int o = 0; o < trees->outputs; o++)
-            total += outputs[o] = expf(outputs[o] - top);
-    }
+    float divisor = trees->pooling == POOLING_MEAN ? (float)trees->count : 1;
     for (int o = 0; o < trees->outputs; o++)
-        outputs[o] /= total;
+        outputs[o] = sums[o * stride] / divisor;
+    if (trees->pooling == POOLING_SOFTMAX)
+        softmax(outputs, trees->outputs);
 }
 
 void binned_answer(const BinnedRows *binned, int place, const Trees *trees, float *outputs)
