@@ -31,7 +31,7 @@ INLINE Vec sum_units(const float *rows, int count, const float *x, int fan_in, b
     return (Vec){VEC_EACH(LANE_OF, sums)};
 }
 
-enum { GROUP = MIN(VEC_WIDTH, 8), NO_ACTIVATION = HIDDEN_CENTRED };
+enum { GROUP = VEC_WIDTH > 4 ? 8 : 4, NO_ACTIVATION = HIDDEN_CENTRED };
 
 /* The values have room for a vector more. */
 INLINE void layer(const float *rows, int units, const float *x, int fan_in, bool first_layer,
@@ -51,8 +51,8 @@ INLINE void layer(const float *rows, int units, const float *x, int fan_in, bool
 
 static void softmax(float *y, int count)
 {
-    float greatest = y[0], total = 0;
-    for (int k = 1; k < count; k++)
+    float greatest = -INFINITY, total = 0;
+    for (int k = 0; k < count; k++)
         greatest = greatest > y[k] ? greatest : y[k];
     for (int k = 0; k < count; k += GROUP) {
         Vec likelihoods = vec_exp_plus(vec_load(y + k) - greatest, 1, 0);
