@@ -135,6 +135,12 @@ char *text_copy(const char *text)
     return granted(strdup(text), strlen(text) + 1);
 }
 
+void free_all(void **arrays, int count)
+{
+    for (int i = 0; i < count; i++)
+        free(arrays[i]);
+}
+
 void memory_keep_freed(void)
 {
 #ifdef __GLIBC__

@@ -15,11 +15,14 @@
 /* memcpy and memset, counted in elements. */
 #define COPY(to, from, count) __builtin_memcpy(to, from, (size_t)(count) * sizeof *(to))
 #define CLEAR(array, count) __builtin_memset(array, 0, (size_t)(count) * sizeof *(array))
+/* free, for each argument. */
+#define FREE_ALL(...) free_all((void *[]){__VA_ARGS__}, LENGTH(((void *[]){__VA_ARGS__})))
 
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *allocate_aligned(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *array, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *text_copy(const char *text);
+void free_all(void **arrays, int count);
 
 /* For work that frees and allocates large arrays in turn: spare it the cost of fresh pages. */
 void memory_keep_freed(void);

@@ -32,12 +32,6 @@ Trees *trees_new(int features, int outputs, int width, Pooling pooling)
     return trees;
 }
 
-void free_all(void **arrays, int count)
-{
-    for (int i = 0; i < count; i++)
-        free(arrays[i]);
-}
-
 void trees_release(void *body)
 {
     Trees *trees = body;

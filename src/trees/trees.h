@@ -43,9 +43,6 @@ typedef struct {
     int tree_room, fork_room, amount_room, vote_room, edge_room;
 } Trees;
 
-#define FREE_ALL(...) free_all((void *[]){__VA_ARGS__}, LENGTH(((void *[]){__VA_ARGS__})))
-void free_all(void **arrays, int count);
-
 /* Where a node hangs: twice a fork of the latest tree plus a side, or this. */
 enum { ROOT_SLOT = -1 };
 
