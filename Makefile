@@ -9,11 +9,13 @@ BIN = bin
 # Results must not depend on the compiler's choice of where to fuse a multiply and an add.
 REQUIRED = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -Isrc -I. \
 	-ffp-contract=off -fno-math-errno
-WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# New releases of clang warn of an enum's constant beside a float, though in C it is just an int.
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wno-enum-float-conversion
 COMPILE = $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -pthread -lm
 
-PATHS := generic $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+PATHS := generic $(if $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 = -mavx2 -mfma
 FLAGS_avx512 = $(FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 MPI_CC = OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC) -pthread
@@ -44,13 +46,14 @@ ifeq ($(HAVE_MPI),)
 	    "(Debian: apt-get install libopenmpi-dev openmpi-bin)"
 endif
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(COMPILE) -c -o $@ $<
-
+# The make of macOS takes the first rule that matches, not the closest.
 $(BUILD)/par/%.o: par/%.c
 	@mkdir -p $(@D)
 	$(MPI_CC) $(COMPILE) -c -o $@ $<
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE) -c -o $@ $<
 
 define PATH_RULE
 $$(BUILD)/%.$(1).o: %.simd.c
@@ -91,6 +94,7 @@ $(UNIT_TESTS): %: %.o $(LIBRARY)
 demo: $(addprefix $(BIN)/,cntback cntseq tabback broodrun)
 	@BIN='$(BIN)' sh tests/demo.sh
 
+# Set JOBS to run so many files of tests at a time.
 check: all $(UNIT_TESTS)
 	@BIN='$(BIN)' BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
 	    sh tests/run.sh $(UNIT_TESTS) tests/cli/*.sh
