@@ -74,12 +74,44 @@ static long tasks_of_srun(void)
     return tasks && !by_mpirun ? strtol(tasks, NULL, 10) : 0;
 }
 
+/*
+ * Whether Open MPI 4 would abort in MPI_Init, as it does in a step that gives it no way to find its
+ * peers. Unless it was built on Slurm's or Cray's PMI library, it needs PMIx, or the PMI of Flux.
+ */
+static bool step_would_abort(void)
+{
+#if defined OPEN_MPI && OMPI_MAJOR_VERSION < 5
+    static const char *const marks[] = {"pmix_s1_major_version", "pmix_s2_major_version",
+                                        "pmix_cray_major_version"};
+    int threading, index;
+    if (getenv("PMIX_NAMESPACE") || getenv("FLUX_JOB_ID") ||
+        MPI_T_init_thread(MPI_THREAD_FUNNELED, &threading) != MPI_SUCCESS)
+        return false;
+    for (int i = 0; i < LENGTH(marks); i++)
+        if (MPI_T_cvar_get_index(marks[i], &index) == MPI_SUCCESS)
+            return false;
+    return true;
+#else
+    return false;
+#endif
+}
+
+static void refuse_lone_copies(long tasks)
+{
+    if (tasks > 1)
+        fail("srun started %ld copies that do not know of each other: use srun --mpi=pmix", tasks);
+}
+
 Team *world_open(int *argc, char ***argv)
 {
     int threading, size;
     long tasks = tasks_of_srun();
     program_name_set((*argv)[0]);
     standard_streams_guard();
+    if (tasks > 0 && step_would_abort()) {
+        refuse_lone_copies(tasks);
+        unsetenv("SLURM_STEP_ID"); /* a single task then starts as it would in a batch script */
+    }
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
@@ -87,8 +119,8 @@ Team *world_open(int *argc, char ***argv)
     atexit(end_failed_job);
     fail_handler_set(pass_failure_on);
     notices_mute(own_rank > 0);
-    if (size == 1 && tasks > 1)
-        fail("srun started %ld copies that do not know of each other: use srun --mpi=pmix", tasks);
+    if (size == 1)
+        refuse_lone_copies(tasks);
     if (threading < MPI_THREAD_FUNNELED)
         fail("this MPI library lacks MPI_THREAD_FUNNELED");
     if (own_rank > 0 && !freopen("/dev/null", "w", stdout))

@@ -103,7 +103,9 @@ memory_is_counted_for_every_rank() {
 lone_copies_under_srun_are_refused() {
     needs_mpi
     export OMPI_MCA_pml=ob1
-    refuses "--mpi=pmix" env SLURM_STEP_NUM_TASKS=4 encpar
+    step='SLURM_JOBID=1 SLURM_NODELIST=localhost SLURM_TASKS_PER_NODE=4 SLURM_STEP_ID=0'
+    # shellcheck disable=SC2086 # the variables are separate words
+    refuses "--mpi=pmix" env $step SLURM_STEP_NUM_TASKS=4 encpar
     env SLURM_NTASKS=4 encpar >in_a_batch_script
     SLURM_STEP_NUM_TASKS=4 ranks 1 encpar >by_mpirun
 }

@@ -75,16 +75,17 @@ array_gives_the_rows_of_one_job() {
     same_rows joined whole
 }
 
-# Without PMIx, Open MPI 4 refuses to start, and 5 starts each task as rank 0 of 1.
+# Without PMIx, Open MPI 4 would abort, and 5 starts each task as rank 0 of 1.
 srun_needs_pmix() {
     needs_mpi
     start_slurm
     export OMPI_MCA_pml=ob1
-    case $(mpirun --version) in
-    *") "[1-4].*) exits 1 srun --mpi=none --ntasks=2 cntpar -o model && contains err PMIx ;;
-    *) exits 2 srun --mpi=none --ntasks=2 cntpar -o model && contains err "use srun --mpi=pmix" ;;
-    esac
+    for interface in none pmi2; do
+        exits 2 srun --mpi=$interface --ntasks=2 cntpar -o model
+        contains err "use srun --mpi=pmix"
+    done
     [ ! -e model ] || die "a lone copy wrote the model"
+    srun --mpi=none --ntasks=1 cntpar >single
     srun --mpi=pmix --ntasks=2 cntpar -N7 -O1 -b0 -i2 -o model -j report
     cntseq -N7 -O1 -b0 -i2 -o alone >rows
     cmp model alone
