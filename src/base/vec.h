@@ -48,8 +48,8 @@ typedef int32_t LooseIntVec __attribute__((vector_size(4 * VEC_WIDTH), aligned(4
 #define UNROLLED(i, count) UNROLL_FULLY for (int i = 0; i < (count); i++)
 #ifndef __clang__
 #define UNROLL_FULLY _Pragma("GCC unroll 16")
-#elif __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer)
-#define UNROLL_FULLY /* with a check on every access, it would take minutes to compile */
+#elif __has_feature(undefined_behavior_sanitizer)
+#define UNROLL_FULLY /* with a check on every index, it would take minutes to compile */
 #else
 #define UNROLL_FULLY _Pragma("clang loop unroll(full)")
 #endif
