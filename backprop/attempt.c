@@ -32,7 +32,7 @@ double attempt_bytes(const Choices *choices, const Problem *problem)
            pass_bytes(&problem->shape, 1) + sample_bytes(problem, choices->varies);
 }
 
-Attempt attempt_new(const Choices *choices, const Task *task)
+Attempt attempt_new(const Choices *choices, const Task *task, Pause *pause)
 {
     const Shape *shape = &choices->method.shape;
     Attempt attempt = {.choices = choices,
@@ -41,6 +41,8 @@ Attempt attempt_new(const Choices *choices, const Task *task)
                        .learner = learner_new(shape_weights(shape)),
                        .sample = {.problem = task->problem, .shape = shape},
                        .pass = method_pass(&choices->method, task->tolerance, 1)};
+    attempt.pass.abandons = pause_in_pass;
+    attempt.pass.context = pause;
     attempt.margin = attempt.pass.margin;
     attempt.gradient = NEW_ALIGNED(float, attempt.learner.size + shape->inputs);
     attempt.trend = attempt.gradient + attempt.learner.size;
@@ -61,14 +63,14 @@ static bool by_lbfgs(const Attempt *a)
     return a->way == WAY_LBFGS || a->way == WAY_POLISH;
 }
 
-static void take_way(Attempt *a, Way way)
+void attempt_take_way(Attempt *a, Way way)
 {
     const Choices *choices = a->choices;
     a->way = way;
-    a->step = way >= WAY_ESCAPE ? escape_step(&choices->method.shape, choices->rate, 1)
+    a->step = way >= WAY_ESCAPE ? escape_step(&choices->method.shape, choices->rate)
                                 : (Step){.rule = choices->rule, .rate = (float)choices->rate};
     a->step.momentum = (float)choices->momentum;
-    a->pass.margin = a->margin + (way >= WAY_ESCAPE ? ESCAPE_MARGIN : 0);
+    a->pass.margin = a->margin + way_margin(way);
     a->pass.weighs_loss = by_lbfgs(a);
     if (by_lbfgs(a) && !a->lbfgs.lowest)
         a->lbfgs = lbfgs_new(a->learner.size, 1);
@@ -79,13 +81,12 @@ static void take_way(Attempt *a, Way way)
 
 void attempt_archive(Archive *archive, Attempt *a)
 {
-    int way = (int)a->way, origin = (int)a->origin;
+    int way = (int)a->way;
     archive_tag(archive, "attempt");
     archive_int(archive, &way, WAY_RULE, a->choices->escapes ? WAY_POLISH : WAY_LBFGS);
-    archive_int(archive, &origin, ORIGIN_RANDOM, ORIGIN_SAVED);
-    a->origin = (Origin)origin;
+    origin_archive(archive, &a->origin);
     if (archive->reading)
-        take_way(a, (Way)way);
+        attempt_take_way(a, (Way)way);
     archive_bits(archive, &a->rng.state);
     archive_large(archive, &a->number, 0, INT64_MAX / 2);
     archive_large(archive, &a->step.taken, 0, INT64_MAX / 2);
@@ -170,7 +171,7 @@ int attempt_begin(Attempt *a, int64_t number)
         a->origin = starts_on_staircase(a, survey(a)) ? ORIGIN_STAIRCASE : ORIGIN_RANDOM;
         surveyed = a->sample.batch.count;
     }
-    take_way(a, choose_way(a));
+    attempt_take_way(a, choose_way(a));
     int size = choices->varies ? sample_size(a->task->problem, a->way) : 0;
     if (choices->batch == 0 && (size == 0 || size != surveyed))
         sample_draw(&a->sample, size, &a->rng);
@@ -203,6 +204,12 @@ void attempt_update(Attempt *a, const Tally *tally)
         escape_emphasise(a->sample.emphasis, a->sample.misses, count, a->pass.tolerance);
     learner_step(&a->learner, a->gradient, &a->step);
     a->step.taken++;
+}
+
+void attempt_take_back(Attempt *a)
+{
+    if (by_lbfgs(a) && a->lbfgs.under_way)
+        COPY(a->learner.weights, a->lbfgs.lowest, a->learner.size);
 }
 
 /* Most attempts give up soon, but every second round is more patient, every fourth yet more. */
@@ -238,14 +245,14 @@ bool attempt_gives_up(Attempt *a)
         return false;
     /* What is nearly right may only need finer weights than long steps can find. */
     if (a->way == WAY_ESCAPE && a->share_wrong < 0.02) {
-        take_way(a, WAY_POLISH);
+        attempt_take_way(a, WAY_POLISH);
         return false;
     }
     if (a->way < WAY_ESCAPE || a->redraws >= LEAST_REDRAWS + shape->hidden)
         return true;
     if (a->way == WAY_POLISH) {
-        COPY(a->learner.weights, a->lbfgs.lowest, a->learner.size);
-        take_way(a, WAY_ESCAPE);
+        attempt_take_back(a);
+        attempt_take_way(a, WAY_ESCAPE);
     }
     a->redraws++;
     escape_redraw_unit(shape, &a->rng, a->learner.weights, 1);

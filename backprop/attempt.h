@@ -22,6 +22,12 @@ typedef struct {
 /* WAY_POLISH is L-BFGS for a while, within an attempt by WAY_ESCAPE (see escape.h). */
 typedef enum { WAY_RULE, WAY_LBFGS, WAY_ESCAPE, WAY_POLISH } Way;
 
+/* What a way adds to Pass.margin. */
+static inline float way_margin(Way way)
+{
+    return way >= WAY_ESCAPE ? 10 : 0;
+}
+
 typedef struct {
     const Choices *choices;
     const Task *task;
@@ -45,16 +51,20 @@ typedef struct {
 } Attempt;
 
 double attempt_bytes(const Choices *choices, const Problem *problem);
-Attempt attempt_new(const Choices *choices, const Task *task);
+Attempt attempt_new(const Choices *choices, const Task *task, Pause *pause);
 void attempt_free(Attempt *attempt);
 void attempt_archive(Archive *archive, Attempt *attempt);
 
 /* Start afresh, as the attempt with this number. Returns the presentations that it took. */
 int attempt_begin(Attempt *attempt, int64_t number);
+/* Go on from the present weights in this way, with no memory of earlier updates. */
+void attempt_take_way(Attempt *attempt, Way way);
 /* Pass the sample through the network, for the gradient. */
 Tally attempt_present(Attempt *attempt);
 /* Move the weights by that gradient. */
 void attempt_update(Attempt *attempt, const Tally *tally);
+/* L-BFGS has yet to try its last move: return to the lowest point that it knows. */
+void attempt_take_back(Attempt *attempt);
 /* Note an epoch's loss. */
 void attempt_note(Attempt *attempt, const Tally *tally);
 /* Whether so few patterns of the sample are wrong that it should take in more. */

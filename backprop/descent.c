@@ -65,14 +65,13 @@ void *descent_open(const Choices *choices, const Task *task, Team *ranks, Archiv
     Descent *d = NEW(Descent, 1);
     *d = (Descent){.choices = choices,
                    .task = task,
-                   .attempt = attempt_new(choices, task),
+                   .attempt = attempt_new(choices, task, &d->pause),
                    .champion = champion_new(&problem->shape),
                    .validator = validator_new(task, &choices->method.shape,
                                               attempt_most_quota(choices, problem)),
                    .pause = {.ranks = ranks}};
     d->kept = NEW(float, d->attempt.learner.size);
-    d->validator.pause = d->attempt.pass.context = &d->pause;
-    d->attempt.pass.abandons = pause_in_pass;
+    d->validator.pause = &d->pause;
     if (choices->batch > 0)
         d->epoch = epoch_new(&problem->patterns, &d->attempt.pass, choices->batch, choices->rule);
     if (saved) {

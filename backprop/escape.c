@@ -14,7 +14,7 @@ double escape_rate(const Shape *shape)
     return 1.25 / (shape->inputs + 1);
 }
 
-Step escape_step(const Shape *shape, double rate, int nets)
+Step escape_step(const Shape *shape, double rate)
 {
     double output_rate = 5.6 / sqrt(shape->hidden + 1) * rate / escape_rate(shape);
     return (Step){.rule = RULE_ADAM,
@@ -22,7 +22,7 @@ Step escape_step(const Shape *shape, double rate, int nets)
                   .momentum = (float)ESCAPE_MOMENTUM,
                   .scale = 1,
                   .decay = 0.005F,
-                  .later = (ptrdiff_t)shape_second_layer(shape) * nets,
+                  .later = shape_second_layer(shape),
                   .later_rate = (float)output_rate};
 }
 

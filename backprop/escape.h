@@ -2,8 +2,6 @@
  * The quickest way that we know from random weights to an exact fit of binary targets: adam with
  * long steps on a wide margin, and two escapes from local minima. Patterns that stay wrong gain
  * emphasis, and when the loss stalls, the hidden unit that does least is drawn anew.
- *
- * All of it serves one network, or a pack of them.
  */
 #ifndef BROOD_BACKPROP_ESCAPE_H
 #define BROOD_BACKPROP_ESCAPE_H
@@ -13,14 +11,12 @@
 #include "base/rng.h"
 
 #define ESCAPE_MOMENTUM 0.65
-/* To add to Pass.margin. */
-#define ESCAPE_MARGIN 10.0F
 
 bool escape_fits(const Method *method, const Patterns *patterns);
 /* The hidden layer's usual rate. */
 double escape_rate(const Shape *shape);
 /* For the gradient of the summed loss. */
-Step escape_step(const Shape *shape, double rate, int nets);
+Step escape_step(const Shape *shape, double rate);
 
 /* Both work on every stride-th float of weights. */
 void escape_start(const Shape *shape, Rng *rng, float *weights, int stride);

@@ -103,22 +103,28 @@ bool sample_can_grow(const Sample *sample)
     return !sample->fixed && sample->batch.count < size_limit(sample->problem);
 }
 
+Sample sample_copy(const Sample *sample, int size)
+{
+    Sample copy = sample_of_size(sample, size);
+    int count = sample->batch.count;
+    if (!copy.picks)
+        return copy;
+    COPY(copy.picks, sample->picks, count);
+    COPY(copy.misses, sample->misses, count);
+    COPY(copy.emphasis, sample->emphasis, count);
+    copy.next = sample->next;
+    return copy;
+}
+
 /* The last of the patterns, then random ones, fill the new places. */
 static void grow(Sample *sample, int size, const int32_t *patterns, int *count, Rng *rng)
 {
     Sample old = *sample;
-    int before = old.batch.count;
-    *sample = sample_of_size(&old, size);
-    if (sample->picks) {
-        COPY(sample->picks, old.picks, before);
-        COPY(sample->misses, old.misses, before);
-        COPY(sample->emphasis, old.emphasis, before);
-        sample->next = old.next;
-        for (int at = before; at < size; at++) {
-            sample->picks[at] =
-                *count > 0 ? patterns[--*count] : rng_below(rng, old.problem->patterns.count);
-            sample->misses[at] = 1;
-        }
+    *sample = sample_copy(&old, size);
+    for (int at = old.batch.count; sample->picks && at < size; at++) {
+        sample->picks[at] =
+            *count > 0 ? patterns[--*count] : rng_below(rng, old.problem->patterns.count);
+        sample->misses[at] = 1;
     }
     sample_free(&old);
 }

@@ -23,6 +23,8 @@ static inline int trainable_patterns(const Problem *problem)
 
 /* Draw so many patterns; or take them all, for 0 or more than there are. */
 void sample_draw(Sample *sample, int size, Rng *rng);
+/* A copy of one that has picks, with this size or a greater. */
+Sample sample_copy(const Sample *sample, int size);
 void sample_free(Sample *sample);
 /* At the most, for one that may grow, or else has all patterns. */
 double sample_bytes(const Problem *problem, bool drawn);

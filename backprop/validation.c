@@ -212,11 +212,7 @@ static void restock(Sweep *sweep, Sample *sample, Rng *rng)
         present(validator, &validator->sweep, sample->misses + first);
     }
     validator->presentations += size;
-    /* If many are wrong, the sample is too small to pin the network down, and none of it is easy.
-     */
-    bool too_small = sweep->wrong > sweep->reached * 0.02 && sample_can_grow(sample);
-    sample_admit(sample, validator->found, validator->found_count,
-                 too_small ? 0 : validator->pass.tolerance, rng);
+    sample_admit(sample, validator->found, validator->found_count, validator->pass.tolerance, rng);
 }
 
 static bool weigh(Sweep sweep, Champion *champion, Sample *sample, Rng *rng)

@@ -19,7 +19,6 @@ static const Net *saved_start(const Island *island, const Offspring *offspring)
  */
 static bool tries_staircase(Island *island, Offspring *offspring, float *trend, Rng *rng)
 {
-    const Problem *problem = offspring->task->problem;
     const Method *method = &offspring->settings->method;
     Batch *sample = &island->sample.batch;
     int64_t turn = island_turn(island);
@@ -30,22 +29,17 @@ static bool tries_staircase(Island *island, Offspring *offspring, float *trend, 
         return blindly;
     bool suits = init_survey(&method->shape, sample, turn > 0, rng, trend);
     offspring->presentations += sample->count;
-    if (method->starts == STARTS_STAIRCASE || !local_search_escapes(offspring->settings, problem))
+    if (method->starts == STARTS_STAIRCASE || !offspring->settings->choices.escapes)
         return blindly;
     return suits ? turn % 4 != 3 : turn % 4 == 2;
 }
 
 static Way choose_way(const Settings *settings, const Problem *problem, Origin origin)
 {
-    if (settings->steps == 0)
-        return origin == ORIGIN_RANDOM && may_take_strategy(settings, problem) ? WAY_STRATEGY
-                                                                               : WAY_NONE;
-    if (settings->method.textbook)
-        return WAY_SGD;
-    if (problem_is_noisy(problem) || !staircase_fits(&settings->method.shape, &problem->patterns))
-        return WAY_ADAM;
-    return origin == ORIGIN_RANDOM && local_search_escapes(settings, problem) ? WAY_ESCAPE
-                                                                              : WAY_LBFGS;
+    if (settings->steps == 0 || settings->method.textbook || problem_is_noisy(problem) ||
+        !staircase_fits(&settings->method.shape, &problem->patterns))
+        return WAY_RULE;
+    return origin == ORIGIN_RANDOM && settings->choices.escapes ? WAY_ESCAPE : WAY_LBFGS;
 }
 
 static void draw_noisy(Island *island, const Offspring *offspring, Population *children, Rng *rng)
@@ -53,7 +47,6 @@ static void draw_noisy(Island *island, const Offspring *offspring, Population *c
     const Problem *problem = offspring->task->problem;
     const Configuration *configuration =
         noisy_configuration(offspring->settings, island_turn(island));
-    island->way = choose_way(offspring->settings, problem, ORIGIN_RANDOM);
     for (int i = 0; i < children->size; i++) {
         if (i % LANES == 0)
             configuration_init(configuration, problem, rng, population_genes(children, i), LANES);
@@ -77,6 +70,8 @@ bool founders_draw(Island *island, Offspring *offspring, Population *children, R
                     : tries_staircase(island, offspring, trend, rng) ? ORIGIN_STAIRCASE
                                                                      : ORIGIN_RANDOM;
     island->way = choose_way(offspring->settings, problem, origin);
+    island->by_strategy =
+        origin == ORIGIN_RANDOM && may_take_strategy(offspring->settings, problem);
     /* Writing one lane touches the whole pack's memory. */
     int64_t work = (int64_t)LANES * LANES * children->weights;
     for (int i = 0; i < children->size && !pause_abandons(&offspring->pause, work); i++) {
@@ -184,7 +179,7 @@ void founders_aim(Island *island, const Offspring *offspring)
     int64_t turn = island_turn(island);
     /* Only a unit that is odd about 0 can pass a signal on as it is. */
     bool can_be_linear = shape->activation == HIDDEN_CENTRED && shape->hidden >= shape->outputs;
-    island->way = WAY_STRATEGY;
+    island->by_strategy = true;
     island->linear =
         can_be_linear && !saved && offspring->task->patience > 0 && (turn == 0 || turn % 4 == 2);
     if (island->linear) {

@@ -67,27 +67,27 @@ double island_bytes(const Settings *settings, const Problem *problem)
                        sample_bytes(problem, settings->sample > 0)));
 }
 
-static bool can_take_way(const Island *island, const Settings *settings)
+static bool can_take_way(const Island *island)
 {
-    if (island->way == WAY_STRATEGY)
+    if (island->by_strategy)
         return island->strategy.mean;
-    if (island->way == WAY_NONE)
-        return island->parents.genes;
-    return settings->steps > 0 && (island->way < WAY_ESCAPE || island->sample.emphasis);
+    return island->parents.genes && (island->way < WAY_ESCAPE || island->sample.emphasis);
 }
 
 static void archive_state(Archive *archive, Island *island, const Offspring *offspring)
 {
-    int due = (int)island->due, way = (int)island->way;
+    enum { STRATEGY = 1, FIRST_WAY = 3 }; /* one number holds either */
+    int due = (int)island->due, way = island->by_strategy ? STRATEGY : FIRST_WAY + (int)island->way;
     archive_large(archive, &island->steps, 0, INT64_MAX >> 4);
     cost_archive(archive, &island->cost);
     archive_bool(archive, &island->solved);
     archive_int(archive, &due, DUE_FOUNDERS, DUE_RESTART);
-    archive_int(archive, &way, WAY_NONE, WAY_POLISH);
+    archive_int(archive, &way, 0, FIRST_WAY + WAY_POLISH);
     archive_bool(archive, &island->linear);
     archive_double(archive, &island->initial_loss);
     island->due = (Due)due;
-    island->way = (Way)way;
+    island->by_strategy = way == STRATEGY;
+    island->way = (Way)MAX(way - FIRST_WAY, WAY_RULE);
     bool on_patterns = !offspring->task->problem->fitness;
     if (on_patterns ? island->steps == 0 && due != DUE_FOUNDERS : due == DUE_SCORES)
         archive_fail(archive, "the island cannot be at this stage");
@@ -113,9 +113,9 @@ void island_archive(Archive *archive, Island *island, Offspring *offspring)
         sample_archive(archive, &island->sample);
     if (island->steps > 0 && island->parents.genes)
         population_archive(archive, &island->parents);
-    if (island->due != DUE_FOUNDERS && !can_take_way(island, offspring->settings))
+    if (island->due != DUE_FOUNDERS && !can_take_way(island))
         archive_fail(archive, "the island's way of learning does not fit the options");
-    if (island->way == WAY_STRATEGY && island->strategy.mean)
+    if (island->by_strategy && island->strategy.mean)
         strategy_archive(archive, &island->strategy);
 }
 
@@ -181,7 +181,7 @@ static bool bear_children(Island *island, Offspring *offspring, Population *chil
         founders_scatter(island, offspring, children, rng);
         return true;
     }
-    if (island->way == WAY_STRATEGY)
+    if (island->by_strategy)
         strategy_breed(&island->strategy, children, rng);
     else
         breed(&island->parents, offspring->settings, rng, children);
@@ -206,8 +206,7 @@ static void adapt_strategy(Island *island, const Offspring *offspring, const Pop
 
 void island_begin(Island *island)
 {
-    for (int i = 0; i < population_packs(&island->parents) * LANES; i++)
-        island->parents.tallies[i].loss = NAN;
+    population_forget(&island->parents);
     stall_reset(&island->stall);
     island->initial_loss = HUGE_VAL;
     island->due = DUE_NOTHING;
@@ -217,7 +216,7 @@ static void select_from(Island *island, const Offspring *offspring, const Popula
                         bool has_immigrant)
 {
     Population *parents = &island->parents;
-    if (island->way == WAY_STRATEGY)
+    if (island->by_strategy)
         adapt_strategy(island, offspring, children, has_immigrant);
     if (island->due == DUE_FOUNDERS)
         island_begin(island);
@@ -259,6 +258,23 @@ static void note_exact_fit(Island *island, const Validator *validator, bool was_
         island->way = was_swept ? WAY_POLISH : WAY_ESCAPE;
 }
 
+/* Train and score the children, and validate one. If that is abandoned, the sample is restored. */
+static bool try_children(Island *island, Offspring *offspring, Learning *learning, int *candidate)
+{
+    Population *children = &offspring->children;
+    bool done = offspring_train(offspring, children, learning);
+    *candidate = choose_candidate(children, offspring->task->problem);
+    if (done && *candidate >= 0 && !island->champion.solved)
+        done = validate(island, offspring, children, *candidate, learning->rng);
+    if (!done && learning->restocked) {
+        sample_free(&island->sample);
+        island->sample = learning->before;
+    } else {
+        sample_free(&learning->before);
+    }
+    return done;
+}
+
 static bool live_on_patterns(Island *island, Offspring *offspring, const float *immigrant)
 {
     const Problem *problem = offspring->task->problem;
@@ -266,14 +282,17 @@ static bool live_on_patterns(Island *island, Offspring *offspring, const float *
     Rng rng = island_stream(island, offspring, DUE_NOTHING);
     if (island->steps == 0)
         sample_draw(&island->sample, local_search_sample(offspring->settings, problem), &rng);
-    if (!bear_children(island, offspring, children, immigrant, &rng) ||
-        !offspring_train(offspring, children,
-                         (Learning){island->way, 0, &island->sample, island_turn(island), &rng}))
+    if (!bear_children(island, offspring, children, immigrant, &rng))
         return false;
-    int candidate = choose_candidate(children, problem);
+    Learning learning = {island->way, &island->sample, &island->champion, island_turn(island),
+                         .rng = &rng};
     bool was_sampled = island->sample.picks;
-    if (candidate >= 0 && !validate(island, offspring, children, candidate, &rng))
+    int candidate;
+    if (!try_children(island, offspring, &learning, &candidate))
         return false;
+    /* Losses on an earlier sample say nothing. */
+    if (learning.restocked)
+        population_forget(&island->parents);
     select_from(island, offspring, children, immigrant);
     if (problem->held_back > 0) {
         stall_note(&island->stall, offspring->validator.candidate.merit.error, 0.001);
@@ -281,7 +300,7 @@ static bool live_on_patterns(Island *island, Offspring *offspring, const float *
         sample_draw(&island->sample, offspring->settings->sample, &rng);
     } else {
         island->leader = candidate >= 0 ? children->tallies[candidate] : island->leader;
-        note_exact_fit(island, &offspring->validator, candidate >= 0);
+        note_exact_fit(island, &offspring->validator, candidate >= 0 || learning.restocked);
     }
     if (candidate >= 0 && was_sampled)
         island->due = DUE_SCORES;

@@ -21,7 +21,7 @@ typedef struct {
     Cost cost;
     bool solved; /* in the last of those steps */
     Due due;
-    Way way;
+    Way way; /* that its children learn in */
     Stall stall;
     Tally leader; /* of the last generation's fittest individual, or of the one that solved */
     Champion champion;
@@ -34,6 +34,7 @@ typedef struct {
     int evaluated;
 
     /* With a fitness, and unless it is the textbook's, a strategy takes the parents' place. */
+    bool by_strategy; /* it breeds the children */
     Strategy strategy;
     bool linear;         /* only the weights of a linear controller are free */
     double initial_loss; /* since the last restart */

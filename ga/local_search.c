@@ -1,10 +1,11 @@
 #include "ga/local_search.h"
 
 #include "backprop/escape.h"
-#include "backprop/validation.h"
 #include "base/memory.h"
 
 enum { EMPHASIS_LIMIT = 1 << 20 };
+/* Sweeps can prolong a child's learning to so many times -b steps. */
+enum { MOST_PROLONGED = 16 };
 
 bool local_search_escapes(const Settings *settings, const Problem *problem)
 {
@@ -19,33 +20,16 @@ int local_search_sample(const Settings *settings, const Problem *problem)
                                                    : settings->sample;
 }
 
-LocalSearch local_search_new(const Settings *settings, const Task *task, Pause *pause)
+LocalSearch local_search_new(const Settings *settings, const Task *task, Validator *validator)
 {
-    const Problem *problem = task->problem;
-    LocalSearch search = {.settings = settings,
-                          .problem = problem,
-                          .pause = pause,
-                          .pass = method_pass(&settings->method, task->tolerance, 1),
-                          .learner = learner_new(shape_weights(&problem->shape))};
-    search.pass.abandons = pause_in_pass;
-    search.pass.context = pause;
-    search.gradient = NEW_ALIGNED(float, search.learner.size);
-    return search;
+    return (LocalSearch){settings, validator, validator->pause,
+                         .attempt = attempt_new(&settings->choices, task, validator->pause)};
 }
 
 void local_search_free(LocalSearch *search)
 {
-    pass_free(&search->pass);
-    learner_free(&search->learner);
-    lbfgs_free(&search->lbfgs);
+    attempt_free(&search->attempt);
     training_free(&search->noisy);
-    free(search->gradient);
-}
-
-double local_search_bytes(const Problem *problem)
-{
-    double arrays = LEARNER_ARRAYS + 1 + LBFGS_ARRAYS;
-    return arrays * shape_weights(&problem->shape) * sizeof(float) + pass_bytes(&problem->shape, 1);
 }
 
 /* At a rate of 0.02, children have the rates of the configurations themselves. */
@@ -71,7 +55,8 @@ static void learn_noisy(LocalSearch *search, Population *children, const Learnin
     Training *training = &search->noisy;
     if (search->configuration != configuration) {
         training_free(training);
-        *training = training_new(search->configuration = configuration, search->problem);
+        *training =
+            training_new(search->configuration = configuration, search->attempt.task->problem);
         training->steps = settings->method.textbook ? training->steps : settings->steps;
     }
     for (int child = 0; child < children->size; child++) {
@@ -90,68 +75,67 @@ static void learn_noisy(LocalSearch *search, Population *children, const Learnin
     }
 }
 
-static Step first_step(const LocalSearch *search, const Learning *learning)
+/* Sweep a child that gets the sample right, and return whether that found it more to learn. */
+static bool restock(LocalSearch *search, Learning *learning)
 {
-    const Settings *settings = search->settings;
-    if (learning->way == WAY_ESCAPE)
-        return escape_step(&settings->method.shape, settings->rate, 1);
-    if (learning->way == WAY_SGD)
-        return (Step){.rule = RULE_SGD, .rate = (float)settings->rate, .momentum = 0.9F};
-    return (Step){.rule = RULE_ADAM, .rate = (float)settings->rate, .momentum = 0.96F};
-}
-
-/* Train the learner's weights, and return whether to go on to the next child. */
-static bool descend(LocalSearch *search, const Learning *learning)
-{
-    Learner *learner = &search->learner;
-    Sample *sample = learning->sample;
-    Pass *pass = &search->pass;
-    Step step = first_step(search, learning);
-    int steps = search->settings->steps;
-    for (Tally tally; step.taken < steps; step.taken++) {
-        Batch *batch = &sample->batch;
-        pass_run(pass, learner->weights, batch, search->gradient, &tally);
-        search->presentations += batch->count;
-        if (search->pause->leaving || tally.wrong == 0)
-            return false;
-        if (learning->way == WAY_ESCAPE)
-            escape_emphasise(sample->emphasis, sample->misses, batch->count, pass->tolerance);
-        else
-            step.scale = 1 / (float)batch->count;
-        if (pass->weighs_loss)
-            lbfgs_step(&search->lbfgs, learner->weights, search->gradient, &tally);
-        else
-            learner_step(learner, search->gradient, &step);
-    }
-    if (pass->weighs_loss && steps > 1)
-        COPY(learner->weights, search->lbfgs.lowest, learner->size);
+    Attempt *attempt = &search->attempt;
+    Validator *validator = search->validator;
+    if (!attempt->sample.picks || attempt->sample.fixed)
+        return false;
+    validator_receive(validator, attempt->learner.weights, 1, attempt->origin);
+    if (!validator_weigh(validator, learning->champion, NULL, &attempt->rng) ||
+        validator->found_count == 0)
+        return false;
+    if (!learning->restocked)
+        learning->before = sample_copy(&attempt->sample, attempt->sample.batch.count);
+    learning->restocked = true;
+    attempt_admit(attempt, validator);
     return true;
 }
 
-void local_search_run(LocalSearch *search, Population *children, const Learning *learning)
+/* Train one child, and return whether to go on to the next. */
+static bool descend(LocalSearch *search, Learning *learning)
+{
+    Attempt *attempt = &search->attempt;
+    int steps = search->settings->steps;
+    attempt_take_way(attempt, learning->way);
+    for (int i = 0; learning->way == WAY_ESCAPE && i < attempt->sample.batch.count; i++)
+        attempt->sample.emphasis[i] = 1;
+    for (int taken = 0, end = steps; taken < end; taken++) {
+        Tally tally = attempt_present(attempt);
+        search->presentations += attempt->sample.batch.count;
+        if (search->pause->leaving)
+            return false;
+        if (tally.wrong > 0)
+            attempt_update(attempt, &tally);
+        else if (taken < (MOST_PROLONGED - 1) * steps && restock(search, learning))
+            end = taken + 1 + steps;
+        else
+            return false;
+    }
+    if (steps > 1)
+        attempt_take_back(attempt);
+    return true;
+}
+
+void local_search_run(LocalSearch *search, Population *children, Learning *learning)
 {
     if (search->settings->configurations.count > 0) {
         learn_noisy(search, children, learning);
         return;
     }
-    Pass *pass = &search->pass;
-    Sample *sample = learning->sample;
-    float *weights = search->learner.weights;
-    bool escapes = learning->way == WAY_ESCAPE, goes_on = true;
-    pass->margin = learning->margin;
-    pass->weighs_loss = learning->way == WAY_LBFGS || learning->way == WAY_POLISH;
-    pass->emphasis = escapes ? sample->emphasis : NULL;
-    pass->misses = escapes ? sample->misses : NULL;
-    if (pass->weighs_loss && !search->lbfgs.lowest)
-        search->lbfgs = lbfgs_new(search->learner.size, 1);
-    for (int child = 0; goes_on && child < children->size; child++) {
+    Attempt *attempt = &search->attempt;
+    float *weights = attempt->learner.weights;
+    attempt->sample = *learning->sample;
+    attempt->rng = *learning->rng;
+    for (int child = 0, goes_on = true; goes_on && child < children->size; child++) {
         population_read(children, child, weights);
-        CLEAR(weights + children->weights, search->learner.size - children->weights);
-        learner_forget(&search->learner);
-        lbfgs_forget(&search->lbfgs);
-        for (int i = 0; escapes && i < sample->batch.count; i++)
-            sample->emphasis[i] = 1;
+        CLEAR(weights + children->weights, attempt->learner.size - children->weights);
+        attempt->origin = children->origins[child];
         goes_on = descend(search, learning);
         population_write(children, child, weights);
     }
+    *learning->rng = attempt->rng;
+    *learning->sample = attempt->sample;
+    attempt->sample = (Sample){0};
 }

@@ -1,6 +1,5 @@
 #include "ga/offspring.h"
 
-#include "backprop/escape.h"
 #include "base/memory.h"
 
 Offspring *offspring_new(const Settings *settings, const Task *task, Team *ranks)
@@ -20,8 +19,6 @@ Offspring *offspring_new(const Settings *settings, const Task *task, Team *ranks
         return offspring;
     }
     offspring->children = population_new(largest_island(settings), offspring->weights);
-    if (settings->steps > 0)
-        offspring->search = local_search_new(settings, task, &offspring->pause);
     offspring->pass = method_pass(&settings->method, task->tolerance, LANES);
     offspring->pass.weighs_loss = true;
     offspring->pass.abandons = pause_in_pass;
@@ -29,8 +26,10 @@ Offspring *offspring_new(const Settings *settings, const Task *task, Team *ranks
     offspring->margin = offspring->pass.margin;
     offspring->validator = validator_new(task, &settings->method.shape, settings->sample);
     offspring->validator.pause = &offspring->pause;
-    if (settings->steps > 0)
+    if (settings->steps > 0) {
         offspring->validator.quota = DIVIDE_UP(offspring->validator.sample_size, 4);
+        offspring->search = local_search_new(settings, task, &offspring->validator);
+    }
     return offspring;
 }
 
@@ -51,7 +50,7 @@ double offspring_bytes(const Settings *settings, const Problem *problem)
     if (problem->fitness)
         return (double)weights * sizeof(float);
     return population_bytes(largest_island(settings), weights) +
-           (settings->steps > 0 ? local_search_bytes(problem) : 0) +
+           (settings->steps > 0 ? attempt_bytes(&settings->choices, problem) : 0) +
            pass_bytes(&problem->shape, LANES) + validator_bytes(problem);
 }
 
@@ -65,15 +64,10 @@ double offspring_work(const Settings *settings, const Problem *problem)
            (shape_weights(&problem->shape) + 16);
 }
 
-static float margin_for(const Offspring *offspring, Way way)
-{
-    return offspring->margin + (way >= WAY_ESCAPE ? ESCAPE_MARGIN : 0);
-}
-
 bool offspring_score(Offspring *offspring, Population *population, Batch *sample, Way way)
 {
     Pass *pass = &offspring->pass;
-    pass->margin = margin_for(offspring, way);
+    pass->margin = offspring->margin + way_margin(way);
     for (int first = 0; first < population->size; first += LANES) {
         Tally tallies[LANES];
         const float *genes = population_genes(population, first);
@@ -88,13 +82,12 @@ bool offspring_score(Offspring *offspring, Population *population, Batch *sample
     return true;
 }
 
-bool offspring_train(Offspring *offspring, Population *children, Learning learning)
+bool offspring_train(Offspring *offspring, Population *children, Learning *learning)
 {
-    learning.margin = margin_for(offspring, learning.way);
     if (offspring->settings->steps > 0)
-        local_search_run(&offspring->search, children, &learning);
+        local_search_run(&offspring->search, children, learning);
     if (!offspring->pause.leaving &&
-        offspring_score(offspring, children, &learning.sample->batch, learning.way))
+        offspring_score(offspring, children, &learning->sample->batch, learning->way))
         return true;
     offspring_propose(offspring, children, 0);
     offspring->unfinished = true;

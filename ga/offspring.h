@@ -32,7 +32,7 @@ double offspring_work(const Settings *settings, const Problem *problem);
 /* Fill in the tallies, or return false if that was abandoned. */
 bool offspring_score(Offspring *offspring, Population *population, Batch *sample, Way way);
 /* Train the children, and score them. Returns false if that was abandoned. */
-bool offspring_train(Offspring *offspring, Population *children, Learning learning);
+bool offspring_train(Offspring *offspring, Population *children, Learning *learning);
 /* Make an individual the validator's candidate. */
 void offspring_propose(Offspring *offspring, const Population *population, int individual);
 /* The presentations of all this, since the last call. */

@@ -73,6 +73,12 @@ void population_move(Population *population, int to, int from)
     population->origins[to] = population->origins[from];
 }
 
+void population_forget(Population *population)
+{
+    for (int i = 0; i < population_packs(population) * LANES; i++)
+        population->tallies[i].loss = NAN;
+}
+
 int population_fittest(const Population *population)
 {
     int fittest = 0;

@@ -37,6 +37,8 @@ void population_write(Population *population, int individual, const float *weigh
 /* Copy an individual over another. */
 void population_move(Population *population, int to, int from);
 
+/* Make the losses unknown, so that any child survives. */
+void population_forget(Population *population);
 int population_fittest(const Population *population);
 int population_weakest(const Population *population);
 

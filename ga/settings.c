@@ -135,6 +135,19 @@ static int usual_patience(const Settings *settings, const Problem *problem)
     return problem->held_back ? CLAMP(288 / settings->steps, 4, 12) : 4;
 }
 
+static Choices usual_choices(const Settings *settings, const Problem *problem)
+{
+    bool textbook = settings->method.textbook, escapes = local_search_escapes(settings, problem);
+    return (Choices){.method = settings->method,
+                     .rule = textbook ? RULE_SGD : RULE_ADAM,
+                     .rate = settings->rate,
+                     .momentum = textbook  ? 0.9
+                                 : escapes ? ESCAPE_MOMENTUM
+                                           : 0.96,
+                     .varies = !textbook,
+                     .escapes = escapes};
+}
+
 void settings_settle(Settings *settings, Task *task)
 {
     const Problem *problem = task->problem;
@@ -147,6 +160,7 @@ void settings_settle(Settings *settings, Task *task)
     SET_DEFAULT(settings->interval, usual_interval(settings, problem));
     SET_DEFAULT(settings->rate, usual_rate(settings, problem));
     SET_DEFAULT(task->patience, usual_patience(settings, problem));
+    settings->choices = usual_choices(settings, problem);
     if (problem_is_noisy(problem) && !problem->fitness)
         settings->configurations = local_search_configurations(settings, problem);
 }

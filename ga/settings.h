@@ -1,8 +1,8 @@
 #ifndef BROOD_GA_SETTINGS_H
 #define BROOD_GA_SETTINGS_H
 
+#include "backprop/attempt.h"
 #include "backprop/configuration.h"
-#include "backprop/sample.h"
 #include "run/trainer.h"
 
 enum { INTERVAL_LIMIT = 1 << 16 };
@@ -16,6 +16,7 @@ typedef struct {
     int interval; /* generations between migrations */
     double crossover, mutation, rate;
     bool replicated;               /* each rank has every island, and the ranks split the scoring */
+    Choices choices;               /* of backpropagation, on exact patterns */
     Configurations configurations; /* on noisy patterns; the islands take turns through them */
 } Settings;
 

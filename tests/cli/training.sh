@@ -163,6 +163,8 @@ starts_and_losses_can_be_chosen() {
 auto_escapes_from_local_minima() {
     solves 10 cntback -N7 -O1 -a auto:start=random -g 3000
     solves 5 cmpback -N6 -Q1 -g 15000
+    solves 5 cmpseq -N7 -Q1
+    holds "$(column presentations out | awk '{ sum += $1 } END { print sum }') < 3e7"
 }
 
 a_sample_spares_presentations() {
