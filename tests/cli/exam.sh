@@ -271,22 +271,39 @@ groups_that_hold_all_classes_show_an_effect() {
 
 # await_trial MODEL: wait until the job in the background has saved a fit of that model, from 0.
 await_trial() {
-    until grep -qs "^trial $1 " checkpoint; do
-        kill -0 $!
+    until grep -qs "^trial $1 " checkpoint || ! kill -0 $!; do
         sleep 0.05
     done
 }
 
-# interrupt MODEL COMMAND...
+# interrupt MODEL COMMAND...: succeeds if the signal stopped it.
 interrupt() {
     model=$1
     shift
     "$@" >stopped 2>err &
     await_trial "$model"
-    kill -TERM $!
+    kill -TERM $! || true
     status=0
     wait $! || status=$?
-    same $status 3
+    [ $status = 3 ]
+}
+
+# The signal goes to one worker, which writes its process's number first.
+interrupt_a_worker() {
+    # shellcheck disable=SC2016
+    ranks 2 sh -c 'echo $$ >"pid$OMPI_COMM_WORLD_RANK"; exec "$@"' sh "$@" &
+    await_trial 1
+    kill -USR1 "$(cat pid1)" || true
+    ! wait $!
+}
+
+# with_enough_splits COMMAND...: a fast machine may finish before the signal. Leaves $splits.
+with_enough_splits() {
+    for splits in 100 400 1600 6400; do
+        rm -f checkpoint
+        ! "$@" -k checkpoint -r $splits t.csv || return 0
+    done
+    die "the signal was not heeded: $(cat err)"
 }
 
 a_signal_keeps_the_finished_splits() {
@@ -313,25 +330,19 @@ a_signal_does_not_wait_for_a_fit() {
 ranks_stop_and_resume() {
     needs_mpi
     made 300 >t.csv
-    set -- -a som,forest:trees=400 -r 100 t.csv
-    examseq "$@" >whole
-    # The signal goes to one worker, which writes its process's number first.
-    # shellcheck disable=SC2016
-    ranks 2 sh -c 'echo $$ >"pid$OMPI_COMM_WORLD_RANK"; exec exampar -k checkpoint -j stopped "$@"' \
-        sh "$@" &
-    await_trial 1
-    kill -USR1 "$(cat pid1)"
-    wait $! && die "the signal was not heeded"
+    with_enough_splits interrupt_a_worker exampar -a som,forest:trees=400 -j stopped
     contains stopped "stopped by a signal"
+    set -- -a som,forest:trees=400 -r "$splits" t.csv
+    examseq "$@" >whole
     ranks 3 exampar -k checkpoint -j resumed "$@"
     same "$(without_times resumed)" "$(without_times whole)"
 }
 
 a_checkpoint_is_resumed() {
     made 300 >t.csv
-    set -- -a som,forest:trees=400 -r 100 t.csv
+    with_enough_splits interrupt 1 examseq -a som,forest:trees=400 -l log -o page.html
+    set -- -a som,forest:trees=400 -r "$splits" t.csv
     examseq -l whole.log "$@" >whole
-    interrupt 1 examseq -k checkpoint -l log -o page.html "$@"
     examseq -k checkpoint -l log "$@" >resumed
     same "$(without_times resumed)" "$(without_times whole)"
     cmp log whole.log
