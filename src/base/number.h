@@ -4,7 +4,7 @@
 
 #include "base/common.h"
 
-enum { NUMBER_SIZE = 32 };
+enum { NUMBER_SIZE = 32, EXACT_DIGITS = 15 };
 
 /* Write a short text that reads back as the same value, and return its length. */
 int float_format(char text[NUMBER_SIZE], float value);
@@ -35,19 +35,26 @@ static inline const char *digits_scan(const char *text, Digits *digits)
 /* The same from no digits. Whether there are one or two is unpredictable, so it takes no branch. */
 static inline const char *first_digits_scan(const char *text, Digits *digits)
 {
-    unsigned first = (unsigned char)text[0] - (unsigned)'0';
+    uint64_t first = (unsigned char)text[0] - (uint64_t)'0';
     if (first >= 10)
         return text;
-    unsigned second = (unsigned char)text[1] - (unsigned)'0', two = second < 10;
-    *digits = (Digits){first + ((first * 9 + second) & -two), 1 + two};
+    uint64_t second = (unsigned char)text[1] - (uint64_t)'0', two = second < 10;
+    *digits = (Digits){first + ((first * 9 + second) & -two), 1 + (ptrdiff_t)two};
     return digits_scan(text + 1 + two, digits);
 }
 
-/* The part of decimal_scan that few numbers need: an exponent, or more than 15 digits. */
+/* The part of decimal_scan that few numbers need: an exponent, or many digits. */
 const char *decimal_finish(const char *start, const char *end, Digits digits, ptrdiff_t decimals,
                            double *value);
 
 extern const double exact_powers_of_ten[];
+
+/* For up to EXACT_DIGITS. Both operands are then exact, so the quotient is rounded once. */
+static inline double decimal_value(bool negative, Digits digits, ptrdiff_t decimals)
+{
+    static const double signs[] = {1, -1};
+    return signs[negative] * (double)(int64_t)digits.value / exact_powers_of_ten[decimals];
+}
 
 /*
  * Read the nearest double to a number such as -12.5e3, with this decimal mark. Returns its end, or
@@ -56,24 +63,17 @@ extern const double exact_powers_of_ten[];
 __attribute__((always_inline)) static inline const char *decimal_scan(const char *text, char mark,
                                                                       double *value)
 {
-    static const double signs[] = {1, -1};
     bool negative = *text == '-';
     Digits digits = {0};
     const char *end = first_digits_scan(text + negative, &digits);
     ptrdiff_t whole = digits.count;
-    if (*end == mark) {
+    if (*end == mark)
         end = digits_scan(end + 1, &digits);
-    } else if (whole > 0 && whole <= 15 && (*end | ' ') != 'e') {
-        *value = signs[negative] * (double)(int64_t)digits.value;
-        return end;
-    }
     if (digits.count == 0)
         return NULL;
-    if (digits.count > 15 || (*end | ' ') == 'e')
+    if (digits.count > EXACT_DIGITS || (*end | ' ') == 'e')
         return decimal_finish(text, end, digits, digits.count - whole, value);
-    /* Both operands are exact, so the quotient is rounded once. */
-    *value =
-        signs[negative] * (double)(int64_t)digits.value / exact_powers_of_ten[digits.count - whole];
+    *value = decimal_value(negative, digits, digits.count - whole);
     return end;
 }
 

@@ -28,7 +28,11 @@ static const char *const spaces[] = {" ", "\xc2\xa0", "\xa0", "\xe2\x80\xaf", "\
 
 bool field_is_missing(Field field)
 {
-    for (const char *const *word = missing_words; field.size <= 4 && *word; word++)
+    /* Most words are turned away by their size or their last byte. */
+    char last = (char)(field.size > 0 ? field.text[field.size - 1] : 0);
+    if (field.size > 4 || (last > 'a' && last != 'n'))
+        return false;
+    for (const char *const *word = missing_words; *word; word++)
         if (field.size == 0 || (**word == *field.text && strlen(*word) == field.size &&
                                 memcmp(*word, field.text, field.size) == 0))
             return true;
@@ -114,10 +118,24 @@ static void ungroup(char *number, char grouping)
     }
 }
 
+bool field_may_be_number(Field field)
+{
+    const char *text = field.text;
+    if (field.size == 0 || is_ascii_letter(*text) || is_ascii_letter(text[field.size - 1]))
+        return false;
+    for (uint32_t i = 1; i + 1 < field.size; i++) {
+        char c = text[i];
+        if (c == '/' || c == ':' || (is_ascii_letter(c) && (c | ' ') != 'e') ||
+            (c == '-' && is_digit(text[i - 1]) && is_digit(text[i + 1])) ||
+            (c == '.' && i >= 3 && text[i - 3] == '.'))
+            return false;
+    }
+    return field.size < NUMBER_LIMIT;
+}
+
 bool field_number(Field field, char mark, double *value)
 {
-    if (!field_may_be_number(field) || field.size >= NUMBER_LIMIT ||
-        memchr(field.text, ':', field.size))
+    if (!field_may_be_number(field))
         return false;
     char text[NUMBER_LIMIT];
     memcpy(text, field.text, field.size);
@@ -145,10 +163,14 @@ bool field_number(Field field, char mark, double *value)
     return (!bracketed || take_byte(&at, ')')) && *at == '\0';
 }
 
+bool field_any_number(Field field, double *value)
+{
+    return field_number(field, '.', value) || field_number(field, ',', value);
+}
+
 bool field_is_number(Field field)
 {
-    double value;
-    return field_number(field, '.', &value) || field_number(field, ',', &value);
+    return field_any_number(field, &(double){0});
 }
 
 char field_mark(Field field)

@@ -21,17 +21,10 @@ static inline bool is_ascii_letter(char c)
     return (unsigned char)((c | ' ') - 'a') < 26;
 }
 
-/* Whether it has its first dashes where 2024-01-31 has them. */
-static inline bool field_may_be_iso_date(Field field)
+/* Any byte past ASCII counts as one. */
+static inline bool is_letter(char c)
 {
-    return field.size >= 10 && field.text[4] == '-' && field.text[7] == '-';
-}
-
-/* Most words, amounts and dates show at once that they are no number. */
-static inline bool field_may_be_number(Field field)
-{
-    return field.size > 0 && !is_ascii_letter(*field.text) &&
-           !is_ascii_letter(field.text[field.size - 1]) && !field_may_be_iso_date(field);
+    return is_ascii_letter(c) || (unsigned char)c >= 0x80;
 }
 
 /* Whether it starts with a zero that a number would not have, as 00501 does. */
@@ -54,9 +47,12 @@ bool field_stand_in(Field field, double *value);
 bool field_tells_nothing(Field field);
 /* 1 for a word such as yes, 0 for one such as no, or else -1. */
 int field_truth(Field field);
+/* Most words, amounts and dates show at a glance that they are no number. */
+bool field_may_be_number(Field field);
 /* Read a number with this decimal mark; the other mark, or a space, may group its thousands. */
 bool field_number(Field field, char mark, double *value);
-/* Whether it is a number under either mark. */
+/* The same under a point or, failing that, a comma. */
+bool field_any_number(Field field, double *value);
 bool field_is_number(Field field);
 /* The one mark that can explain it; 0 if both can, or neither. */
 char field_mark(Field field);

@@ -54,11 +54,6 @@ typedef struct {
     double seconds;
 } Parts;
 
-static bool is_letter(char c)
-{
-    return is_ascii_letter(c) || (unsigned char)c >= 0x80;
-}
-
 static Field take_word(const char **at)
 {
     const char *start = *at;
@@ -89,6 +84,8 @@ static bool take_sixtieths(const char **at, char mark, double *value)
 
 static const char *take_half_day(const char *at, double *hours)
 {
+    if (!*at)
+        return at;
     const char *word = at + strspn(at, " ");
     word += strncmp(word, "\xe2\x80\xaf", 3) == 0 ? 3 : 0;
     bool after = (*word | ' ') == 'p';
@@ -141,7 +138,7 @@ static const char *take_time(const char *at, Digits digits, Parts *parts)
     parts->timed = true;
     parts->seconds = hours * 3600 + minutes * 60 + seconds + fraction;
     /* Alone, 10:00-12:00 is a range and has no zone. */
-    return parts->count > 0 || precise ? take_zone(at, &parts->seconds) : at;
+    return *at && (parts->count > 0 || precise) ? take_zone(at, &parts->seconds) : at;
 }
 
 static const char *take_name(const char *at, Parts *parts)
@@ -227,7 +224,8 @@ static bool take_apart(Field field, Parts *parts)
     if (field.size < 4 || field.size >= TEXT_LIMIT || *field.text == '-')
         return false;
     memcpy(text, field.text, field.size);
-    *parts = (Parts){.dashed = strpbrk(text, "-'") != NULL, .number_first = is_digit(*text)};
+    *parts =
+        (Parts){.dashed = strchr(text, '-') || strchr(text, '\''), .number_first = is_digit(*text)};
     const char *at = text;
     while (at && *at) {
         if (is_digit(*at))
@@ -328,7 +326,8 @@ static int two_digits(const char *text)
 bool date_read_iso(Field field, double *days)
 {
     const char *text = field.text;
-    if (!field_may_be_iso_date(field) || MAX(two_digits(text), two_digits(text + 2)) > 99 ||
+    if (field.size < 10 || text[4] != '-' || text[7] != '-' ||
+        MAX(two_digits(text), two_digits(text + 2)) > 99 ||
         !civil_days(100 * two_digits(text) + two_digits(text + 2), two_digits(text + 5),
                     two_digits(text + 8), days))
         return false;

@@ -7,7 +7,7 @@
 
 #include <sys/stat.h>
 
-enum { CHUNK = 1 << 18 };
+enum { CHUNK = 1 << 16 };
 #define FILE_BYTE_LIMIT 0x1p34
 
 bool fetch_more(Bytes *text, size_t size, FILE *stream, const char *name)
@@ -36,7 +36,15 @@ static void check_file_size(double size, const char *name)
 {
     if (size > FILE_BYTE_LIMIT)
         fail("%s: the file is past the limit of 16 GB", name);
-    memory_require(2 * size, name);
+}
+
+size_t fetch_size(const char *path)
+{
+    struct stat status;
+    if (is_dash(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    check_file_size((double)status.st_size, path);
+    return (size_t)status.st_size;
 }
 
 Bytes fetch_whole(const char *path, Team *team)
@@ -51,6 +59,7 @@ Bytes fetch_whole(const char *path, Team *team)
         foreign_refuse_start(&text, name);
         while (more) {
             check_file_size((double)MAX(size, text.size), name);
+            memory_require(2 * (double)MAX(size, text.size), name);
             more = fetch_more(&text, size > text.size ? size - text.size + 1 : 0, stream, name);
         }
         if (size != text.size) /* a pipe */

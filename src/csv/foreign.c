@@ -72,9 +72,8 @@ static double count_lines(const char *text)
 }
 
 /* The first line counts the patterns, inputs and outputs. Returns the lines to a pattern, or 0. */
-static int fann_lines(const Preview *preview, const char *whole)
+static int fann_lines(const Preview *preview, double counts[3])
 {
-    double counts[3];
     if (preview->count < 3 || strpbrk(preview->text.data, ",;"))
         return 0;
     const char *at = row_text(preview, 0);
@@ -92,12 +91,15 @@ static int fann_lines(const Preview *preview, const char *whole)
         in_turns &= fields == counts[2 - r % 2];
         in_lines &= fields == counts[1] + counts[2] && counts[1] >= 1 && counts[2] >= 1;
     }
-    /* A table of three columns may look the same, but for its length. */
-    int lines = in_turns ? 2 : in_lines;
-    bool doubtful = in_turns ? counts[1] == 3 && counts[2] == 3 : counts[1] + counts[2] == 3;
-    if (lines == 0 || (doubtful && !(whole && count_lines(whole) == lines * counts[0] + 1)))
-        return 0;
-    return lines;
+    return in_turns ? 2 : in_lines;
+}
+
+/* FANN's format may look like a table of three columns. */
+bool foreign_needs_whole(const Preview *preview)
+{
+    double counts[3];
+    int lines = fann_lines(preview, counts);
+    return lines == 2 ? counts[1] == 3 && counts[2] == 3 : lines == 1 && counts[1] + counts[2] == 3;
 }
 
 static int count_among(const Preview *preview, int row, const char *const *words)
@@ -142,8 +144,10 @@ void foreign_refuse_rows(const Preview *preview, const char *whole, const char *
         fail("%s: this is LibSVM's sparse format: convert it to CSV with a column for each index, "
              "as scikit-learn's load_svmlight_file can",
              name);
-    int lines = fann_lines(preview, whole);
-    if (lines > 0)
+    double counts[3];
+    int lines = fann_lines(preview, counts);
+    if (foreign_needs_whole(preview) ? whole && count_lines(whole) == lines * counts[0] + 1
+                                     : lines > 0)
         fail("%s: this is FANN's training format: convert it with sed 1d FILE%s", name,
              lines == 2 ? " | paste -d ' ' - -" : "");
     if (has_orange_flags(preview))

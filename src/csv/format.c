@@ -67,13 +67,19 @@ double format_value(const ColumnFormat *format, Reader *reader, int column)
     return word ? number_value(format, reader, column) : value;
 }
 
+bool format_is_missing(const ColumnFormat *format, const Reader *reader, int column)
+{
+    Field field = reader->row.fields[column];
+    return isnan(reader->row.values[column]) &&
+           (format->type != CELLS_LITERALS || field.size == 0 || *field.text == '?');
+}
+
 const char *format_category(const ColumnFormat *format, const Reader *reader, int column,
                             Bytes *buffer)
 {
-    Field field = reader->row.fields[column];
-    bool missing = isnan(reader->row.values[column]) &&
-                   (format->type != CELLS_LITERALS || field.size == 0 || *field.text == '?');
-    return missing ? NULL : field_text(field, buffer);
+    return format_is_missing(format, reader, column)
+               ? NULL
+               : field_text(reader->row.fields[column], buffer);
 }
 
 static void affix_archive(Archive *archive, char part[AFFIX_SIZE])

@@ -31,7 +31,9 @@ static inline bool format_has_categories(const ColumnFormat *format)
 
 /* The value of a cell in the reader's latest row, or NaN if it is missing. Refuses any other. */
 double format_value(const ColumnFormat *format, Reader *reader, int column);
-/* The same for categories: the text, which replaces the contents of the buffer, or NULL. */
+/* Whether a cell of categories is missing. */
+bool format_is_missing(const ColumnFormat *format, const Reader *reader, int column);
+/* A cell of categories: the text, which replaces the contents of the buffer, or NULL. */
 const char *format_category(const ColumnFormat *format, const Reader *reader, int column,
                             Bytes *buffer);
 /* Write or read it, as more values on the archive's current line. */

@@ -66,7 +66,7 @@ static Evidence examine(const Preview *preview, int row)
     double last = -HUGE_VAL, value;
     for (int c = 0; c < preview->rows[row].count; c++) {
         Field field = preview_field(preview, row, c);
-        if (field_number(field, '.', &value) || field_number(field, ',', &value)) {
+        if (field_any_number(field, &value)) {
             seen.numbers++;
             seen.ascending &= value > last;
             last = value;

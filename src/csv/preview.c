@@ -129,8 +129,9 @@ Preview *preview_new(const char *text, size_t size, Quoting quoting)
     char best = ',';
     double best_fitness = 0;
     for (const char *separator = "\t;, "; *separator; separator++) {
-        for (int i = 0; i <= may_escape && (*separator == ' ' || memchr(text, *separator, size));
-             i++) {
+        bool occurs =
+            memchr(text, *separator, size) || (*separator == ' ' && memchr(text, '\t', size));
+        for (int i = 0; i <= may_escape && occurs; i++) {
             cut(preview, *separator, quotings[i]);
             double fit = fitness(preview);
             if (fit > best_fitness || (fit == best_fitness && fit > 0 && best == *separator)) {
@@ -140,7 +141,8 @@ Preview *preview_new(const char *text, size_t size, Quoting quoting)
             }
         }
     }
-    cut(preview, best, quoting);
+    if (preview->separator != best || preview->quoting != quoting)
+        cut(preview, best, quoting);
     return preview;
 }
 

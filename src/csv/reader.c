@@ -27,12 +27,12 @@ static void refill(Reader *reader)
     if (reader->at > 0)
         memmove(text->data, text->data + reader->at, left);
     text->size = left;
+    reader->dropped += reader->at;
     reader->at = 0;
-    if (!(reader->by_line ? fetch_line(text, reader->stream, reader->name)
-                          : fetch_more(text, left, reader->stream, reader->name))) {
-        input_close(reader->stream);
-        reader->stream = NULL;
-    }
+    /* The row that a piece cuts short is scanned twice, so a piece should hold many. */
+    size_t size = MAX(left, 256 * (size_t)MIN(reader->columns, 1 << 16));
+    reader->more = reader->by_line ? fetch_line(text, reader->stream, reader->name)
+                                   : fetch_more(text, size, reader->stream, reader->name);
 }
 
 /* R writes a quote within quotes as \", and the first such row may come after the preview. */
@@ -40,10 +40,10 @@ static const char *rescan_escaped(Reader *reader, const char *from, const char *
                                   const char *end)
 {
     Record *row = &reader->row;
-    const char *at = from;
-    while (at < next && (at[0] != '\\' || at[1] != '"'))
-        at++;
-    if (at == next || row->quoting != QUOTES_DOUBLED)
+    const char *at = memchr(from, '\\', (size_t)(next - from));
+    while (at && at[1] != '"')
+        at = memchr(at + 1, '\\', (size_t)(next - at - 1));
+    if (!at || row->quoting != QUOTES_DOUBLED)
         return next;
     row->quoting = QUOTES_ESCAPED;
     next = record_scan(row, from, end);
@@ -63,11 +63,11 @@ static bool next_record(Reader *reader)
             next = rescan_escaped(reader, from, next, end);
         check_row_size(reader, (size_t)(next - from));
         bool whole_line = reader->by_line && next > from && row->fault != unclosed_quote;
-        if (next == end && reader->stream && !whole_line) {
+        if (next == end && reader->more && !whole_line) {
             refill(reader);
             continue;
         }
-        reader->offset = reader->at;
+        reader->offset = reader->dropped + reader->at;
         reader->at += (size_t)(next - from);
         reader->line = reader->next_line;
         reader->next_line += row->lines;
@@ -75,7 +75,7 @@ static bool next_record(Reader *reader)
             fail("%s:%ld: %s", reader->name, reader->line, row->fault);
         if (!record_is_empty(row))
             return true;
-        if (next == end && !reader->stream)
+        if (next == end && !reader->more)
             return false;
     }
 }
@@ -85,15 +85,15 @@ static size_t preview_ready(const Reader *reader)
 {
     const char *text = reader->text.data + reader->at;
     size_t size = reader->text.size - reader->at;
-    if (reader->by_line && reader->stream)
+    if (reader->by_line && reader->more)
         return strspn(text, " \t\r\n") < size ? size : 0;
-    return preview_size(text, size, reader->stream);
+    return preview_size(text, size, reader->more);
 }
 
 static Preview *read_preview(Reader *reader, Quoting quoting)
 {
     size_t size;
-    while (!(size = preview_ready(reader)) && reader->stream) {
+    while (!(size = preview_ready(reader)) && reader->more) {
         check_row_size(reader, reader->text.size / 8);
         refill(reader);
     }
@@ -171,7 +171,7 @@ static void start_arff(Reader *reader)
 {
     ArffHeader header;
     while (!arff_parse(reader->text.data, reader->name, &header)) {
-        if (!reader->stream)
+        if (!reader->more)
             fail("%s: this ARFF file has no @data line", reader->name);
         check_row_size(reader, reader->text.size);
         refill(reader);
@@ -195,7 +195,9 @@ static void start_plain(Reader *reader, const Words *expected)
     Preview *preview = read_preview(reader, QUOTES_DOUBLED);
     if (preview->count == 0)
         fail("%s: the file is empty", reader->name);
-    foreign_refuse_rows(preview, reader->stream ? NULL : reader->text.data, reader->name);
+    while (reader->more && reader->size > 0 && foreign_needs_whole(preview))
+        refill(reader);
+    foreign_refuse_rows(preview, reader->more ? NULL : reader->text.data, reader->name);
     if (layout_is_one_column(preview, expected) && (reader->by_line || preview_is_cut(preview)))
         preview_uncut(preview);
     Layout layout = layout_find(preview, expected);
@@ -233,12 +235,21 @@ static Reader *start(Reader settings, const Words *expected)
 
 Reader *reader_of_text(Bytes text, const char *name, const Words *expected)
 {
-    return start((Reader){.name = name, .text = text}, expected);
+    return start((Reader){.name = name, .text = text, .size = text.size}, expected);
 }
 
 Reader *reader_of_file(const char *path, const Words *expected)
 {
     return start((Reader){.name = input_name(path), .stream = input_open(path)}, expected);
+}
+
+/* A file that can be read again need not be held: that halves the memory to be paged in. */
+Reader *reader_of_table(const char *path, Team *team, const Words *expected)
+{
+    size_t size = team->size == 1 ? fetch_size(path) : 0;
+    if (size == 0)
+        return reader_of_text(fetch_whole(path, team), input_name(path), expected);
+    return start((Reader){.name = path, .stream = input_open(path), .size = size}, expected);
 }
 
 Reader *reader_of_lines(const char *path, const Words *expected)
@@ -343,9 +354,26 @@ bool reader_next(Reader *reader)
 
 void reader_revisit(Reader *reader, size_t offset, long line)
 {
-    reader->at = offset;
+    if (offset < reader->dropped || offset - reader->dropped > reader->text.size) {
+        if (fseeko(reader->stream, (off_t)offset, SEEK_SET) != 0)
+            fail_errno("%s", reader->name);
+        reader->dropped = offset;
+        reader->more = true;
+        bytes_resize(&reader->text, 0);
+    }
+    reader->at = offset - reader->dropped;
     reader->next_line = line;
-    reader_next(reader);
+    if (!reader_next(reader) || reader->offset != offset)
+        fail("%s: the file changed while it was read", reader->name);
+}
+
+void reader_recall(Reader *reader, int column, const char *text, long line)
+{
+    Record *row = &reader->row;
+    row->fields[column] = text_field(text);
+    row->values[column] =
+        marks_read(reader->guesses[column], row->fields[column], &row->marks[column]);
+    reader->line = line;
 }
 
 int reader_summary_column(const Reader *reader)

@@ -23,12 +23,14 @@ typedef struct Reader {
     /* The latest row. Each of its others is missing, whose value is NaN, or a word: infinity. */
     Record row;
     long line;
-    size_t offset; /* of its text, in a reader that holds the whole */
+    size_t offset; /* of its text in the file */
 
-    FILE *stream; /* where more text comes from, or NULL */
+    FILE *stream; /* where the text comes from, or NULL */
+    bool more;    /* and it has not ended */
     bool by_line; /* and it is read no further than the row that is asked for */
+    size_t size;  /* of the whole file, if its rows can be revisited; else 0 */
     Bytes text;
-    size_t at;
+    size_t dropped, at; /* the bytes of the file before the text, and those read of the text */
     long next_line;
     bool shows_mark;   /* some number in the first rows tells the decimal mark */
     Guesses *guesses;  /* for each column */
@@ -39,7 +41,9 @@ typedef struct Reader {
 Reader *reader_of_text(Bytes text, const char *name, const Words *expected);
 /* Start on a file, of which only a little is in memory at a time. */
 Reader *reader_of_file(const char *path, const Words *expected);
-/* The same for a dialogue: the first line sets the form, and no read waits for a later row. */
+/* Start all of a team on a file that rank 0 reads, and whose rows can be revisited. */
+Reader *reader_of_table(const char *path, Team *team, const Words *expected);
+/* Start on a dialogue: the first line sets the form, and no read waits for a later row. */
 Reader *reader_of_lines(const char *path, const Words *expected);
 void reader_close(Reader *reader);
 
@@ -52,8 +56,10 @@ void reader_expect(Reader *reader, int column, double low, double high);
 
 /* Move to the next row that is not empty. Returns false after the last. */
 bool reader_next(Reader *reader);
-/* In a whole text, go back to a row by its offset and line. */
+/* Go back to a row by its offset and line. */
 void reader_revisit(Reader *reader, size_t offset, long line);
+/* Make a text that was on this line the column's latest cell, without the rest of its row. */
+void reader_recall(Reader *reader, int column, const char *text, long line);
 /* The column where the latest row starts with its only word, if that is like "Total"; or -1. */
 int reader_summary_column(const Reader *reader);
 /* Refuse a cell of the latest row, showing its place and text before the cause. */

@@ -63,7 +63,7 @@ static bool is_no_break_space(const char *at)
     return at[0] == '\xc2' && at[1] == '\xa0';
 }
 
-static Field trimmed(const char *start, const char *end, char escape)
+static inline Field trimmed(const char *start, const char *end, char escape)
 {
     while (start < end && (is_blank(*start, ' ') || is_no_break_space(start)))
         start += is_blank(*start, ' ') ? 1 : 2;
@@ -119,40 +119,77 @@ static const char *scan_field(Record *record, const char *at)
     return at;
 }
 
-/* Counts and pixels are short, so they are worth a path of their own. */
-static const char *scan_count(const char *at, char separator, double *value)
+/*
+ * Take digits, with no leading zero, and the byte that must follow them; or return NULL. Finding
+ * where the next field starts is what takes the time, so one or two digits hang on a single byte,
+ * and on no branch.
+ */
+static inline const char *scan_digits_to(const char *at, char stop, Digits *digits)
 {
-    Digits digits = {0};
-    const char *end = first_digits_scan(at, &digits);
-    *value = (double)(int64_t)digits.value;
-    bool padded = (*at == '0') & (digits.count > 1);
-    return *end == separator && digits.count > 0 && digits.count <= 15 && !padded ? end : NULL;
+    uint64_t first = (unsigned char)at[0] - (uint64_t)'0';
+    if (first > 9)
+        return NULL;
+    uint64_t two = at[1] != stop, second = ((unsigned char)at[1] - (uint64_t)'0') & -two;
+    if (second > 9 || first < two)
+        return NULL;
+    *digits = (Digits){first + (first * 9 & -two) + second, 0};
+    const char *next = at + 2 + two;
+    if (__builtin_expect(next[-1] == stop, 1))
+        return next;
+    next = digits_scan(at + 2, digits) + 1;
+    return next[-1] == stop && next - at <= EXACT_DIGITS + 1 ? next : NULL;
 }
 
-/* Take plain numbers for as long as a separator follows each. Most of the time is spent here. */
-static const char *scan_numbers(Record *record, const char *at)
+/* Take numbers such as 12 and -3.45 while a separator follows each. Most time goes here. */
+__attribute__((noinline)) static const char *scan_short_numbers(Record *record, const char *at)
 {
     const char separator = record->separator, *marks = record->marks;
     Field *fields = record->fields;
     double *values = record->values;
     ptrdiff_t count = record->count;
     for (ptrdiff_t last = record->capacity - 1; count < last; count++) {
-        char mark = marks[count];
-        const char *end = mark ? NULL : scan_count(at, separator, &values[count]);
-        if (!end) {
-            while (*at == ' ')
-                at++;
-            if (!mark && at[0] == '0' && is_digit(at[1]))
+        Digits digits;
+        const char *next;
+        if (!marks[count]) {
+            if (!(next = scan_digits_to(at, separator, &digits)))
                 break;
-            end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark),
-                               &values[count]);
-            if (!end || *end != separator || end[-1] == ',')
+            values[count] = (double)(int64_t)digits.value;
+        } else {
+            bool negative = *at == '-';
+            const char *fraction = scan_digits_to(at + negative, marks[count], &digits);
+            if (!fraction || marks[count] == separator)
                 break;
+            next = digits_scan(fraction, &digits) + 1;
+            if (next[-1] != separator || next - 1 == fraction || next - at > EXACT_DIGITS + 2)
+                break;
+            values[count] = decimal_value(negative, digits, next - 1 - fraction);
         }
-        fields[count] = (Field){at, (uint32_t)(end - at), 0};
-        at = end + 1;
+        fields[count] = (Field){at, (uint32_t)(next - 1 - at), 0};
+        at = next;
     }
     record->count = (int)count;
+    return at;
+}
+
+/* The same for plain numbers of any form. */
+static const char *scan_numbers(Record *record, const char *at)
+{
+    const char separator = record->separator;
+    int count = record->count;
+    for (; count < record->capacity - 1; count++) {
+        char mark = record->marks[count];
+        while (*at == ' ')
+            at++;
+        if (!mark && at[0] == '0' && is_digit(at[1]))
+            break;
+        const char *end = decimal_scan(at, (char)(!mark || mark == separator ? NO_MARK : mark),
+                                       &record->values[count]);
+        if (!end || *end != separator || end[-1] == ',')
+            break;
+        record->fields[count] = (Field){at, (uint32_t)(end - at), 0};
+        at = end + 1;
+    }
+    record->count = count;
     return at;
 }
 
@@ -160,7 +197,8 @@ static const char *scan_fields(Record *record, const char *at)
 {
     for (;; at++) {
         record_reserve(record, record->count + 1);
-        at = scan_numbers(record, at);
+        if (!is_ascii_letter(*at))
+            at = scan_numbers(record, scan_short_numbers(record, at));
         if (record->separator == ' ' && ends_line(*(at = skip_blanks(at, ' '))))
             return at;
         if (record->count == COLUMN_LIMIT) {

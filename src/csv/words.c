@@ -107,17 +107,44 @@ static char *keep_text(Words *words, const char *text, size_t size)
     return kept;
 }
 
-int words_add(Words *words, const char *text, size_t size)
+static int add(Words *words, const char *text, size_t size, uint32_t hash)
 {
     if ((size_t)words->count == words->slot_count / 2)
         grow(words);
-    uint32_t hash = hash_folded(text, size);
     Slot *slot = find_slot(words, text, size, hash, same_bytes);
     if (!slot->number) {
         words->texts[words->count] = keep_text(words, text, size);
         *slot = (Slot){hash, ++words->count};
     }
     return slot->number - 1;
+}
+
+int words_add(Words *words, const char *text, size_t size)
+{
+    return add(words, text, size, hash_folded(text, size));
+}
+
+/* A search waits for memory three times: a slot, a pointer and a text. Here many wait at once. */
+void words_add_batch(Words *words, const char *texts, int count, int32_t numbers[WORDS_BATCH])
+{
+    uint32_t hashes[WORDS_BATCH];
+    size_t sizes[WORDS_BATCH], mask = words->slot_count - 1;
+    const char *text = texts;
+    for (int i = 0; i < count; text += sizes[i++] + 1) {
+        hashes[i] = hash_folded(text, sizes[i] = strlen(text));
+        __builtin_prefetch(&words->slots[hashes[i] & mask]);
+    }
+    for (int i = 0; i < count; i++) {
+        size_t at = hashes[i] & mask;
+        while (words->slots[at].number && words->slots[at].hash != hashes[i])
+            at = (at + 1) & mask;
+        numbers[i] = MAX(words->slots[at].number - 1, 0);
+        __builtin_prefetch(&words->texts[numbers[i]]);
+    }
+    for (int i = 0; i < count; i++)
+        __builtin_prefetch(words->texts[numbers[i]]);
+    for (int i = 0; i < count; texts += sizes[i++] + 1)
+        numbers[i] = add(words, texts, sizes[i], hashes[i]);
 }
 
 static inline int find(const Words *words, const char *text, size_t size, Sameness *same)

@@ -14,6 +14,9 @@ typedef struct {
 
 /* The number of a text of this size, which is added if it is new. */
 int words_add(Words *words, const char *text, size_t size);
+enum { WORDS_BATCH = 32 };
+/* The same, faster in a large set, for texts that lie end to end. The set must not be empty. */
+void words_add_batch(Words *words, const char *texts, int count, int32_t numbers[WORDS_BATCH]);
 /* The number of a text, or -1. */
 int words_find(const Words *words, const char *text, size_t size);
 /* The first text that differs in nothing but letter case or its kind of space, or -1. */

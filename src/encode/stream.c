@@ -224,7 +224,7 @@ static void check_test(const Loader *loader, const char *name)
 static Dataset load(const Encoding *encoding, const char *path, Team *team, bool testing)
 {
     const char *name = input_name(path);
-    Reader *reader = reader_of_text(fetch_whole(path, team), name, &encoding->names);
+    Reader *reader = reader_of_table(path, team, &encoding->names);
     Loader loader = {.stream = stream_open(encoding, reader), .data = code_blank(encoding, 0)};
     Dataset *data = &loader.data;
     int targets = loader.stream.coder.target_count;

@@ -1,6 +1,5 @@
 #include "table/append.h"
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "table/match.h"
 #include "table/spellings.h"
@@ -55,7 +54,7 @@ static void expect_range(const Table *table, int column, Reader *other, int plac
 void append_file(Draft *draft, const char *path, Team *team)
 {
     Table *table = &draft->sheet.table;
-    Reader *reader = reader_of_text(fetch_whole(path, team), input_name(path), &table->names);
+    Reader *reader = reader_of_table(path, team, &table->names);
     int32_t *places = find_places(draft, reader);
     for (int c = 0; c < table->columns && !reader->shows_mark; c++)
         if (places[c] >= 0 && table->formats[c].type == CELLS_NUMBERS)

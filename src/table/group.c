@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_ROWS = 2000, LOOKAHEAD = 16, BLOCK_ROWS = 8 };
+enum { SAMPLE_ROWS = 2000, LANES = 4 };
 
 Grouping grouping_parse(const Reader *reader, const char *option)
 {
@@ -28,26 +28,6 @@ size_t grouping_key_size(Grouping grouping, const char *text)
     for (int i = 0; end && i < grouping.skipped; i++)
         end = strstr(end + 1, grouping.separator);
     return end ? (size_t)(end - text) : strlen(text);
-}
-
-/* For each row, the first with its key. Keys are hashes, too long to agree by chance. */
-static int32_t *first_with_key(const uint64_t *keys, int rows)
-{
-    int bits = 4;
-    while ((size_t)1 << bits < (size_t)rows + (size_t)rows / 2)
-        bits++;
-    size_t mask = ((size_t)1 << bits) - 1;
-    int32_t *slots = NEW(int32_t, mask + 1), *first = NEW(int32_t, rows);
-    for (int r = 0; r < rows; r++) {
-        __builtin_prefetch(&slots[keys[MIN(r + LOOKAHEAD, rows - 1)] >> (64 - bits)]);
-        size_t at = keys[r] >> (64 - bits);
-        while (slots[at] && keys[slots[at] - 1] != keys[r])
-            at = (at + 1) & mask;
-        slots[at] = slots[at] ? slots[at] : r + 1;
-        first[r] = slots[at] - 1;
-    }
-    free(slots);
-    return first;
 }
 
 /* For each row, the first of its subject. A row that names none stands alone. */
@@ -73,12 +53,19 @@ static int32_t *first_of_subject(const Table *table, Grouping grouping)
 static int32_t *first_equal_row(const Table *table, const int32_t *inputs, int count)
 {
     uint64_t *keys = NEW(uint64_t, table->rows);
-    /* A block of rows at a time, so that no hash waits for its last step. */
-    for (int start = 0; start < table->rows; start += BLOCK_ROWS) {
-        int end = MIN(start + BLOCK_ROWS, table->rows);
+    /* Several rows at a time, so that no hash waits for its last step. */
+    int part = DIVIDE_UP(table->rows, LANES);
+    for (int r = 0; r < part; r++) {
+        const double *cells[LANES];
+        uint64_t hashes[LANES] = {0};
+        for (int k = 0; k < LANES; k++)
+            cells[k] = table_row(table, MIN(r + k * part, table->rows - 1));
         for (int i = 0; i < count; i++)
-            for (int r = start; r < end; r++)
-                keys[r] = hash_cell(keys[r], table_row(table, r)[inputs[i]]);
+#pragma GCC unroll LANES
+            for (int k = 0; k < LANES; k++)
+                hashes[k] = hash_cell(hashes[k], cells[k][inputs[i]]);
+        for (int k = 0; k < LANES; k++)
+            keys[MIN(r + k * part, table->rows - 1)] = hashes[k];
     }
     int32_t *first = first_with_key(keys, table->rows);
     free(keys);
@@ -179,9 +166,8 @@ static int largest_group(int32_t *parents, int rows)
     return most;
 }
 
-/* Join the groups of copies, unless that would chain many subjects together. Test rows join none.
- */
-static int32_t *join_copies(Draft *draft, int32_t *subjects, const int32_t *copies)
+/* Join the subjects that copied training rows link, or return NULL if that would chain many. */
+static int32_t *join_subjects(const Draft *draft, int32_t *subjects, const int32_t *copies)
 {
     const LabelledTable *labelled = &draft->labelled;
     int rows = draft->sheet.table.rows, own = labelled->own_rows;
@@ -192,20 +178,10 @@ static int32_t *join_copies(Draft *draft, int32_t *subjects, const int32_t *copi
         if (r < labelled->rows || MAX(a, b) >= labelled->rows)
             parents[MAX(a, b)] = MIN(a, b);
     }
-    bool chained = draft->grouping.column >= 0 &&
-                   largest_group(parents, own) > MAX(largest_group(subjects, own), own / 4);
-    if (chained || count_roots(parents, own) < 2) {
-        free(parents);
-        return subjects;
-    }
-    int count = labelled->rows - count_roots(copies, labelled->rows);
-    if (count > 0)
-        note(&draft->remarks,
-             "groups: %d row%s the inputs of an earlier one, and copies stay together; -G 0 splits "
-             "by row",
-             count, count == 1 ? " repeats" : "s repeat");
-    free(subjects);
-    return parents;
+    if (largest_group(parents, own) <= MAX(largest_group(subjects, own), own / 4))
+        return parents;
+    free(parents);
+    return NULL;
 }
 
 static void check_given_groups(const Draft *draft, int count)
@@ -254,22 +230,21 @@ static int32_t *find_subjects(Draft *draft)
     return subjects;
 }
 
-static void number_groups(Draft *draft, int32_t *parents)
+static void number_groups(Draft *draft, const int32_t *parents)
 {
     LabelledTable *labelled = &draft->labelled;
     int32_t *groups = NEW(int32_t, draft->sheet.table.rows);
-    int count = 0, shared = 0;
+    int count = 0, shared = 0, trained = count_roots(parents, labelled->rows);
     for (int r = 0; r < draft->sheet.table.rows; r++) {
-        int root = root_of(parents, r);
-        groups[r] = root == r ? count++ : groups[root];
-        shared += r >= labelled->rows && root < labelled->rows;
+        groups[r] = parents[r] == r ? count++ : groups[parents[r]];
+        shared += r >= labelled->rows && groups[r] < trained;
     }
     if (shared > 0)
         note(&draft->remarks,
              "warning: %d of the %d test rows are copies of training rows or share their subject, "
              "which may flatter the score",
              shared, labelled->test_rows);
-    if (count_roots(parents, labelled->rows) < labelled->rows) {
+    if (trained < labelled->rows) {
         labelled->groups = groups;
         labelled->own_groups = count_roots(parents, labelled->own_rows);
     } else {
@@ -281,17 +256,21 @@ void groups_find(Draft *draft)
 {
     if (draft->by_row)
         return;
-    int32_t *parents = draft->grouping.column >= 0 ? find_subjects(draft) : NULL;
+    const LabelledTable *labelled = &draft->labelled;
+    int32_t *subjects = draft->grouping.column >= 0 ? find_subjects(draft) : NULL;
     int32_t *copies = first_copy(draft);
-    if (copies && !parents) {
-        parents = NEW(int32_t, draft->sheet.table.rows);
-        for (int r = 0; r < draft->sheet.table.rows; r++)
-            parents[r] = r;
-    }
-    if (copies)
-        parents = join_copies(draft, parents, copies);
-    if (parents)
-        number_groups(draft, parents);
-    free(parents);
+    int32_t *joined = subjects && copies ? join_subjects(draft, subjects, copies) : NULL;
+    const int32_t *both = subjects ? joined : copies;
+    bool usable = both && count_roots(both, labelled->own_rows) >= 2;
+    int count = usable ? labelled->rows - count_roots(copies, labelled->rows) : 0;
+    if (count > 0)
+        note(&draft->remarks,
+             "groups: %d row%s the inputs of an earlier one, and copies stay together; -G 0 splits "
+             "by row",
+             count, count == 1 ? " repeats" : "s repeat");
+    if (usable || subjects)
+        number_groups(draft, usable ? both : subjects);
+    free(subjects);
     free(copies);
+    free(joined);
 }

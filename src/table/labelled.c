@@ -87,7 +87,7 @@ static void follow_options(Draft *draft)
 static bool has_target(const Draft *draft, int row)
 {
     for (int k = 0; k < draft->target_count; k++)
-        if (!isfinite(table_row(&draft->sheet.table, row)[draft->targets[k]]))
+        if (!isfinite(table_cell(&draft->sheet.table, row, draft->targets[k])))
             return false;
     return true;
 }
@@ -231,8 +231,7 @@ static LabelledTable labelled_read(Reader *reader, const TableOptions *options, 
 
 LabelledTable labelled_load(const char *path, const TableOptions *options, Team *team)
 {
-    Reader *reader = reader_of_text(fetch_whole(path, team), input_name(path), NULL);
-    LabelledTable labelled = labelled_read(reader, options, team);
+    LabelledTable labelled = labelled_read(reader_of_table(path, team, NULL), options, team);
     warnings_echo(&labelled.comments);
     return labelled;
 }

@@ -52,11 +52,6 @@ bool name_is_kind(const char *name)
     return is_listed(name, size, "type category status gender sex color colour level grade ");
 }
 
-static bool is_letter(char c)
-{
-    return is_ascii_letter(c) || (unsigned char)c >= 0x80;
-}
-
 /* A unit in brackets does not count, and a capital after a small letter starts a word. */
 static bool ends_in(const char *name, const char *list)
 {

@@ -6,12 +6,56 @@
 
 #include <math.h>
 
-/* The number of the category in the latest row, or NaN. */
-static double category_of(Sheet *sheet, int column)
+/* So many categories no longer stay in the processor's nearest caches. */
+enum { MANY_CATEGORIES = 1000, SUMMED = 4 };
+
+/* Cells of one column that wait for the numbers of their categories. */
+typedef struct Batch {
+    Bytes texts;
+    int32_t rows[WORDS_BATCH], count;
+} Batch;
+
+static void number_batch(Sheet *sheet, int column)
 {
-    if (!format_category(&sheet->table.formats[column], sheet->reader, column, &sheet->scratch))
-        return NAN;
-    return words_add(&sheet->table.categories[column], sheet->scratch.data, sheet->scratch.size);
+    Batch *batch = sheet->batches[column];
+    int32_t numbers[WORDS_BATCH];
+    words_add_batch(&sheet->table.categories[column], batch->texts.data, batch->count, numbers);
+    for (int i = 0; i < batch->count; i++)
+        table_row(&sheet->table, batch->rows[i])[column] = numbers[i];
+    batch->texts.size = (size_t)(batch->count = 0);
+}
+
+static void finish_batches(Sheet *sheet)
+{
+    for (int c = 0; c < sheet->table.columns; c++) {
+        if (!sheet->batches[c])
+            continue;
+        number_batch(sheet, c);
+        bytes_free(&sheet->batches[c]->texts);
+        free(sheet->batches[c]);
+        sheet->batches[c] = NULL;
+    }
+}
+
+/* Give a cell the number of the category in the reader's latest row, by the end of the batches. */
+static void put_category(Sheet *sheet, int row, int column)
+{
+    Words *known = &sheet->table.categories[column];
+    Field field = sheet->reader->row.fields[column];
+    if (field.escape)
+        field = text_field(field_text(field, &sheet->scratch));
+    if (known->count < MANY_CATEGORIES) {
+        table_row(&sheet->table, row)[column] = words_add(known, field.text, field.size);
+        return;
+    }
+    if (!sheet->batches[column])
+        sheet->batches[column] = NEW(Batch, 1);
+    Batch *batch = sheet->batches[column];
+    bytes_append(&batch->texts, field.text, field.size);
+    batch->texts.size++; /* past its NUL */
+    batch->rows[batch->count++] = row;
+    if (batch->count == WORDS_BATCH)
+        number_batch(sheet, column);
 }
 
 /* Room for as many rows as the rest of the text seems to hold. */
@@ -23,7 +67,7 @@ static int make_room(Sheet *sheet)
     double rows = 64;
     if (table->rows > 0) {
         double row_size = (double)(reader->offset - sheet->places[0].offset) / table->rows;
-        rows = table->rows + (double)(reader->text.size - reader->offset) / row_size;
+        rows = table->rows + ((double)reader->size - (double)reader->offset) / row_size;
         rows = CLAMP(1.02 * rows + 1, 1.1 * table->rows + 1, 16.0 * table->rows);
     }
     int capacity = (int)MIN(rows, MIN(ROW_LIMIT, CELL_LIMIT / table->columns));
@@ -45,16 +89,19 @@ static void add_other(Sheet *sheet, int column, double *cell)
         counts->words = ++counts->dates;
         return;
     }
-    /* Most words have been seen before, and need no copy and no second look. */
-    int known =
-        field.escape ? -1 : words_find(&sheet->table.categories[column], field.text, field.size);
+    /* Most words have been seen before, and need no second look. */
+    const Words *seen = &sheet->table.categories[column];
+    bool batched = seen->count >= MANY_CATEGORIES;
+    int known = field.escape || batched ? -1 : words_find(seen, field.text, field.size);
     if (known < 0 && field_stand_in(field, cell)) {
         counts->fillers += isnan(*cell) != 0;
         counts->infinities += !isnan(*cell);
-    } else {
-        counts->words++;
-        *cell = known >= 0 ? known : category_of(sheet, column);
+        return;
     }
+    counts->words++;
+    *cell = known;
+    if (known < 0)
+        put_category(sheet, sheet->table.rows, column);
 }
 
 static void add_row(Sheet *sheet)
@@ -85,34 +132,37 @@ static bool is_labelled_summary(const Sheet *sheet)
     return true;
 }
 
-/* Whether a column's last number is the sum of at least four above it. */
-static bool ends_in_sum(const Table *table, int column)
+/* The numbers above the last row, in a few columns from this one: one costs as much. */
+static void add_up(const Table *table, int first, double sums[SUMMED], int terms[SUMMED])
 {
-    double last = table_row(table, table->rows - 1)[column], sum = 0;
-    int terms = 0;
-    for (int r = 0; r < table->rows - 1; r++) {
-        double value = table_row(table, r)[column];
-        if (fabs(value) > 0) {
-            sum += value;
-            terms++;
+    int count = MIN(SUMMED, table->columns - first);
+    CLEAR(sums, SUMMED);
+    CLEAR(terms, SUMMED);
+    for (int r = 0; r < table->rows - 1; r++)
+        for (int i = 0; i < count; i++) {
+            double value = table_cell(table, r, first + i);
+            sums[i] += isnan(value) ? 0 : value;
+            terms[i] += fabs(value) > 0;
         }
-    }
-    return terms >= 4 && last != 0 && fabs(sum - last) <= 1e-4 * fabs(last);
 }
 
-/* Whether most of the latest row's numbers are sums. A few columns are enough to tell. */
+/* Whether most of the latest row's numbers are sums of four or more. A few columns tell. */
 static bool holds_sums(const Sheet *sheet)
 {
     const double *values = sheet->reader->row.values;
-    int lead = 0, sums = 0;
+    double sums[SUMMED];
+    int terms[SUMMED], first = -SUMMED, lead = 0, found = 0;
     for (int c = 0; c < sheet->table.columns && abs(lead) < 3; c++) {
         if (!isfinite(values[c]) || values[c] == 0 || sheet->counts[c].words > 0)
             continue;
-        bool is_sum = ends_in_sum(&sheet->table, c);
-        sums += is_sum;
+        if (c >= first + SUMMED)
+            add_up(&sheet->table, first = c, sums, terms);
+        bool is_sum =
+            terms[c - first] >= 4 && fabs(sums[c - first] - values[c]) <= 1e-4 * fabs(values[c]);
+        found += is_sum;
         lead += is_sum ? 1 : -1;
     }
-    return lead > 0 && (sums > 1 || sheet->table.rows > 20);
+    return lead > 0 && (found > 1 || sheet->table.rows > 20);
 }
 
 static void drop_totals(Sheet *sheet)
@@ -134,6 +184,7 @@ static void drop_totals(Sheet *sheet)
         words_free(&table->categories[c]);
     for (table->rows = 0; table->rows < sheet->rows; add_row(sheet))
         sheet_visit(sheet, table->rows);
+    finish_batches(sheet);
 }
 
 Sheet sheet_read(Reader *reader)
@@ -142,6 +193,7 @@ Sheet sheet_read(Reader *reader)
         .table = {.name = reader->name, .columns = reader->columns, .headed = reader->headed},
         .reader = reader,
         .counts = NEW(Counts, reader->columns),
+        .batches = NEW(Batch *, reader->columns),
     };
     sheet.table.categories = NEW(Words, reader->columns);
     sheet.table.formats = NEW(ColumnFormat, reader->columns);
@@ -149,6 +201,7 @@ Sheet sheet_read(Reader *reader)
     for (int capacity = 0; reader_next(reader); add_row(&sheet))
         if (sheet.table.rows == capacity)
             capacity = make_room(&sheet);
+    finish_batches(&sheet);
     if (sheet.table.rows == 0)
         fail("%s: the table has a header but no rows", reader->name);
     sheet.rows = sheet.table.rows;
@@ -163,6 +216,7 @@ void sheet_free(Sheet *sheet)
     reader_close(sheet->reader);
     free(sheet->places);
     free(sheet->counts);
+    free(sheet->batches);
     bytes_free(&sheet->scratch);
 }
 
@@ -210,60 +264,47 @@ void sheet_spell_out(Sheet *sheet)
     }
     for (int r = 0; count > 0 && r < sheet->rows; r++) {
         sheet_visit(sheet, r);
-        for (int i = 0; i < count; i++) {
-            double *cell = &table_row(table, r)[columns[i]];
-            *cell = category_of(sheet, columns[i]);
-            sheet->counts[columns[i]].missing -=
-                !isnan(*cell) && isnan(sheet->reader->row.values[columns[i]]);
+        for (const int32_t *c = columns; c < columns + count; c++) {
+            table_row(table, r)[*c] = NAN;
+            if (format_is_missing(&table->formats[*c], sheet->reader, *c))
+                continue;
+            put_category(sheet, r, *c);
+            sheet->counts[*c].missing -= isnan(sheet->reader->row.values[*c]) != 0;
         }
     }
+    finish_batches(sheet);
     free(columns);
 }
 
-/* A column whose categories are becoming values. Each is read in the first row that has it. */
-typedef struct {
-    int column;
-    double *values;
-    bool *known;
-} Evaluation;
-
-static void evaluate_row(Sheet *sheet, int row, const Evaluation *evaluations, int count)
+/* Each text is read, or refused, in the first row that has it. */
+static void evaluate(Sheet *sheet, int column)
 {
-    bool visited = false;
-    for (const Evaluation *e = evaluations; e < evaluations + count; e++) {
-        double *cell = &table_row(&sheet->table, row)[e->column];
-        int slot = isnan(*cell) ? 0 : (int)*cell + 1;
-        if (!e->known[slot]) {
-            if (!visited)
-                sheet_visit(sheet, row);
-            visited = e->known[slot] = true;
-            e->values[slot] =
-                format_value(&sheet->table.formats[e->column], sheet->reader, e->column);
+    Table *table = &sheet->table;
+    Words *texts = &table->categories[column];
+    double *values = NEW(double, texts->count),
+           missing = table->formats[column].type == CELLS_TICKS ? 0 : NAN;
+    bool *known = NEW(bool, texts->count);
+    for (int r = 0; r < sheet->rows; r++) {
+        double *cell = &table_row(table, r)[column];
+        int k = isnan(*cell) ? -1 : (int)*cell;
+        if (k >= 0 && !known[k]) {
+            reader_recall(sheet->reader, column, texts->texts[k], sheet->places[r].line);
+            values[k] = format_value(&table->formats[column], sheet->reader, column);
+            known[k] = true;
         }
-        *cell = e->values[slot];
+        *cell = k < 0 ? missing : values[k];
     }
+    free(values);
+    free(known);
+    words_free(texts);
+    sheet->counts[column].spelled = false;
 }
 
 void sheet_evaluate(Sheet *sheet)
 {
-    Table *table = &sheet->table;
-    Evaluation *evaluations = NEW(Evaluation, table->columns);
-    int count = 0;
-    for (int c = 0; c < table->columns; c++) {
-        int slots = table->categories[c].count + 1;
-        if (!sheet->counts[c].spelled || format_has_categories(&table->formats[c]))
-            continue;
-        evaluations[count++] = (Evaluation){c, NEW(double, slots), NEW(bool, slots)};
-        words_free(&table->categories[c]);
-        sheet->counts[c].spelled = false;
-    }
-    for (int r = 0; count > 0 && r < sheet->rows; r++)
-        evaluate_row(sheet, r, evaluations, count);
-    while (count-- > 0) {
-        free(evaluations[count].values);
-        free(evaluations[count].known);
-    }
-    free(evaluations);
+    for (int c = 0; c < sheet->table.columns; c++)
+        if (sheet->counts[c].spelled && !format_has_categories(&sheet->table.formats[c]))
+            evaluate(sheet, c);
 }
 
 void sheet_refuse_word(Sheet *sheet, int column)

@@ -149,6 +149,8 @@ void spellings_merge(Table *table, int column, CaseRule *rule, Bytes *notes)
 void spellings_merge_truths(Table *table, int column, Bytes *notes)
 {
     const Words *texts = &table->categories[column];
+    if (texts->count <= 2)
+        return;
     int32_t *counts = table_tally(table, column), *usual = NEW(int32_t, texts->count);
     int before = texts->count;
     for (int k = 0; k < texts->count; k++) {

@@ -1,6 +1,5 @@
 #include "table/table.h"
 
-#include "base/doubles.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
@@ -53,16 +52,37 @@ int32_t *role_columns(const Role *roles, int columns, Role role, int *count)
     return found;
 }
 
+int32_t *first_with_key(const uint64_t *keys, int rows)
+{
+    int bits = 4;
+    while ((size_t)1 << bits < (size_t)rows + (size_t)rows / 2)
+        bits++;
+    size_t mask = ((size_t)1 << bits) - 1;
+    int32_t *slots = NEW(int32_t, mask + 1), *first = NEW(int32_t, rows);
+    for (int r = 0; r < rows; r++) {
+        __builtin_prefetch(&slots[keys[MIN(r + ROWS_AHEAD, rows - 1)] >> (64 - bits)]);
+        size_t at = keys[r] >> (64 - bits);
+        while (slots[at] && keys[slots[at] - 1] != keys[r])
+            at = (at + 1) & mask;
+        slots[at] = slots[at] ? slots[at] : r + 1;
+        first[r] = slots[at] - 1;
+    }
+    free(slots);
+    return first;
+}
+
+/* The hashes of single cells differ whenever the cells do. */
 int table_distinct(const Table *table, int rows, int column)
 {
-    double *values = NEW(double, rows);
+    uint64_t *keys = NEW(uint64_t, rows);
     int count = 0, distinct = 0;
     for (int r = 0; r < rows; r++)
-        if (!isnan(table_row(table, r)[column]))
-            values[count++] = table_row(table, r)[column];
-    doubles_sort(values, count);
+        if (!isnan(table_cell(table, r, column)))
+            keys[count++] = hash_cell(0, table_row(table, r)[column]);
+    int32_t *first = first_with_key(keys, count);
     for (int i = 0; i < count; i++)
-        distinct += i == 0 || values[i] != values[i - 1];
-    free(values);
+        distinct += first[i] == i;
+    free(first);
+    free(keys);
     return distinct;
 }

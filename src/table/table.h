@@ -6,6 +6,7 @@
 #include "csv/words.h"
 
 enum { ROW_LIMIT = 100000000, CELL_LIMIT = 1000000000 };
+enum { ROWS_AHEAD = 32 }; /* rows, for which memory is asked in good time */
 
 typedef struct {
     const char *name; /* of the file, for messages */
@@ -24,8 +25,14 @@ static inline double *table_row(const Table *table, int row)
     return table->cells + (size_t)row * (size_t)table->columns;
 }
 
-/* The rows in an order that no sorting of the file is likely to follow. The step is a large prime.
- */
+/* The same cell, in a pass down its column: rows lie too far apart for the processor to foresee. */
+static inline double table_cell(const Table *table, int row, int column)
+{
+    __builtin_prefetch(&table_row(table, MIN(row + ROWS_AHEAD, table->rows - 1))[column]);
+    return table_row(table, row)[column];
+}
+
+/* The rows in an order that no sorted file is likely to follow. The step is a large prime. */
 static inline int sample_row(int i, int rows)
 {
     return (int)((uint64_t)i * 1327217909 % (uint64_t)rows);
@@ -41,6 +48,9 @@ static inline uint64_t hash_cell(uint64_t hash, double cell)
     hash ^= same.bits;
     return (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
 }
+
+/* For each of these hashes, the first that equals it. The caller frees the places. */
+int32_t *first_with_key(const uint64_t *keys, int rows);
 
 /* Refuse a table, or its coded inputs, past the limits. */
 void table_check_size(const char *name, double rows, double columns);

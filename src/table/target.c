@@ -26,16 +26,12 @@ int marked_class(const double *cells, const int32_t *columns, int count)
     return ones == 1 ? marked : MARKED_BADLY;
 }
 
-static bool text_number(const char *text, double *value)
-{
-    return field_number(text_field(text), '.', value) || field_number(text_field(text), ',', value);
-}
-
 /* Truth values match only among two classes, where F and N cannot be anything else. */
 static bool mean_the_same(const char *label, const char *other, int classes)
 {
     double value, other_value;
-    if (text_number(label, &value) && text_number(other, &other_value))
+    if (field_any_number(text_field(label), &value) &&
+        field_any_number(text_field(other), &other_value))
         return value == other_value;
     int truth = field_truth(text_field(label));
     return classes <= 2 && truth >= 0 && truth == field_truth(text_field(other)) &&
@@ -186,12 +182,15 @@ static int place_among(const Class *classes, int count, double cell)
     return first + (count > 0 && classes[first].cell < cell);
 }
 
-/* The different cells of these first rows, in order. Returns how many, or -1 past the limit. */
-static int find_classes(const Table *table, int rows, int column, Class *classes)
+/*
+ * The different cells of these first rows, in order, and for each row the first of its class.
+ * Returns how many, or -1 past the limit.
+ */
+static int find_classes(const Table *table, int rows, int column, Class *classes, int32_t *firsts)
 {
     int count = 0;
     for (int r = 0; r < rows; r++) {
-        double cell = table_row(table, r)[column];
+        double cell = table_cell(table, r, column);
         int at = place_among(classes, count, cell);
         if (at == count || classes[at].cell != cell) {
             if (count == CLASS_LIMIT)
@@ -200,6 +199,7 @@ static int find_classes(const Table *table, int rows, int column, Class *classes
             classes[at] = (Class){.cell = cell, .row = r};
         }
         classes[at].count++;
+        firsts[r] = classes[at].row;
     }
     return count;
 }
@@ -223,7 +223,7 @@ static bool look_like_classes(const char *name, const Class *classes, int count,
     return numbered && span <= 1.5 * count && rows >= 3 * count && 10 * rare <= count;
 }
 
-static bool column_classifies(const Draft *draft, int column, Class *classes)
+static bool column_classifies(const Draft *draft, int column, Class *classes, int32_t *firsts)
 {
     const Table *table = &draft->sheet.table;
     int rows = draft->labelled.rows;
@@ -233,7 +233,8 @@ static bool column_classifies(const Draft *draft, int column, Class *classes)
         return false;
     Table training = *table;
     training.rows = rows;
-    int count = table_is_whole(&training, column) ? find_classes(table, rows, column, classes) : -1;
+    int count =
+        table_is_whole(&training, column) ? find_classes(table, rows, column, classes, firsts) : -1;
     return count > 0 && look_like_classes(table->names.texts[column], classes, count, rows);
 }
 
@@ -261,7 +262,7 @@ static void name_classes(Draft *draft, int column, const Class *found, int count
         labelled->untrained += class->tested;
         class->number = class->cell;
         class->text = categories->count ? categories->texts[(int)class->cell] : "";
-        if (categories->count && !text_number(class->text, &class->number))
+        if (categories->count && !field_any_number(text_field(class->text), &class->number))
             class->number = HUGE_VAL;
     }
     qsort(classes, (size_t)count, sizeof *classes, by_name);
@@ -284,8 +285,9 @@ static void label_by_column(Draft *draft, int column)
     const Table *table = &draft->sheet.table;
     LabelledTable *labelled = &draft->labelled;
     Class *classes = NEW(Class, MIN(table->rows, CLASS_LIMIT));
-    if (column_classifies(draft, column, classes)) {
-        int count = find_classes(table, table->rows, column, classes);
+    int32_t *firsts = NEW(int32_t, table->rows);
+    if (column_classifies(draft, column, classes, firsts)) {
+        int count = find_classes(table, table->rows, column, classes, firsts);
         if (count < 0)
             fail("%s: the target %s is past the limit of %d classes: choose another with -C",
                  table->name, table->names.texts[column], CLASS_LIMIT);
@@ -295,10 +297,9 @@ static void label_by_column(Draft *draft, int column)
         labelled->labels = NEW(int32_t, table->rows);
         name_classes(draft, column, classes, count);
         for (int r = 0; r < table->rows; r++)
-            labelled->labels[r] =
-                labelled
-                    ->labels[classes[place_among(classes, count, table_row(table, r)[column])].row];
+            labelled->labels[r] = labelled->labels[firsts[r]];
     }
+    free(firsts);
     free(classes);
 }
 

@@ -180,14 +180,43 @@ static void a_stream_gives_the_rows_of_the_whole(void)
         char path[] = "/tmp/brood-table-XXXXXX";
         int file = mkstemp(path), rows = 0;
         CHECK(write(file, text.data, text.size) == (ssize_t)text.size && close(file) == 0);
-        Reader *whole = reader_of_text(text, "table", NULL), *stream = reader_of_file(path, NULL);
+        Reader *whole = reader_of_text(text, "table", NULL),
+               *stream = reader_of_table(path, team_solo(), NULL);
         unlink(path);
-        for (; reader_next(whole); rows++)
+        Place places[20] = {0};
+        for (; reader_next(whole); rows++) {
             CHECK(reader_next(stream) && same_row(whole, stream));
+            places[rows / 1001] = (Place){stream->offset, stream->line};
+        }
         CHECK(!reader_next(stream) && rows == form.rows + form.totals);
+        for (int i = 0; i < LENGTH(places); i++) {
+            Place place = places[i * 7 % LENGTH(places)];
+            reader_revisit(whole, place.offset, place.line);
+            reader_revisit(stream, place.offset, place.line);
+            CHECK(same_row(whole, stream));
+        }
         reader_close(whole);
         reader_close(stream);
     }
+}
+
+/* Past a thousand categories they are numbered in batches, and here the last batch is not full. */
+static void many_categories_keep_their_rows(void)
+{
+    Bytes text = {0};
+    char name[16];
+    bytes_puts(&text, "shop,x\n");
+    for (int r = 0; r < 9001; r++)
+        bytes_printf(&text, r % 5 == 0 ? ",1\n" : r % 2 ? "s%d,1\n" : "\"s%d\",1\n", r * r % 4001);
+    Sheet sheet = sheet_read(reader_of_text(text, "table", NULL));
+    CHECK(sheet.table.rows == 9001 && sheet.table.categories[0].count > 1500);
+    for (int r = 0; r < sheet.table.rows; r++) {
+        double cell = table_row(&sheet.table, r)[0];
+        int size = snprintf(name, sizeof name, "s%d", r * r % 4001);
+        CHECK(r % 5 == 0 ? isnan(cell)
+                         : cell == words_find(sheet.table.categories, name, (size_t)size));
+    }
+    sheet_free(&sheet);
 }
 
 int main(void)
@@ -195,5 +224,6 @@ int main(void)
     fail_handler_set(name_trial);
     RUN(every_form_reads_back);
     RUN(a_stream_gives_the_rows_of_the_whole);
+    RUN(many_categories_keep_their_rows);
     return 0;
 }

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Callable, NamedTuple
 
@@ -22,7 +23,11 @@ class Case(NamedTuple):
     pattern: str = "%.6f"
     separator: str = ","
     decimal: str = "."
-    categories: int = 0
+    extra: Callable[[int], str] | None = None  # one more column, from a random whole number
+
+
+def moment(seconds: int) -> datetime:
+    return datetime(2015, 1, 1) + timedelta(seconds=seconds % 300_000_000)
 
 
 CASES = [
@@ -36,7 +41,12 @@ CASES = [
     Case("exponents", 200_000, 20, "%.18e"),
     Case("integers", 300_000, 64, "%d"),
     Case("european", 300_000, 20, "%.6f", ";", ","),
-    Case("categories", 1_000_000, 10, categories=5_000),
+    Case("categories", 1_000_000, 10, extra=lambda n: f"town{n % 5_000}"),
+    Case("200k-levels", 1_000_000, 10, extra=lambda n: f"item{n % 200_000}"),
+    Case("units", 1_000_000, 10, extra=lambda n: f"{n % 100_000 / 100:.2f} kg"),
+    Case("dates", 1_000_000, 10, extra=lambda n: f"{moment(n):%d %b %Y}"),
+    Case("iso-times", 1_000_000, 10, extra=lambda n: f"{moment(n):%Y-%m-%d %H:%M:%S}"),
+    Case("us-times", 1_000_000, 10, extra=lambda n: f"{moment(n):%m/%d/%Y %H:%M}"),
 ]
 DIFFERENT_ROWS = 20_000  # far more than a branch predictor can learn
 
@@ -48,17 +58,15 @@ def write_table(path: Path, case: Case) -> None:
     values = rng.normal(size=(count, case.columns)) * 10
     if case.pattern == "%d":
         values = np.abs(values)
-    lines = []
-    for row in values:
-        fields = [(pattern % tuple(row)).replace(".", case.decimal)]
-        if case.categories:
-            fields.append(f"town{rng.integers(case.categories)}")
-        lines.append(case.separator.join([*fields, "yes" if row[0] > 5 else "no"]) + "\n")
-    names = [f"x{c}" for c in range(case.columns + bool(case.categories))]
+    numbers = [(pattern % tuple(row)).replace(".", case.decimal) for row in values]
+    labels = ["yes" if row[0] > 5 else "no" for row in values]
+    names = [f"x{c}" for c in range(case.columns + bool(case.extra))]
     with path.open("w") as table:
         table.write(case.separator.join([*names, "class"]) + "\n")
-        for _ in range(case.rows // count):
-            table.writelines(lines)
+        for row, drawn in enumerate(rng.integers(1 << 40, size=case.rows).tolist()):
+            extra = [case.extra(drawn)] if case.extra else []
+            table.write(case.separator.join([numbers[row % count], *extra, labels[row % count]]))
+            table.write("\n")
 
 
 def best_seconds(job: Callable[[], object]) -> float:
@@ -90,7 +98,7 @@ def compare(case: Case, path: Path, loader: str, programs: Path) -> None:
     ours, memory = time_loader(loader, path)
     peer = best_seconds(lambda: pd.read_csv(path, sep=case.separator, decimal=case.decimal))
     print(
-        f"{case.name:10} {case.rows:8} {case.columns:7} {megabytes:6.1f} {ours:8.4f} {memory:9.0f}"
+        f"{case.name:11} {case.rows:8} {case.columns:7} {megabytes:6.1f} {ours:8.4f} {memory:9.0f}"
         f" {megabytes / ours:10.0f} {megabytes / peer:11.0f} {peer / ours:6.2f}"
         f" {megabytes / time_broodrun(programs, path):13.0f}",
         flush=True,
@@ -99,7 +107,7 @@ def compare(case: Case, path: Path, loader: str, programs: Path) -> None:
 
 def main() -> None:
     print(f"# pandas {pd.__version__}, C parser, at its fastest (not correctly rounded) precision")
-    print("table          rows columns     MB  seconds memory_MB brood_MB/s pandas_MB/s  ratio"
+    print("table           rows columns     MB  seconds memory_MB brood_MB/s pandas_MB/s  ratio"
           " broodrun_MB/s")
     with tempfile.TemporaryDirectory() as folder:
         for case in CASES:
