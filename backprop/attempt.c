@@ -66,6 +66,8 @@ static bool by_lbfgs(const Attempt *a)
 void attempt_take_way(Attempt *a, Way way)
 {
     const Choices *choices = a->choices;
+    if (a->step.taken > 0) /* to clear a huge learner takes a while */
+        learner_forget(&a->learner);
     a->way = way;
     a->step = way >= WAY_ESCAPE ? escape_step(&choices->method.shape, choices->rate)
                                 : (Step){.rule = choices->rule, .rate = (float)choices->rate};
@@ -74,7 +76,6 @@ void attempt_take_way(Attempt *a, Way way)
     a->pass.weighs_loss = by_lbfgs(a);
     if (by_lbfgs(a) && !a->lbfgs.lowest)
         a->lbfgs = lbfgs_new(a->learner.size, 1);
-    learner_forget(&a->learner);
     lbfgs_forget(&a->lbfgs);
     stall_reset(&a->stall);
 }

@@ -114,9 +114,10 @@ void descent_best(void *run, Net *net)
 {
     Descent *d = run;
     Champion best = d->champion;
+    bool has_kept = d->stage != STAGE_TRAINING || isfinite(d->kept_merit.wrong);
     best.net = *net;
     COPY(net->weights, d->champion.net.weights, shape_weights(&net->shape));
-    if (!best.solved && !d->choices->method.textbook) {
+    if (!best.solved && !d->choices->method.textbook && has_kept) {
         receive(d, d->kept);
         validator_challenge(&d->validator, &best);
     }
@@ -243,6 +244,8 @@ Progress descent_train(void *run, Watch *watch)
     /* Even the smallest network costs something a pattern. */
     int64_t pattern_work = shape_weights(&d->task->problem->shape) + 1000;
     pause_reset(&d->pause, watch);
+    /* Opening a huge network has taken a while. */
+    pause_abandons(&d->pause, pattern_work);
     while (d->stage == STAGE_TRAINING ? !d->pause.wanted && !watch_is_over(watch, progress)
                                       : !d->pause.leaving) {
         int64_t before = progress->presentations;

@@ -67,8 +67,8 @@ int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, S
             return 0;
         step->scale = 1 / (float)MAX(taken, 1);
         learner_step(learner, gradient, step);
-        step->taken++;
     }
+    step->taken++;
     epoch->walk = walk;
     epoch->tally.error += tally.error;
     epoch->tally.wrong += tally.wrong;

@@ -5,6 +5,9 @@
 /* The typical change of a weight in the first move, before anything is known of the curvature. */
 #define FIRST_MOVE 0.15F
 #define TINY 1e-10F
+/* A step cannot be abandoned, so a huge network recalls fewer moves: weights times moves at most.
+ */
+enum { MOST_RECALLED = 1 << 25 };
 
 typedef struct {
     Vec part[PACK_VECS];
@@ -102,7 +105,7 @@ static void learn(Lbfgs *q, const float *weights, const float *gradient, const f
 static void find_ascent(const Lbfgs *q, float *ascent)
 {
     const LbfgsLanes *lanes = &q->lanes;
-    int oldest = MAX(0, q->learned - LBFGS_MOVES);
+    int oldest = MAX(0, q->learned - (int)CLAMP(MOST_RECALLED / q->size, 1, LBFGS_MOVES));
     Pack shares[LBFGS_MOVES];
     COPY(ascent, q->lowest_gradient, q->size);
     for (int i = q->learned - 1; i >= oldest; i--) {

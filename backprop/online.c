@@ -2,9 +2,13 @@
 
 #include "base/memory.h"
 
+/* A larger working copy would take longer to make than it saves. */
+enum { MOST_WEIGHTS = 1 << 22 };
+
 bool online_fits(const Shape *shape, const Step *step)
 {
-    return step->rule == RULE_SGD && (shape->head == HEAD_SIGMOID || shape->head == HEAD_LINEAR);
+    return step->rule == RULE_SGD && shape_weights(shape) <= MOST_WEIGHTS &&
+           (shape->head == HEAD_SIGMOID || shape->head == HEAD_LINEAR);
 }
 
 Online online_new(const Shape *shape)

@@ -44,7 +44,8 @@ Validator validator_new(const Task *task, const Shape *shape, int sample_size)
 {
     const Problem *problem = task->problem;
     const Shape *plain = &problem->shape;
-    int tile = MIN(TILE_PATTERNS, problem->patterns.count);
+    Pass pass = pass_new(plain, 1);
+    int tile = pass.columns * LANES, room = MIN(tile, problem->patterns.count);
     int sampled = sample_size < trainable_patterns(problem) ? sample_size : 0;
     Validator validator = {.task = task,
                            .shape = *shape,
@@ -53,11 +54,12 @@ Validator validator_new(const Task *task, const Shape *shape, int sample_size)
                            /* Finding more is not worth much longer than training on them takes. */
                            .enough = (int64_t)sampled * 32,
                            .candidate = champion_new(plain),
-                           .pass = pass_new(plain, 1),
-                           .sweep = batch_new(&problem->patterns, plain, tile),
-                           .numbers = NEW(int32_t, tile + sampled),
-                           .misses = NEW(float, tile)};
-    validator.found = validator.numbers + tile;
+                           .pass = pass,
+                           .tile = tile,
+                           .sweep = batch_new(&problem->patterns, plain, room),
+                           .numbers = NEW(int32_t, room + sampled),
+                           .misses = NEW(float, room)};
+    validator.found = validator.numbers + room;
     validator.pass.tolerance = tolerance_as_float(task->tolerance);
     if (problem->held_back > 0) {
         validator.held_back = batch_new(&problem->patterns, plain, problem->held_back);
@@ -72,8 +74,7 @@ void validator_free(Validator *validator)
     pass_free(&validator->pass);
     batch_free(&validator->sweep);
     batch_free(&validator->held_back);
-    free(validator->numbers);
-    free(validator->misses);
+    FREE_ALL(validator->numbers, validator->misses);
 }
 
 double validator_bytes(const Problem *problem)
@@ -110,7 +111,7 @@ typedef struct {
 /* Even the smallest network costs something a pattern. */
 static int64_t tile_work(const Validator *validator)
 {
-    return (int64_t)TILE_PATTERNS * (shape_weights(&validator->shape) + 16);
+    return (int64_t)validator->tile * (shape_weights(&validator->shape) + 16);
 }
 
 static bool sweep_goes_on(Sweep *sweep)
@@ -131,9 +132,10 @@ static Tally sweep_batch(Sweep *sweep, Batch *batch, float *misses)
 /* To the end or, if that will do, to the first tile with a wrong pattern. */
 static void sweep_in_order(Sweep *sweep, bool to_the_end)
 {
-    Batch *batch = &sweep->validator->sweep;
+    Validator *validator = sweep->validator;
+    Batch *batch = &validator->sweep;
     while ((to_the_end || sweep->wrong == 0) && sweep_goes_on(sweep)) {
-        batch_range(batch, sweep->reached, MIN(TILE_PATTERNS, sweep->limit - sweep->reached));
+        batch_range(batch, sweep->reached, MIN(validator->tile, sweep->limit - sweep->reached));
         sweep_batch(sweep, batch, NULL);
     }
 }
@@ -141,7 +143,7 @@ static void sweep_in_order(Sweep *sweep, bool to_the_end)
 static Batch *pick_tile(Validator *validator, Walk *walk)
 {
     batch_pick(&validator->sweep, validator->numbers,
-               walk_span(walk, validator->numbers, TILE_PATTERNS));
+               walk_span(walk, validator->numbers, validator->tile));
     return &validator->sweep;
 }
 
@@ -161,11 +163,11 @@ static void split_round(Sweep *sweep, Walk *walk)
     Validator *validator = sweep->validator;
     const Team *ranks = sweep->pause->ranks;
     int64_t most = MIN(ranks->size * DIVIDE_UP(ROUND_WORK, tile_work(validator)), ROUND_TILES);
-    int count = (int)MIN(walk->counter / TILE_PATTERNS / 16 + ranks->size, most);
-    count = MIN(count, walk_left(walk) / TILE_PATTERNS);
+    int count = (int)MIN(walk->counter / validator->tile / 16 + ranks->size, most);
+    count = MIN(count, walk_left(walk) / validator->tile);
     SplitTile *tiles = NEW(SplitTile, count + 1);
     for (int i = ranks->rank; i < count; i += ranks->size) {
-        Walk own = {walk->count, walk->key, walk->counter + i * TILE_PATTERNS};
+        Walk own = {walk->count, walk->key, walk->counter + i * validator->tile};
         Tally tally = present(validator, pick_tile(validator, &own), NULL);
         if (tally.wrong > 0)
             break;
@@ -175,7 +177,7 @@ static void split_round(Sweep *sweep, Walk *walk)
     for (const SplitTile *tile = tiles; tile->right > 0; tile++) {
         sweep->reached += (int)tile->right;
         sweep->error += tile->error;
-        walk->counter += TILE_PATTERNS;
+        walk->counter += validator->tile;
     }
     free(tiles);
     pause_abandons(sweep->pause, count * tile_work(validator));
@@ -205,10 +207,10 @@ static void restock(Sweep *sweep, Sample *sample, Rng *rng)
 {
     Validator *validator = sweep->validator;
     int size = sample->batch.count;
-    for (int first = 0; first < size; first += TILE_PATTERNS) {
+    for (int first = 0; first < size; first += validator->tile) {
         if (pause_abandons(sweep->pause, tile_work(validator)))
             return;
-        batch_pick(&validator->sweep, sample->picks + first, MIN(TILE_PATTERNS, size - first));
+        batch_pick(&validator->sweep, sample->picks + first, MIN(validator->tile, size - first));
         present(validator, &validator->sweep, sample->misses + first);
     }
     validator->presentations += size;
@@ -257,14 +259,24 @@ bool validator_weigh(Validator *validator, Champion *champion, Sample *sample, R
     return weigh(sweep, champion, sample, rng);
 }
 
+static int hasty_patterns(const Validator *validator)
+{
+    int enough = (int)DIVIDE_UP(HASTY_WORK, tile_work(validator)) * validator->tile;
+    return MIN(enough, trainable_patterns(validator->task->problem));
+}
+
+int64_t validator_hasty_work(const Validator *validator)
+{
+    int64_t patterns = (int64_t)hasty_patterns(validator) + validator->task->problem->held_back;
+    return (patterns + TILE_PATTERNS) * (shape_weights(&validator->shape) + 16);
+}
+
 void validator_challenge(Validator *validator, Champion *champion)
 {
     Pause never = {0};
     Rng rng = rng_seeded(0);
     int64_t presentations = validator->presentations;
-    int hasty = (int)DIVIDE_UP(HASTY_WORK, tile_work(validator)) * TILE_PATTERNS;
-    Sweep sweep = {validator, &never,
-                   .limit = MIN(hasty, trainable_patterns(validator->task->problem))};
+    Sweep sweep = {validator, &never, .limit = hasty_patterns(validator)};
     if (!champion->solved)
         weigh(sweep, champion, NULL, &rng);
     validator->presentations = presentations;

@@ -32,6 +32,7 @@ typedef struct {
     int32_t *found;        /* those of the last sweep */
     int found_count;
     Pass pass;
+    int tile; /* patterns that a sweep takes at a time */
     Batch sweep, held_back;
     int32_t *numbers;
     float *misses;
@@ -51,6 +52,8 @@ void validator_receive(Validator *validator, const float *weights, int stride, O
 bool validator_weigh(Validator *validator, Champion *champion, Sample *sample, Rng *rng);
 /* The same for Trainer.best: it sweeps for milliseconds at most, and leaves no mark on the run. */
 void validator_challenge(Validator *validator, Champion *champion);
+/* What that costs, in weights times patterns. */
+int64_t validator_hasty_work(const Validator *validator);
 
 /* Whether getting every pattern right ends the search. A regression can always come closer. */
 static inline bool solving_ends(const Problem *problem)

@@ -3,6 +3,8 @@
 #include <math.h>
 
 enum { ENTRANTS = 6, TEXTBOOK_ENTRANTS = 3 };
+/* A pack is conceived in slices of about so many weights, each of which is so much work. */
+enum { SLICE = 1 << 14, WEIGHT_WORK = 16 * LANES };
 #define TEXTBOOK_SHARE 0.1F
 
 static int tournament(const Population *parents, int entrants, Rng *rng)
@@ -28,8 +30,8 @@ static void choose_mutation(Mating *mating, int lane, int weights, float size, R
     mating->growth[lane] = 1 + 0.025F * rng_unit(rng);
 }
 
-static void breed_pack(const Population *parents, const Settings *settings, Rng *rng,
-                       Population *children, int first)
+static Mating mate_pack(const Population *parents, const Settings *settings, Rng *rng,
+                        Population *children, int first)
 {
     bool textbook = settings->method.textbook;
     int entrants = textbook ? TEXTBOOK_ENTRANTS : ENTRANTS;
@@ -50,14 +52,25 @@ static void breed_pack(const Population *parents, const Settings *settings, Rng 
         if (!textbook && !heir)
             choose_mutation(&mating, lane, parents->weights, (float)settings->mutation, rng);
     }
-    SIMD_CHOOSE(operators)->conceive(parents, &settings->method.shape, &mating,
-                                     population_genes(children, first));
+    return mating;
 }
 
-void breed(const Population *parents, const Settings *settings, Rng *rng, Population *children)
+void breed(const Population *parents, const Settings *settings, Rng *rng, Population *children,
+           Pause *pause)
 {
-    for (int first = 0; first < children->size; first += LANES)
-        breed_pack(parents, settings, rng, children, first);
+    const Shape *shape = &settings->method.shape;
+    int genes = settings->method.textbook ? parents->weights : shape->hidden;
+    int each = parents->weights / genes, slice = DIVIDE_UP(SLICE, each);
+    for (int first = 0; first < children->size; first += LANES) {
+        Mating mating = mate_pack(parents, settings, rng, children, first);
+        for (; mating.from < genes; mating.from = mating.to) {
+            mating.to = MIN(mating.from + slice, genes);
+            if (pause_abandons(pause, (int64_t)(mating.to - mating.from) * each * WEIGHT_WORK))
+                return;
+            SIMD_CHOOSE(operators)->conceive(parents, shape, &mating,
+                                             population_genes(children, first));
+        }
+    }
 }
 
 static void replace_pack(Population *parents, const Population *children, int first,

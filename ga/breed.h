@@ -7,12 +7,12 @@
 #include "ga/population.h"
 #include "ga/settings.h"
 
-/* Fill in the children, from parents that tournaments choose. */
-void breed(const Population *parents, const Settings *settings, Rng *rng, Population *children);
+/* Fill in the children, from parents that tournaments choose, unless that is abandoned. */
+void breed(const Population *parents, const Settings *settings, Rng *rng, Population *children,
+           Pause *pause);
 /* Each child takes the place of one parent, unless that is fitter. */
 void survive_in_pairs(Population *parents, const Population *children);
-/* The children replace the parents; but the fittest of those, the elite, ousts the weakest child.
- */
+/* The children replace the parents, but the fittest parent ousts the weakest child. */
 void survive_by_generation(Population *parents, const Population *children);
 
 /* What sets the children of a pack apart. */
@@ -21,6 +21,7 @@ typedef struct {
     float growth[LANES];                  /* a factor on every weight */
     float share[LANES], size[LANES];      /* of the weights that mutate, and of each mutation */
     bool uniform;                         /* crossover goes by single weights, not hidden units */
+    int from, to;                         /* which of those to conceive */
     uint32_t key;
 } Mating;
 

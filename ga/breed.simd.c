@@ -50,15 +50,17 @@ static void conceive(const Population *parents, const Shape *shape, const Mating
                      vec_load(mating->size + lane),
                      (BitVec)ints_from(lane) + mating->key};
         if (mating->uniform) {
-            for (int i = 0; i < parents->weights; i++)
+            for (int i = mating->from; i < mating->to; i++)
                 inherit(&part, either_parent(&part, i), i, 1, 1);
             continue;
         }
-        for (int j = 0; j < shape->hidden; j++) {
+        for (int j = mating->from; j < mating->to; j++) {
             IntVec parent = either_parent(&part, j);
             inherit(&part, parent, j * (shape->inputs + 1), shape->inputs + 1, 1);
             inherit(&part, parent, second + biases + j, width, fan_in);
         }
+        if (mating->from > 0)
+            continue;
         inherit(&part, part.mother, second, biases * width, fan_in);
         inherit(&part, part.mother, attractors, parents->weights - attractors, 1);
     }

@@ -83,9 +83,10 @@ static void take_in(Island *island, Offspring *offspring, const Evaluation *next
     for (; island_waits(island) && next->done; next++) {
         int child = island->evaluated++;
         children->tallies[child].loss = -next->fitness;
+        if (merit_beats(merit_of_fitness(next->fitness), island->champion.merit))
+            child_as_net(island, child, offspring);
         count_in(island, offspring->task->problem, next,
-                 (Champion){*child_as_net(island, child, offspring),
-                            .origin = children->origins[child]});
+                 (Champion){offspring->net, .origin = children->origins[child]});
     }
 }
 

@@ -42,12 +42,18 @@ static Way choose_way(const Settings *settings, const Problem *problem, Origin o
     return origin == ORIGIN_RANDOM && settings->choices.escapes ? WAY_ESCAPE : WAY_LBFGS;
 }
 
-static void draw_noisy(Island *island, const Offspring *offspring, Population *children, Rng *rng)
+/* Whether there is such a founder, and the run is not leaving. */
+static bool goes_on(Offspring *offspring, const Population *founders, int founder)
+{
+    return founder < founders->size && !pause_abandons(&offspring->pause, lane_work(founders));
+}
+
+static void draw_noisy(Island *island, Offspring *offspring, Population *children, Rng *rng)
 {
     const Problem *problem = offspring->task->problem;
     const Configuration *configuration =
         noisy_configuration(offspring->settings, island_turn(island));
-    for (int i = 0; i < children->size; i++) {
+    for (int i = 0; goes_on(offspring, children, i); i++) {
         if (i % LANES == 0)
             configuration_init(configuration, problem, rng, population_genes(children, i), LANES);
         children->origins[i] =
@@ -55,7 +61,7 @@ static void draw_noisy(Island *island, const Offspring *offspring, Population *c
     }
 }
 
-bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng)
+void founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng)
 {
     const Problem *problem = offspring->task->problem;
     const Method *method = &offspring->settings->method;
@@ -63,7 +69,7 @@ bool founders_draw(Island *island, Offspring *offspring, Population *children, R
     const Net *saved = saved_start(island, offspring);
     if (offspring->settings->configurations.count > 0 && !saved) {
         draw_noisy(island, offspring, children, rng);
-        return true;
+        return;
     }
     float *trend = NEW(float, shape->inputs);
     Origin origin = saved                                            ? ORIGIN_SAVED
@@ -72,9 +78,7 @@ bool founders_draw(Island *island, Offspring *offspring, Population *children, R
     island->way = choose_way(offspring->settings, problem, origin);
     island->by_strategy =
         origin == ORIGIN_RANDOM && may_take_strategy(offspring->settings, problem);
-    /* Writing one lane touches the whole pack's memory. */
-    int64_t work = (int64_t)LANES * LANES * children->weights;
-    for (int i = 0; i < children->size && !pause_abandons(&offspring->pause, work); i++) {
+    for (int i = 0; goes_on(offspring, children, i); i++) {
         float *genes = population_genes(children, i);
         children->origins[i] = origin;
         if (saved)
@@ -89,7 +93,6 @@ bool founders_draw(Island *island, Offspring *offspring, Population *children, R
             init_scattered(shape, &problem->patterns, rng, genes, LANES);
     }
     free(trend);
-    return !offspring->pause.leaving;
 }
 
 /* The weights from a hidden unit go to the outputs in turn. */
@@ -147,10 +150,9 @@ static void draw_founder(const Shape *shape, float scale, Rng *rng, float *genes
         genes[outgoing(shape, j) * LANES] = rng_below(rng, 2) ? out : -out;
 }
 
-void founders_scatter(const Island *island, const Offspring *offspring, Population *children,
-                      Rng *rng)
+void founders_scatter(Island *island, Offspring *offspring, Population *children, Rng *rng)
 {
-    for (int i = 0; i < children->size; i++) {
+    for (int i = 0; goes_on(offspring, children, i); i++) {
         draw_founder(&offspring->settings->method.shape, founder_scale(island, offspring, i), rng,
                      population_genes(children, i));
         children->origins[i] = ORIGIN_RANDOM;

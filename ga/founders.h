@@ -18,14 +18,13 @@ static inline bool may_take_strategy(const Settings *settings, const Problem *pr
     return settings->method.automatic && settings->steps == 0 && (problem->fitness || suits);
 }
 
-/* Fill in a first generation. Returns false if that was abandoned. */
-bool founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng);
+/* Fill in a first generation, unless that is abandoned. */
+void founders_draw(Island *island, Offspring *offspring, Population *children, Rng *rng);
 
 /* With a fitness, a strategy that starts linear or from -w needs no founders: begin it if so. */
 void founders_aim(Island *island, const Offspring *offspring);
 /* Otherwise fill in a first generation, at several scales. */
-void founders_scatter(const Island *island, const Offspring *offspring, Population *children,
-                      Rng *rng);
+void founders_scatter(Island *island, Offspring *offspring, Population *children, Rng *rng);
 /* Begin the strategy at the fittest of a first generation. */
 void founders_follow(Island *island, const Offspring *offspring, const Population *founders);
 

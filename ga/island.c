@@ -8,6 +8,8 @@
 
 /* A linear controller that has a chance soon shows it. */
 enum { LINEAR_PATIENCE = 15 };
+/* A run must end soon, so only as many islands as this work allows have a last individual tried. */
+#define CLOSING_WORK INT64_C(4000000000)
 
 Island island_new(int number)
 {
@@ -160,36 +162,47 @@ static bool catch_up(Island *island, Offspring *offspring)
 }
 
 /* Where gradients have failed on this sample, most children get a new hidden unit. */
-static void redraw_units(const Island *island, const Shape *shape, Population *children, Rng *rng)
+static void redraw_units(const Island *island, Offspring *offspring, Population *children, Rng *rng)
 {
     bool has_failed = isfinite(island->stall.mark);
     for (int i = 0; has_failed && i < children->size; i++)
-        if (rng_unit(rng) < 0.8F)
-            escape_redraw_unit(shape, rng, population_genes(children, i), LANES);
+        if (rng_unit(rng) < 0.8F && !pause_abandons(&offspring->pause, lane_work(children)))
+            escape_redraw_unit(&offspring->settings->method.shape, rng,
+                               population_genes(children, i), LANES);
+}
+
+static void breed_children(Island *island, Offspring *offspring, Population *children,
+                           const float *immigrant, Rng *rng)
+{
+    if (island->by_strategy)
+        strategy_breed(&island->strategy, children, rng, &offspring->pause);
+    else
+        breed(&island->parents, offspring->settings, rng, children, &offspring->pause);
+    if (island->way == WAY_ESCAPE)
+        redraw_units(island, offspring, children, rng);
+    if (immigrant && !offspring->pause.leaving)
+        population_set(children, children->size - 1, immigrant);
 }
 
 /* The same call gives the same children, as long as the island has not moved on. */
 static bool bear_children(Island *island, Offspring *offspring, Population *children,
                           const float *immigrant, Rng *rng)
 {
+    Pause *pause = &offspring->pause;
     if (island->due == DUE_FOUNDERS && !island->parents.genes)
         founders_aim(island, offspring);
     children->size = island_children(island, offspring);
-    if (island->due == DUE_FOUNDERS && island->parents.genes)
-        return founders_draw(island, offspring, children, rng);
-    if (island->due == DUE_FOUNDERS) {
-        founders_scatter(island, offspring, children, rng);
-        return true;
+    if (island->steps == 0) {
+        population_touch(&island->parents, pause);
+        population_touch(children, pause);
     }
-    if (island->by_strategy)
-        strategy_breed(&island->strategy, children, rng);
+    if (island->due != DUE_FOUNDERS)
+        breed_children(island, offspring, children, immigrant, rng);
+    else if (island->parents.genes)
+        founders_draw(island, offspring, children, rng);
     else
-        breed(&island->parents, offspring->settings, rng, children);
-    if (island->way == WAY_ESCAPE)
-        redraw_units(island, &offspring->settings->method.shape, children, rng);
-    if (immigrant)
-        population_set(children, children->size - 1, immigrant);
-    return true;
+        founders_scatter(island, offspring, children, rng);
+    return !pause->leaving;
 }
 
 /* An immigrant was not drawn from the strategy, and can teach it only where to go. */
@@ -385,7 +398,8 @@ void island_challenge(const Island *island, Offspring *offspring, Champion *best
 {
     if (island->champion.net.weights)
         champion_challenge(best, &island->champion);
-    if (island->steps == 0 || offspring->task->problem->fitness)
+    if (island->steps == 0 || offspring->task->problem->fitness ||
+        island->number > CLOSING_WORK / validator_hasty_work(&offspring->validator))
         return;
     offspring_propose(offspring, &island->parents, population_fittest(&island->parents));
     validator_challenge(&offspring->validator, best);

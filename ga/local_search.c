@@ -129,6 +129,8 @@ void local_search_run(LocalSearch *search, Population *children, Learning *learn
     attempt->sample = *learning->sample;
     attempt->rng = *learning->rng;
     for (int child = 0, goes_on = true; goes_on && child < children->size; child++) {
+        if (pause_abandons(search->pause, lane_work(children)))
+            break;
         population_read(children, child, weights);
         CLEAR(weights + children->weights, attempt->learner.size - children->weights);
         attempt->origin = children->origins[child];

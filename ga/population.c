@@ -13,9 +13,7 @@ Population population_new(int size, int weights)
 
 void population_free(Population *population)
 {
-    free(population->genes);
-    free(population->tallies);
-    free(population->origins);
+    FREE_ALL(population->genes, population->tallies, population->origins);
 }
 
 double population_bytes(int size, int weights)
@@ -35,6 +33,14 @@ void population_archive(Archive *archive, Population *population)
     }
     archive_words(archive, population->genes,
                   (size_t)population_packs(population) * (size_t)population->weights * LANES);
+}
+
+void population_touch(Population *population, Pause *pause)
+{
+    enum { PAGE = 1024 };
+    ptrdiff_t size = (ptrdiff_t)population_packs(population) * LANES * population->weights;
+    for (ptrdiff_t at = PAGE; at < size && !pause_abandons(pause, PAGE * LANES); at += PAGE)
+        population->genes[at] = 0;
 }
 
 void population_read(const Population *population, int individual, float *weights)

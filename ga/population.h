@@ -28,6 +28,15 @@ static inline float *population_genes(const Population *population, int individu
            individual % LANES;
 }
 
+/* The work of reading or writing one individual, which touches the whole pack's memory. */
+static inline int64_t lane_work(const Population *population)
+{
+    return (int64_t)LANES * LANES * population->weights;
+}
+
+/* The first use of much memory is slow. Get it over with in a way that can be abandoned. */
+void population_touch(Population *population, Pause *pause);
+
 /* Copy an individual out of its pack, or into it, as a migrant: its weights, then its origin. */
 void population_get(const Population *population, int individual, float *migrant);
 void population_set(Population *population, int individual, const float *migrant);

@@ -38,9 +38,7 @@ Strategy strategy_new(int weights, int children)
 
 void strategy_free(Strategy *strategy)
 {
-    free(strategy->mean);
-    free(strategy->scratch);
-    free(strategy->ranking);
+    FREE_ALL(strategy->mean, strategy->scratch, strategy->ranking);
 }
 
 double strategy_bytes(int weights, int children)
@@ -128,15 +126,17 @@ static void draw(Strategy *s, int pair, int count, Rng *rng)
         row[i] *= scale;
 }
 
-void strategy_breed(Strategy *s, Population *children, Rng *rng)
+void strategy_breed(Strategy *s, Population *children, Rng *rng, Pause *pause)
 {
     int count = free_weights(s);
+    int64_t row_work = lane_work(children);
     s->pairs = DIVIDE_UP(children->size, 2);
-    for (int pair = 0; pair < s->pairs; pair++)
+    int64_t block_work = (int64_t)s->block * s->block * (s->block + s->pairs);
+    for (int pair = 0; pair < s->pairs && !pause_abandons(pause, row_work); pair++)
         draw(s, pair, count, rng);
-    for (int first = 0; first < s->weights; first += s->block)
+    for (int first = 0; first < s->weights && !pause_abandons(pause, block_work); first += s->block)
         SIMD_CHOOSE(strategy_kernels)->correlate(s, first);
-    for (int child = 0; child < children->size; child++) {
+    for (int child = 0; child < children->size && !pause_abandons(pause, row_work); child++) {
         float *genes = population_genes(children, child), sign = child % 2 ? -1 : 1;
         const float *move = row_of(s, s->moves, child / 2);
         children->origins[child] = s->origin;

@@ -48,7 +48,8 @@ void strategy_begin(Strategy *strategy);
 void strategy_move(Strategy *strategy, const Population *children, int child);
 /* The mean as a migrant: see population_get. */
 void strategy_get(const Strategy *strategy, float *migrant);
-void strategy_breed(Strategy *strategy, Population *children, Rng *rng);
+/* Fill in the children, unless that is abandoned. */
+void strategy_breed(Strategy *strategy, Population *children, Rng *rng, Pause *pause);
 /* Learn from the losses of those children. */
 void strategy_adapt(Strategy *strategy, const Population *children);
 

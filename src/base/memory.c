@@ -14,6 +14,7 @@
 
 enum { ALIGNMENT = 64, LINE_SIZE = 4096 };
 enum { MEGABYTE = 1 << 20, LARGE_BLOCK = 4 * MEGABYTE, ALWAYS_FITS = 16 * MEGABYTE };
+enum { VAST_BLOCK = 32 * MEGABYTE };
 
 /* The least number in the files of this name, in a group and in those above it. */
 static double least_up_from(const char *root, const char *mount, char *group, const char *name)
@@ -118,10 +119,25 @@ void *allocate(size_t count, size_t size)
     return granted(calloc(1, bytes), bytes);
 }
 
+/* Linux can clear pages when they are first used, so that no one call is held up by a vast block.
+ */
+static void *cleared(char *block, size_t bytes)
+{
+#ifdef __linux__
+    size_t page = bytes >= VAST_BLOCK ? (size_t)sysconf(_SC_PAGESIZE) : 1;
+    size_t head = -(uintptr_t)block % page, tail = (bytes - head) % page;
+    if (page > 1 && madvise(block + head, bytes - head - tail, MADV_DONTNEED) == 0) {
+        memset(block + bytes - tail, 0, tail);
+        bytes = head;
+    }
+#endif
+    return memset(block, 0, bytes);
+}
+
 void *allocate_aligned(size_t count, size_t size)
 {
     size_t bytes = DIVIDE_UP(array_bytes(count, size), ALIGNMENT) * ALIGNMENT;
-    return memset(granted(aligned_alloc(ALIGNMENT, bytes), bytes), 0, bytes);
+    return cleared(granted(aligned_alloc(ALIGNMENT, bytes), bytes), bytes);
 }
 
 void *reallocate(void *array, size_t count, size_t size)

@@ -6,6 +6,9 @@
 
 /* Outputs that do not depend on each other go a chunk at a time, so a tile stays in the cache. */
 enum { CHUNK = 24 };
+/* A tile cannot be abandoned, so a huge network takes few columns: weights times columns at most.
+ */
+enum { TILE_WORK = 1 << 27, HIDDEN_WORK = 64 };
 
 /* The packs in each of a pass's buffers. */
 typedef struct {
@@ -15,7 +18,9 @@ typedef struct {
 static Pass pass_plan(const Shape *shape, int nets, Packs *packs)
 {
     bool attracts = shape->head == HEAD_ATTRACTOR;
-    Pass pass = {.shape = *shape, .nets = nets, .columns = TILE_PATTERNS / LANES};
+    int columns = TILE_WORK / (shape_weights(shape) + HIDDEN_WORK * shape->hidden + 1);
+    Pass pass = {
+        .shape = *shape, .nets = nets, .columns = CLAMP(columns, 1, TILE_PATTERNS / LANES)};
     pass.chunk = shape_width(shape);
     if (!attracts && shape->head != HEAD_SOFTMAX)
         pass.chunk = MIN(pass.chunk, CHUNK);

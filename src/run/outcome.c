@@ -77,6 +77,7 @@ static Sums sweep(const Net *net, const Patterns *patterns, const Scoring *scori
     int size = weights > HUGE_NETWORK
                    ? LANES
                    : DIVIDE_UP(BLOCK_WORK / TILE_PATTERNS, weights + PATTERN_WORK) * TILE_PATTERNS;
+    grace /= 1 + (double)weights / HUGE_NETWORK; /* the rest of its closing is slow too */
     int blocks = DIVIDE_UP(patterns->count, size);
     double start = blocks > 1 ? clock_seconds() : 0;
     Sums total = {0}, round[ROUND_BLOCKS];

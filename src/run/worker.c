@@ -174,7 +174,6 @@ Worker *worker_new(const Job *job, bool talkative)
 
 void worker_free(Worker *worker)
 {
-    bytes_free(&worker->update.best);
     bytes_free(&worker->update.trace);
     bytes_free(&worker->state_name);
     net_free(&worker->best);
@@ -245,15 +244,18 @@ static unsigned advance(Worker *worker)
 /* Give every rank the best network, and the first one its origin. */
 static void fetch_best(Worker *worker)
 {
-    const Trainer *trainer = worker->job->trainer;
+    const Job *job = worker->job;
+    const Trainer *trainer = job->trainer;
     Origin *origin = &worker->update.outcome.origin;
     trainer->best(worker->run, &worker->best);
     *origin = worker->task.start ? ORIGIN_SAVED : ORIGIN_RANDOM;
     if (trainer->origin && worker->ranks->rank == 0)
         *origin = trainer->origin(worker->run);
     if (worker->ranks->size > 1)
-        team_share(worker->ranks, worker->best.weights, weight_bytes(worker->job));
-    bytes_append(&worker->update.best, worker->best.weights, weight_bytes(worker->job));
+        team_share(worker->ranks, worker->best.weights, weight_bytes(job));
+    /* Only a file needs the weights, and huge ones take a while to pass on. */
+    if (job->model_path || job->checkpoint_path)
+        worker->update.best = (Bytes){(char *)worker->best.weights, weight_bytes(job), 0};
 }
 
 static void add_update(Worker *worker)
@@ -303,7 +305,7 @@ static void score_best(Worker *worker)
     outcome_score(&earlier, &worker->start, &scoring);
     if (!merit_beats(outcome->merit, earlier.merit)) {
         *outcome = earlier;
-        memcpy(worker->update.best.data, assignment->start.data, assignment->start.size);
+        memcpy(worker->best.weights, assignment->start.data, assignment->start.size);
     }
 }
 

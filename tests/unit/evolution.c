@@ -29,7 +29,8 @@ static void check_children(int size)
     Population parents = marked_population(size), children = marked_population(LANES);
     Rng rng = rng_seeded(1);
     int mixed = 0, ranks = 0;
-    breed(&parents, &(Settings){.method.shape = small, .crossover = 1}, &rng, &children);
+    breed(&parents, &(Settings){.method.shape = small, .crossover = 1}, &rng, &children,
+          &(Pause){0});
     for (int child = 0; child < LANES; child++) {
         float w[4 * 4 + 2 * 5 + 1];
         population_get(&children, child, w);
@@ -51,6 +52,27 @@ static void children_take_whole_units_from_fit_parents(void)
 {
     check_children(LANES);
     check_children(3 * LANES + 5);
+}
+
+/* So many weights are conceived in several slices. */
+static void large_children_inherit_every_weight(void)
+{
+    static const Shape large = {200, 301, 7, HIDDEN_CENTRED, HEAD_SIGMOID, 0};
+    int weights = shape_weights(&large);
+    Population parents = population_new(LANES, weights), children = population_new(LANES, weights);
+    Rng rng = rng_seeded(1);
+    for (int textbook = 0; textbook <= 1; textbook++) {
+        Settings settings = {.method = {.textbook = textbook, .shape = large}, .crossover = 1};
+        int inherited = 0;
+        for (int i = 0; i < LANES * weights; i++)
+            parents.genes[i] = (float)(10 * textbook + 10);
+        breed(&parents, &settings, &rng, &children, &(Pause){0});
+        for (int i = 0; i < LANES * weights; i++)
+            inherited += fabsf(children.genes[i] - parents.genes[i]) < 1;
+        CHECK(inherited == LANES * weights);
+    }
+    population_free(&parents);
+    population_free(&children);
 }
 
 static void only_fitter_children_survive(void)
@@ -75,12 +97,12 @@ static void the_textbook_mixes_single_weights_and_keeps_one_elite(void)
     Settings settings = {.method = {.textbook = true, .shape = small}, .crossover = 1};
     Rng rng = rng_seeded(1);
     int mixed_units = 0, mutants = 0;
-    breed(&parents, &settings, &rng, &children);
+    breed(&parents, &settings, &rng, &children, &(Pause){0});
     for (int i = 0; i < LANES; i++)
         mixed_units += *population_genes(&children, i) != population_genes(&children, i)[LANES];
     CHECK(mixed_units >= LANES / 4);
     settings.mutation = 0.01;
-    breed(&parents, &settings, &rng, &children);
+    breed(&parents, &settings, &rng, &children, &(Pause){0});
     for (int i = 0; i < LANES * children.weights; i++)
         mutants += children.genes[i] != rintf(children.genes[i]);
     CHECK_NEAR(mutants, 0.1 * LANES * children.weights, 15);
@@ -119,7 +141,7 @@ static int descend_valley(int weights, int counted, double steepness)
     strategy_begin(&strategy);
     int generations = 0;
     do {
-        strategy_breed(&strategy, &children, &rng);
+        strategy_breed(&strategy, &children, &rng, &(Pause){0});
         for (int i = 0; i < children.size; i++)
             children.tallies[i].loss = valley(population_genes(&children, i), counted, steepness);
         strategy_adapt(&strategy, &children);
@@ -286,6 +308,7 @@ static void pauses_do_not_change_backpropagation(void)
 int main(void)
 {
     RUN(children_take_whole_units_from_fit_parents);
+    RUN(large_children_inherit_every_weight);
     RUN(only_fitter_children_survive);
     RUN(the_textbook_mixes_single_weights_and_keeps_one_elite);
     RUN(the_strategy_follows_valleys_among_few_weights_or_many);

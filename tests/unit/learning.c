@@ -1,4 +1,6 @@
 /* The update rules, the order of patterns, the coding and the sample, against worked cases. */
+#include "backprop/attempt.h"
+#include "backprop/epoch.h"
 #include "backprop/escape.h"
 #include "backprop/init.h"
 #include "backprop/lbfgs.h"
@@ -173,6 +175,28 @@ static void the_online_kernel_takes_the_steps_that_passes_take(void)
     }
 }
 
+static void a_restart_forgets_the_momentum_of_online_learning(void)
+{
+    Problem problem = {.shape = {5, 3, 2, HIDDEN_SIGMOID, HEAD_SIGMOID, 0},
+                       .patterns = {32, INPUT_BITS, .code = ones}};
+    Choices choices = {{.shape = problem.shape, .loss = LOSS_SQUARED, .starts = STARTS_RANDOM},
+                       .rule = RULE_SGD,
+                       .rate = 0.5,
+                       .momentum = 0.9,
+                       .batch = 1};
+    Task task = {.problem = &problem, .tolerance = 0.4};
+    Pause never = {0};
+    Attempt attempt = attempt_new(&choices, &task, &never);
+    Epoch epoch = epoch_new(&problem.patterns, &attempt.pass, 1, RULE_SGD);
+    attempt_begin(&attempt, 0);
+    epoch_advance(&epoch, &attempt.pass, &attempt.learner, attempt.gradient, &attempt.step);
+    CHECK(epoch.online.weights && attempt.learner.first[0] != 0);
+    attempt_begin(&attempt, 1);
+    CHECK(attempt.learner.first[0] == 0);
+    epoch_free(&epoch);
+    attempt_free(&attempt);
+}
+
 static void a_sample_grows_when_nothing_in_it_is_easy(void)
 {
     Problem problem = {.shape = {.inputs = 8, .hidden = 1, .outputs = 1},
@@ -230,6 +254,7 @@ int main(void)
     RUN(a_walk_meets_each_number_once);
     RUN(both_codings_compute_the_same);
     RUN(the_online_kernel_takes_the_steps_that_passes_take);
+    RUN(a_restart_forgets_the_momentum_of_online_learning);
     RUN(a_sample_grows_when_nothing_in_it_is_easy);
     RUN(the_idlest_unit_is_drawn_anew);
     RUN(a_staircase_leaves_out_inputs_that_never_matter);

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "base/file.h"
+#include "base/memory.h"
 #include "model/model.h"
 #include "run/results.h"
 #include "tests/check.h"
@@ -12,6 +13,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static const float rows[] = {-1, -0.5F, 0.5F, 1, -0.8F, 0.8F}, values[] = {0, 0, 1, 1, 0, 1};
 static Problem given;
@@ -306,6 +310,18 @@ static void a_parent_control_group_limits_memory(void)
         remove(tree[i][0]);
 }
 
+/* The system is asked to clear its whole pages, and the rest is cleared by hand. */
+static void a_vast_block_is_clear(void)
+{
+    enum { SIZE = (32 << 20) + 12345 };
+#ifdef __GLIBC__
+    mallopt(M_PERTURB, 1); /* new blocks are filled with other bytes */
+#endif
+    char *block = NEW_ALIGNED(char, SIZE);
+    CHECK(block[0] == 0 && memcmp(block, block + 1, SIZE - 1) == 0);
+    free(block);
+}
+
 int main(void)
 {
     char folder[] = "/tmp/brood-test-XXXXXX";
@@ -322,6 +338,7 @@ int main(void)
     RUN(a_sweep_past_its_deadline_is_an_estimate);
     RUN(bad_problems_are_refused);
     RUN(a_parent_control_group_limits_memory);
+    RUN(a_vast_block_is_clear);
     unlink("report");
     rmdir(folder);
 }
