@@ -96,9 +96,7 @@ void batches_free(Batches *batches)
 {
     batch_free(&batches->batch);
     batch_free(&batches->mates);
-    free(batches->picks);
-    free(batches->by_class);
-    free(batches->class_starts);
+    FREE_ALL(batches->picks, batches->by_class, batches->class_starts);
 }
 
 void batches_archive(Archive *archive, Batches *batches)

@@ -116,8 +116,7 @@ static Configuration precise(Shape shape, double rows)
                            .hidden_rate = 0.01F};
 }
 
-/* Slow waves on rows with much noise. More classes need more of it, and of time, to be kept apart.
- */
+/* Slow waves on rows with much noise. More classes need more of it, and of time, to stay apart. */
 static Configuration smooth_cosines(Shape shape, double rows, float around)
 {
     float crowding = MAX((float)bits_for(shape.outputs) - 2, 2) / 2;
@@ -261,8 +260,7 @@ int usual_dimensions(int classes)
     return classes <= 10 ? 2 : 2 * bits_for(classes);
 }
 
-/* A pitch of 1 is half a turn over each input's range. Signs are random in all units but the first.
- */
+/* A pitch of 1 is half a turn over each input's range. Signs are random after the first unit. */
 static void align_cosines(const Shape *shape, const Range *ranges, float pitch, Rng *rng,
                           float *weights, int stride)
 {

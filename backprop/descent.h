@@ -1,5 +1,4 @@
-/* One run of backpropagation to an exact fit: attempt after attempt, and the best network of all.
- */
+/* One run of backpropagation to an exact fit: attempt after attempt, and the best network. */
 #ifndef BROOD_DESCENT_H
 #define BROOD_DESCENT_H
 

@@ -5,8 +5,7 @@
 /* The typical change of a weight in the first move, before anything is known of the curvature. */
 #define FIRST_MOVE 0.15F
 #define TINY 1e-10F
-/* A step cannot be abandoned, so a huge network recalls fewer moves: weights times moves at most.
- */
+/* A step cannot be abandoned, so a huge network recalls fewer moves. In weights times moves. */
 enum { MOST_RECALLED = 1 << 25 };
 
 typedef struct {

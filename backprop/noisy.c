@@ -8,8 +8,7 @@
 
 #include <math.h>
 
-/* Batches double from the least size up to a tile while a configuration has more steps than this.
- */
+/* Batches double from the least size up to a tile while there would be more steps than this. */
 enum { AMPLE_STEPS = 2000 };
 /* A fit that may stop early is validated so many times, and stops after so many with no gain. */
 enum { VALIDATIONS = 25, PATIENCE = 8, MEAN_INTERVAL = 4 };

@@ -49,8 +49,7 @@ int training_step(Training *training);
 /* Which network has the lowest loss on the batch. The tallies then hold each one's loss. */
 int training_lowest_loss(Training *training, const float *weights, Batch *batch);
 
-/* Train a network from a random start or else from this one, which has the configuration's shape.
- */
+/* Train a network from a random start or from this one, which has the configuration's shape. */
 Net noisy_fit(const Configuration *configuration, const Problem *problem, const Net *start,
               Rng rng);
 /*

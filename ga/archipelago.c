@@ -130,12 +130,7 @@ void archipelago_close(void *run)
     for (int i = 0; i < ring->count; i++)
         migration_free(&ring->migrations[i]);
     offspring_free(ring->offspring);
-    free(ring->migrations);
-    free(ring->own);
-    free(ring->posted);
-    free(ring->arrival);
-    free(ring->waiting);
-    free(ring);
+    FREE_ALL(ring->migrations, ring->own, ring->posted, ring->arrival, ring->waiting, ring);
 }
 
 /*

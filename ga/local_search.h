@@ -38,8 +38,7 @@ typedef struct {
     Sample before;  /* and if so the sample as it was, for the caller to free */
 } Learning;
 
-/* Let the children learn in turn, until one is left with the sample right, or the run is leaving.
- */
+/* Let the children learn in turn, until one ends with the sample right, or the run is leaving. */
 void local_search_run(LocalSearch *search, Population *children, Learning *learning);
 
 #endif

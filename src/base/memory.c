@@ -90,8 +90,7 @@ static size_t array_bytes(size_t count, size_t size)
     return MAX(count * size, 1);
 }
 
-/* Faulting in small pages takes much of the time to load a large table or set up a large network.
- */
+/* Faulting in small pages takes much of the time to load a large table or set up a network. */
 static void prefer_huge_pages(void *block, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
@@ -119,8 +118,7 @@ void *allocate(size_t count, size_t size)
     return granted(calloc(1, bytes), bytes);
 }
 
-/* Linux can clear pages when they are first used, so that no one call is held up by a vast block.
- */
+/* Linux can clear pages at their first use, so that no one call is held up by a vast block. */
 static void *cleared(char *block, size_t bytes)
 {
 #ifdef __linux__

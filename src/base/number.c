@@ -22,8 +22,7 @@ static double power_of_ten(int exponent)
     return exponent < 0 ? 1 / power : power;
 }
 
-/* The fewest digits that, times 10^exponent, lie nearer to a positive value than to other floats.
- */
+/* The fewest digits that, times 10^exponent, lie nearer a positive value than other floats. */
 static uint64_t shortest_digits(float value, int *exponent)
 {
     const double margin = 1e-4; /* far above the error of scaling, and far below a float's step */

@@ -17,8 +17,7 @@ static size_t blank_size(const char *at, const char *end)
            size_of_start(at, end, narrow_no_break);
 }
 
-/* The end of a run of digits, with single marks, blanks or the start of an exponent between them.
- */
+/* The end of a run of digits, with single marks, blanks or an exponent's start between them. */
 static const char *digits_end(const char *at, const char *end)
 {
     for (;;) {

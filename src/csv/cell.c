@@ -99,8 +99,7 @@ static size_t digit_span(const char *text)
     return strspn(text, "0123456789");
 }
 
-/* Close up the groups of three digits in a number's whole part, or of two before them, as in India.
- */
+/* Close up a whole part's groups of three digits, or of two before them, as in India. */
 static void ungroup(char *number, char grouping)
 {
     size_t first = digit_span(number);

@@ -254,8 +254,7 @@ static bool civil_days(int year, int month, int day, double *days)
     return true;
 }
 
-/* Two digits are a year from 1940 to 2039, as tables look back. Returns 0 for any but two or four.
- */
+/* Two digits are a year from 1940 to 2039, as tables look back. 0 for any but two or four. */
 static int year_of(Digits digits)
 {
     int year = (int)digits.value;

@@ -277,10 +277,7 @@ void reader_close(Reader *reader)
     if (reader->stream)
         input_close(reader->stream);
     words_free(&reader->names);
-    free(reader->unnamed);
-    free(reader->declared);
-    free(reader->orders);
-    free(reader->guesses);
+    FREE_ALL(reader->unnamed, reader->declared, reader->orders, reader->guesses);
     bytes_free(&reader->notes);
     record_free(&reader->row);
     bytes_free(&reader->text);

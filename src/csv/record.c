@@ -25,10 +25,7 @@ void record_reserve(Record *record, int count)
 
 void record_free(Record *record)
 {
-    free(record->fields);
-    free(record->values);
-    free(record->others);
-    free(record->marks);
+    FREE_ALL(record->fields, record->values, record->others, record->marks);
 }
 
 static bool is_blank(char c, char separator)

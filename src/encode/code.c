@@ -45,10 +45,7 @@ Coder coder_new(const Encoding *encoding, Heading table)
 
 void coder_free(Coder *coder)
 {
-    free(coder->places);
-    free(coder->needed);
-    free(coder->targets);
-    free(coder->cells);
+    FREE_ALL(coder->places, coder->needed, coder->targets, coder->cells);
 }
 
 Dataset code_blank(const Encoding *encoding, int rows)

@@ -40,6 +40,17 @@ static void *join_rows(void *to, int count, const void *more, int more_count, si
     return to;
 }
 
+Dataset dataset_sample(const Dataset *data, int most, Rng *rng)
+{
+    int32_t *order = NEW(int32_t, data->rows);
+    for (int r = 0; r < data->rows; r++)
+        order[r] = r;
+    rng_shuffle(rng, order, data->rows);
+    Dataset sample = dataset_subset(data, order, MIN(most, data->rows));
+    free(order);
+    return sample;
+}
+
 void dataset_append(Dataset *data, const Dataset *more)
 {
     int own = data->rows, added = more->rows;
@@ -67,11 +78,7 @@ Dataset dataset_range(const Dataset *data, int first, int count)
 
 void dataset_free(Dataset *data)
 {
-    free(data->x);
-    free(data->cells);
-    free(data->labels);
-    free(data->values);
-    free(data->groups);
+    FREE_ALL(data->x, data->cells, data->labels, data->values, data->groups);
     *data = (Dataset){0};
 }
 

@@ -23,6 +23,8 @@ Dataset dataset_range(const Dataset *data, int first, int count);
 
 /* A copy of the chosen rows, in that order. */
 Dataset dataset_subset(const Dataset *data, const int32_t *rows, int count);
+/* The same for at most so many, drawn at random. */
+Dataset dataset_sample(const Dataset *data, int most, Rng *rng);
 /* Put a copy of more rows, which are coded alike, after the data's own. */
 void dataset_append(Dataset *data, const Dataset *more);
 void dataset_free(Dataset *data);
@@ -33,8 +35,7 @@ void dataset_free(Dataset *data);
  */
 int32_t *order_by_label(const int32_t *labels, int count, int classes, int32_t *starts);
 
-/* Deal the rows into folds 0 .. folds - 1: groups whole, and each class as evenly as that allows.
- */
+/* Deal the rows into folds 0 .. folds - 1: groups whole, and each class as evenly as it can be. */
 void dataset_folds(const Dataset *data, int folds, Rng *rng, int32_t *fold_of_row);
 /* Copy the rows of one fold into held, and all others into kept. */
 void dataset_split(const Dataset *data, const int32_t *fold_of_row, int fold, Dataset *kept,

@@ -54,12 +54,8 @@ void encoding_free(Encoding *encoding)
     }
     words_free(&encoding->names);
     words_free(&encoding->labels);
-    free(encoding->sources);
-    free(encoding->input_terms);
-    free(encoding->feature_terms);
-    free(encoding->input_scales);
-    free(encoding->output_scales);
-    free(encoding);
+    FREE_ALL(encoding->sources, encoding->input_terms, encoding->feature_terms,
+             encoding->input_scales, encoding->output_scales, encoding);
 }
 
 void encoding_input_name(const Encoding *encoding, int input, Bytes *name)

@@ -8,8 +8,7 @@ enum { FEWEST_ROWS = 60, FOLDS = 7, AMPLE_ROWS = 10000, TEST_FOLDS = 100 };
 
 typedef enum { TRAINS, HELD, TESTED } Side;
 
-/* Put back the groups that added rows belong to, and the rows of classes that would have none left.
- */
+/* Put back the groups that added rows belong to, and the rows of classes that would have none. */
 static void restore_needed(const Dataset *data, int own_rows, Side side, Side *sides)
 {
     int32_t *training = NEW(int32_t, data->outputs), last = data->rows;

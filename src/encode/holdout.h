@@ -1,5 +1,4 @@
-/* The one rule for the rows that a trainer holds back, to choose a network and tell when to stop.
- */
+/* The one rule for the rows that a trainer holds back, to choose a network and when to stop. */
 #ifndef BROOD_ENCODE_HOLDOUT_H
 #define BROOD_ENCODE_HOLDOUT_H
 

@@ -82,8 +82,7 @@ static void add_term(const Learner *learner, Views views, Term term, Scale scale
     push_term(&encoding->input_terms, &encoding->inputs, term);
 }
 
-/* Two values are 2 apart: at -1 and 1, unless one is so rare that their mean would be far from 0.
- */
+/* Two values are 2 apart: at -1 and 1, unless one is so rare that their mean is far from 0. */
 static Scale binary_scale(double low, double high, double share_of_high)
 {
     double centre = fabs(share_of_high - 0.5) <= 0.25 ? 0.5 : share_of_high;

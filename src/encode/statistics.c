@@ -75,8 +75,7 @@ static void add_folds(const Tally *tally, int first, int last)
     }
 }
 
-/* Empirical Bayes: the variance within categories over that between them, by analysis of variance.
- */
+/* Empirical Bayes: the variance within categories over that between them, as in ANOVA. */
 static double choose_smoothing(const Tally *tally)
 {
     double rows = 0, pairs = 0, explained = 0, categories = tally->categories;
@@ -121,8 +120,7 @@ static void cross_fit(const Tally *tally, Source *source, float *crossed)
     }
 }
 
-/* Between the statistics' spread and the target's, so that a column that says little stays small.
- */
+/* Between the statistics' spread and the target's, so a column that says little stays small. */
 static Scale choose_scale(const Tally *tally, const float *crossed)
 {
     ptrdiff_t count = (ptrdiff_t)tally->rows * tally->width;
@@ -164,9 +162,7 @@ static void fit_column(Encoding *encoding, int column, Tally *tally, Dataset *tr
     tally->sums = NEW(double, (ptrdiff_t)tally->categories * tally->width);
     cross_fit(tally, source, crossed);
     give_to_rows(encoding, column, crossed, choose_scale(tally, crossed), train);
-    free(tally->counts);
-    free(tally->sums);
-    free(crossed);
+    FREE_ALL(tally->counts, tally->sums, crossed);
 }
 
 /* Whether the rows with an input above 0 differ in their targets by far more than chance. */
@@ -219,7 +215,5 @@ void statistics_fit(Encoding *encoding, const Table *table, const int32_t *rows,
         free(lookup.found);
         fit_column(encoding, c, &tally, train);
     }
-    free(tally.targets);
-    free(tally.fold_of_row);
-    free(tally.category_of_row);
+    FREE_ALL(tally.targets, tally.fold_of_row, tally.category_of_row);
 }

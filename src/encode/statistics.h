@@ -1,5 +1,4 @@
-/* Target statistics: what a category says of the target, in a few numbers however many there are.
- */
+/* Target statistics: what a category says of the target, in a few numbers for any count. */
 #ifndef BROOD_ENCODE_STATISTICS_H
 #define BROOD_ENCODE_STATISTICS_H
 

@@ -74,9 +74,7 @@ Answers answers_of(const Model *model, const LabelledTable *labelled, const int3
 
 void answers_free(Answers *answers)
 {
-    free(answers->truths);
-    free(answers->predicted);
-    free(answers->probabilities);
+    FREE_ALL(answers->truths, answers->predicted, answers->probabilities);
     *answers = (Answers){0};
 }
 

@@ -184,9 +184,7 @@ void trial_score(const Protocol *protocol, Trial *trial)
     for (Part part = PART_TRAIN; part <= PART_TEST; part++)
         if (!(protocol->keep & 1 << part))
             answers_free(&trial->answers[part]);
-    free(terms);
-    free(sample.counts);
-    free(sample.unit_of_row);
+    FREE_ALL(terms, sample.counts, sample.unit_of_row);
 }
 
 static void doubles_archive(Archive *archive, void *values, size_t count)

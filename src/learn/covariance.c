@@ -28,8 +28,7 @@ static Dense centred_targets(const Prior *prior, const Dataset *data)
     return targets;
 }
 
-/* Leaves the factor of the targets' covariance. Rounding may call for more noise than the prior's.
- */
+/* Leaves the factor of the targets' covariance. Rounding may need more noise than the prior's. */
 static Dense regress(const Prior *prior, const Dataset *data, Dense points, Dense factor,
                      Dense slopes)
 {
@@ -74,11 +73,7 @@ static double weigh_pairs(const Prior *prior, const Dataset *data, Dense points,
     for (int r = 0; r < count; r++)
         trace += dense_row(inverse, r)[r] - fit * dense_row(outer, r)[r];
     SIMD_CHOOSE(covariance_kernels)->weigh(slopes, inverse, (float)-fit, outer);
-    free(inverse.at);
-    free(outer.at);
-    free(weights.at);
-    free(targets.at);
-    free(by_point.at);
+    FREE_ALL(inverse.at, outer.at, weights.at, targets.at, by_point.at);
     return trace * prior->noise / 2;
 }
 
@@ -100,10 +95,7 @@ static void find_gradient(const Prior *prior, const Dataset *data, double *gradi
         for (int r = 0; r < count; r++)
             gradient[i] -= 2 * z[r] * (z[r] * sums.at[r] - pull[r]);
     }
-    free(points.at);
-    free(pairs.at);
-    free(pulls.at);
-    free(sums.at);
+    FREE_ALL(points.at, pairs.at, pulls.at, sums.at);
 }
 
 /* The factor on all scales at which rows lie about 1 from their mean. */
@@ -156,7 +148,7 @@ void prior_fit(Prior *prior, const Dataset *data, Rng *rng)
         prior->noise = (float)(first_noise * exp(noise.value) + LEAST_NOISE);
         if (step == steps)
             break;
-        Dataset sample = sample_rows(data, SAMPLE_ROWS, rng);
+        Dataset sample = dataset_sample(data, SAMPLE_ROWS, rng);
         find_gradient(prior, &sample, gradient);
         dataset_free(&sample);
         stride.rate = 0.4 * MIN(2.0 * (steps - step) / steps, 1);
@@ -170,18 +162,5 @@ void prior_fit(Prior *prior, const Dataset *data, Rng *rng)
         adjust(&common, total, 0.5, 0.7, &stride);
         adjust(&noise, gradient[inputs], 0.1, 2, &stride);
     }
-    free(guesses);
-    free(own);
-    free(gradient);
-}
-
-Dataset sample_rows(const Dataset *data, int most, Rng *rng)
-{
-    int32_t *order = NEW(int32_t, data->rows);
-    for (int r = 0; r < data->rows; r++)
-        order[r] = r;
-    rng_shuffle(rng, order, data->rows);
-    Dataset sample = dataset_subset(data, order, MIN(most, data->rows));
-    free(order);
-    return sample;
+    FREE_ALL(guesses, own, gradient);
 }

@@ -14,9 +14,6 @@ typedef struct {
     float noise;        /* its variance, as a share of the signal's */
 } Prior;
 
-/* A copy of at most so many rows, drawn at random. */
-Dataset sample_rows(const Dataset *data, int most, Rng *rng);
-
 /* Move the scales, from a guess at their proportions, and the noise to make the targets likely. */
 void prior_fit(Prior *prior, const Dataset *data, Rng *rng);
 

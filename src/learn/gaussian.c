@@ -36,12 +36,7 @@ static Gaussian *gaussian_new(int inputs, int outputs, bool classifies)
 static void release(void *body)
 {
     Gaussian *g = body;
-    free(g->inputs);
-    free(g->means.at);
-    free(g->scales.at);
-    free(g->points.at);
-    free(g->weights.at);
-    free(g);
+    FREE_ALL(g->inputs, g->means.at, g->scales.at, g->points.at, g->weights.at, g);
 }
 
 /* For each input, its column's part in a booster's gain, where the mean is 1. */
@@ -101,7 +96,7 @@ static void *fit(const Dataset *train, const double *settings, Rng rng)
     (void)settings;
     Gaussian *g = gaussian_new(MIN(train->inputs, INPUTS_KEPT), train->outputs, train->labels);
     choose_inputs(g, train, rng_branch(rng, 0));
-    Dataset all = narrowed(g, *train), data = sample_rows(&all, ROWS_KEPT, &rng);
+    Dataset all = narrowed(g, *train), data = dataset_sample(&all, ROWS_KEPT, &rng);
     free(all.x);
     for (int k = 0; k < data.outputs; k++)
         for (int r = 0; r < data.rows; r++)

@@ -54,8 +54,7 @@ static double first_penalty(const Design *design)
     return SIMD_CHOOSE(algebra)->dot(design->x, design->x) / design->x.rows;
 }
 
-/* The penalty with the least loss on validation rows, for which `best` gets the first fold's fit.
- */
+/* The penalty with the least loss on validation rows, and in `best` the first fold's fit. */
 static double choose_penalty(Fold *folds, int count, Linear *best, Stopping *stopping)
 {
     double least = INFINITY, chosen = 1, penalty = first_penalty(&folds->ridge.design);

@@ -85,9 +85,5 @@ void permutation_importance(const Model *model, const Dataset *rows, int most_ro
         column_transplant(&data, rows, own, column);
     }
     dataset_free(&data);
-    free(outputs);
-    free(order);
-    free(own);
-    free(donors);
-    free(chosen);
+    FREE_ALL(outputs, order, own, donors, chosen);
 }

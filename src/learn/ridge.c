@@ -29,10 +29,7 @@ Design design_new(const Dataset *data, int outputs, bool classifies)
 
 void design_free(Design *design)
 {
-    free(design->x.at);
-    free(design->targets.at);
-    free(design->sums.at);
-    free(design->answers.at);
+    FREE_ALL(design->x.at, design->targets.at, design->sums.at, design->answers.at);
 }
 
 /* The rows that are fitted: of two classes, the second alone. */
@@ -189,7 +186,5 @@ void ridge_solve(Ridge *ridge, double penalty)
     double steepness = 0;
     for (int taken = 0; taken < STEP_LIMIT && step(&s, turn(&s, &steepness));)
         taken++;
-    free(room.at);
-    free(s.moves.at);
-    free(s.factor.at);
+    FREE_ALL(room.at, s.moves.at, s.factor.at);
 }

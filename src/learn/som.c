@@ -53,10 +53,7 @@ static Som *som_new(int grid, int inputs, int classes)
 static void release(void *body)
 {
     Som *som = body;
-    free(som->weights);
-    free(som->shares);
-    free(som->hits);
-    free(som);
+    FREE_ALL(som->weights, som->shares, som->hits, som);
 }
 
 /* Copy a row of x, with 0 for each missing value. */

@@ -98,9 +98,7 @@ static void write_sources(const Encoding *encoding, const char *prefix, const CS
     source_int_array(source, prefix, "first_statistic", first_statistic, count);
     source_int_array(source, prefix, "widths", widths, count);
     source_float_array(source, prefix, "statistics", statistics, (size_t)first_statistic[count]);
-    free(first_knot);
-    free(knots);
-    free(statistics);
+    FREE_ALL(first_knot, knots, statistics);
 }
 
 static void write_scales(const Scale *scales, int count, const char *prefix, const char *suffix,

@@ -18,8 +18,7 @@ enum { KIND_LIMIT = 16 };
 /* Which picture shows a kind, and so what its body is: a Net, a Som, a Linear or any. */
 typedef enum { PICTURE_IMPORTANCE, PICTURE_NETWORK, PICTURE_SOM, PICTURE_LINEAR } Picture;
 
-/* A model's answers for some of its training rows, each by parts of it that did not learn the row.
- */
+/* A model's answers for some of its training rows, each by parts that did not learn it. */
 typedef struct {
     int count;
     int32_t *rows;
@@ -39,8 +38,7 @@ typedef struct {
     void *(*fit_stopping)(const Dataset *train, Stopping *stopping, const double *settings,
                           Rng rng);
 
-    /* The same as fit, by all members of a team, for rank 0. It may be NULL, and so may held_out.
-     */
+    /* The same as fit, by all members of a team, for rank 0. It and held_out may be NULL. */
     void *(*fit_shared)(const Dataset *train, Rng rng, Team *team, HeldOut *held_out);
 
     /* A row of outputs for each row: probabilities, or numeric targets as they are coded. */

@@ -1,5 +1,4 @@
-/* Here the lanes hold units, not patterns. Each sum adds its terms in the order that a pass does.
- */
+/* Here the lanes hold units, not patterns. Each sum adds its terms in a pass's order. */
 #include "net/activation.h"
 #include "net/answer_kernel.h"
 

@@ -1,5 +1,4 @@
-/* The heads: from the second layer's sums to outputs, their distance from the targets, and blame.
- */
+/* The heads: from the second layer's sums to outputs, their errors, and blame. */
 #include "net/tile.h"
 #include "net/vecmath.h"
 
@@ -36,8 +35,7 @@ INLINE Vec compare(Slice *slice, Vec output, Vec target)
     return difference;
 }
 
-/* Each of these turns `count` packs of sums into blame if the tile is learning, else into outputs.
- */
+/* Each of these turns `count` packs of sums into blame if the tile learns, else into outputs. */
 INLINE void score_linear(Slice *slice, float *z, int first, int count)
 {
     for (int k = 0; k < count; k++, z += LANES) {

@@ -6,8 +6,7 @@
 
 /* Outputs that do not depend on each other go a chunk at a time, so a tile stays in the cache. */
 enum { CHUNK = 24 };
-/* A tile cannot be abandoned, so a huge network takes few columns: weights times columns at most.
- */
+/* A tile cannot be abandoned, so a huge network takes few columns. In weights times columns. */
 enum { TILE_WORK = 1 << 27, HIDDEN_WORK = 64 };
 
 /* The packs in each of a pass's buffers. */

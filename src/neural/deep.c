@@ -273,9 +273,7 @@ static void importance(const void *body, const Encoding *encoding, double *of_co
 static void release(void *body)
 {
     Deep *network = body;
-    free(network->deep.features);
-    free(network->weights);
-    free(network);
+    FREE_ALL(network->deep.features, network->weights, network);
 }
 
 const Kind deep_kind = {

@@ -1,5 +1,4 @@
-/* The logic replicant: cosine units, a small state, an attractor for each class. Its body is a Net.
- */
+/* The logic replicant: cosine units, a small state, an attractor a class. Its body is a Net. */
 #ifndef BROOD_NEURAL_REPLICANT_H
 #define BROOD_NEURAL_REPLICANT_H
 

@@ -1,5 +1,4 @@
-/* Model selection: the choice of a configuration, by trials on rows that are held back from them.
- */
+/* Model selection: the choice of a configuration, by trials on rows that are held back. */
 #ifndef BROOD_NEURAL_SELECTION_H
 #define BROOD_NEURAL_SELECTION_H
 

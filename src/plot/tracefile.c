@@ -7,8 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A bin of x ends this many times further than it starts: about a pixel, on an axis of 3 decades.
- */
+/* A bin of x ends this many times further than it starts: about a pixel, over 3 decades. */
 static const double bin_ratio = 1.012;
 
 TraceFile *trace_file_new(const char *name, const char *x, const char *y)

@@ -150,9 +150,7 @@ static void hold_first_fold(const LabelledTable *labelled, bool *held)
             in_all[best] += sizes[order[i]];
         }
     }
-    free(order);
-    free(firsts);
-    free(sizes);
+    FREE_ALL(order, firsts, sizes);
 }
 
 /* Put the held-back rows last, and count them. Rows of -A and the last of a class never were. */

@@ -333,9 +333,7 @@ static void add_summary(Report *report, const JobResults *results, int successes
     if (can_be_solved(results->job))
         add_expected_time(report, time, successes);
     add_means(report, results);
-    free(solved);
-    free(steps);
-    free(seconds);
+    FREE_ALL(solved, steps, seconds);
 }
 
 int run_report_close(RunReport *self)

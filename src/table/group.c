@@ -196,8 +196,7 @@ static void check_given_groups(const Draft *draft, int count)
         fail("%s: -G: all rows are in one group of %s, so they cannot be split", table->name, name);
 }
 
-/* Whether the subjects are just the classes, none of which could then be both learned and tested.
- */
+/* Whether the subjects are just the classes, so that none could be both learned and tested. */
 static bool are_classes(const LabelledTable *labelled, const int32_t *subjects, int count)
 {
     if (!labelled->labels || count > labelled->classes.count)
@@ -270,7 +269,5 @@ void groups_find(Draft *draft)
              count, count == 1 ? " repeats" : "s repeat");
     if (usable || subjects)
         number_groups(draft, usable ? both : subjects);
-    free(subjects);
-    free(copies);
-    free(joined);
+    FREE_ALL(subjects, copies, joined);
 }

@@ -86,8 +86,7 @@ static bool repeats_identifiers(const Draft *draft, int column)
            (table->categories[column].count > 0 || table_is_whole(table, column));
 }
 
-/* How strongly a column suggests the subject, from 0. Of two such as site_id and cow_id, the finer.
- */
+/* How strongly a column suggests the subject, from 0. Of site_id and cow_id, the finer. */
 static double subject_evidence(const Draft *draft, int column, Grouping *grouping)
 {
     const Table *table = &draft->sheet.table;

@@ -220,11 +220,7 @@ static LabelledTable labelled_read(Reader *reader, const TableOptions *options, 
     draft.labelled.table = draft.sheet.table;
     draft.sheet.table = (Table){0};
     sheet_free(&draft.sheet);
-    free(draft.types);
-    free(draft.asked);
-    free(draft.known);
-    free(draft.serial);
-    free(draft.targets);
+    FREE_ALL(draft.types, draft.asked, draft.known, draft.serial, draft.targets);
     bytes_free(&draft.remarks);
     return draft.labelled;
 }

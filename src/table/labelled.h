@@ -1,5 +1,4 @@
-/* A table made ready to learn from: the options that every learner takes, and the columns' roles.
- */
+/* A table made ready to learn from: the options of every learner, and the columns' roles. */
 #ifndef BROOD_TABLE_LABELLED_H
 #define BROOD_TABLE_LABELLED_H
 

@@ -86,8 +86,7 @@ static void find_row_numbers(Draft *draft)
     }
 }
 
-/* Whether classes change half as often as in shuffled rows, or a numeric target hardly turns back.
- */
+/* Whether classes change half as often as in shuffled rows, or a number hardly turns back. */
 static bool is_sorted_by_target(const Draft *draft)
 {
     const LabelledTable *labelled = &draft->labelled;

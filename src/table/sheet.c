@@ -214,9 +214,7 @@ void sheet_free(Sheet *sheet)
 {
     table_free(&sheet->table);
     reader_close(sheet->reader);
-    free(sheet->places);
-    free(sheet->counts);
-    free(sheet->batches);
+    FREE_ALL(sheet->places, sheet->counts, sheet->batches);
     bytes_free(&sheet->scratch);
 }
 

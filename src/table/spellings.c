@@ -141,9 +141,7 @@ void spellings_merge(Table *table, int column, CaseRule *rule, Bytes *notes)
         usual[k] = apart ? k : usual[k];
     }
     respell(table, column, usual);
-    free(meant);
-    free(counts);
-    free(usual);
+    FREE_ALL(meant, counts, usual);
 }
 
 void spellings_merge_truths(Table *table, int column, Bytes *notes)

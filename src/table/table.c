@@ -36,9 +36,7 @@ void table_free(Table *table)
     for (int c = 0; c < table->columns; c++)
         words_free(&table->categories[c]);
     words_free(&table->names);
-    free(table->categories);
-    free(table->formats);
-    free(table->cells);
+    FREE_ALL(table->categories, table->formats, table->cells);
     *table = (Table){0};
 }
 

@@ -6,8 +6,7 @@
 
 struct Draft;
 
-/* Give ROLE_TARGET to the columns of -C, or else to the last one or block that is still an input.
- */
+/* Give ROLE_TARGET to the columns of -C, or to the last one or block that is still an input. */
 void target_choose(struct Draft *draft);
 /* Refuse a target whose type cannot be one, or that was taken by default and hardly is one. */
 void target_check(const struct Draft *draft);

@@ -18,8 +18,7 @@ enum {
     GLANCE_ROWS = 100
 };
 
-/* A combination of values and its class. It is empty unless it is of the search's latest attempt.
- */
+/* A combination of values and its class. It is empty unless it is of the latest attempt. */
 typedef struct {
     uint64_t key;
     int32_t label, attempt;

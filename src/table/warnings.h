@@ -8,8 +8,7 @@ struct Draft;
 
 /* Add them to the table's comments. */
 void warnings_find(struct Draft *draft);
-/* Repeat the "# warning:" lines of comments on standard error, unless the report is on a terminal.
- */
+/* Repeat the "# warning:" lines of comments on standard error, unless they go to a terminal. */
 void warnings_echo(const Bytes *comments);
 
 #endif

@@ -216,8 +216,7 @@ static void offer(Forest *forest, Bud bud)
         make_leaf(forest, bud.slot);
         return;
     }
-    /* A random split's gain says little of its node, and bad luck would stop a large one for good.
-     */
+    /* A random split's gain says little of its node, and bad luck would end a large one. */
     bud.priority = forest->splitter.random ? bud.count : bud.split.gain;
     int at = forest->waiting++;
     for (; at > 0 && forest->heap[(at - 1) / 2].priority < bud.priority; at = (at - 1) / 2)

@@ -26,9 +26,7 @@ BinnedRows binned_new(const Trees *trees, int rows)
 
 void binned_free(BinnedRows *binned)
 {
-    free(binned->bins);
-    free(binned->sums);
-    free(binned->leaves);
+    FREE_ALL(binned->bins, binned->sums, binned->leaves);
 }
 
 static inline void find_bins(const double *edges, int count, const double *values,

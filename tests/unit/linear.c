@@ -45,11 +45,7 @@ static void factors_solve_and_invert(void)
         check_product(factor, a, (Dense){0});
         dense_row(a, size - 1)[size - 1] = -1;
         CHECK(!algebra->factorise(a));
-        free(x.at);
-        free(given.at);
-        free(a.at);
-        free(factor.at);
-        free(solved.at);
+        FREE_ALL(x.at, given.at, a.at, factor.at, solved.at);
     }
 }
 

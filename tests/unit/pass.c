@@ -150,10 +150,8 @@ static Case case_new(int number)
 
 static void case_free(Case *c)
 {
-    free((void *)c->patterns.rows);
-    free((void *)c->patterns.codes);
-    free((void *)c->patterns.values);
-    free(c->lanes);
+    FREE_ALL((void *)c->patterns.rows, (void *)c->patterns.codes, (void *)c->patterns.values,
+             c->lanes);
 }
 
 /* With one network, the weights are the first floats of the case's. */
@@ -250,9 +248,7 @@ static void check_applied(const Case *c)
             CHECK_NEAR(states[k * width + u], sums[u], 1e-5);
     }
     CHECK(net_score(&net, &c->patterns, 0.6).wrong == reference_tally(c, w, 0.6).wrong);
-    free(w);
-    free(outputs);
-    free(states);
+    FREE_ALL(w, outputs, states);
 }
 
 static void applied_networks_match_the_reference(void)
