@@ -11,7 +11,7 @@
 /* Batches double from the least size up to a tile while there would be more steps than this. */
 enum { AMPLE_STEPS = 2000 };
 /* A fit that may stop early is validated so many times, and stops after so many with no gain. */
-enum { VALIDATIONS = 25, PATIENCE = 8, MEAN_INTERVAL = 4 };
+enum { VALIDATIONS = 25, PATIENCE = 5, MEAN_INTERVAL = 4 };
 
 static int batch_size(const Configuration *configuration, int rows)
 {
@@ -232,7 +232,7 @@ typedef struct {
     Batch rows;
     float *mean, *best, *outputs;
     int samples;
-    double lowest, guess; /* losses: of the best, and of answering with the mean target */
+    double lowest; /* the best one's loss */
     int64_t best_at;
 } EarlyStop;
 
@@ -278,8 +278,7 @@ float *noisy_fit_stopping(const Configuration *configuration, const Problem *pro
                       .mean = NEW(float, training.learner.size),
                       .best = NEW(float, training.learner.size),
                       .outputs = NEW(float, rows.count *(ptrdiff_t)training.shape.outputs),
-                      .lowest = INFINITY,
-                      .guess = loss_of_a_guess(stopping->rows)};
+                      .lowest = INFINITY};
     batch_range(&stop.rows, 0, rows.count);
     configuration_init(configuration, problem, &rng, training.weights, 1);
     training_restart(&training, rng);
@@ -292,9 +291,9 @@ float *noisy_fit_stopping(const Configuration *configuration, const Problem *pro
             continue;
         validate(&stop, &training);
         progress_note((double)training.taken, (double)training.steps);
-        if (training.taken - stop.best_at >= patience)
+        if (training.taken - stop.best_at >= patience || stopping->flawless)
             break;
-        regularise(&training, configuration, (float)MIN(stop.lowest / stop.guess, 1));
+        regularise(&training, configuration, (float)MIN(stop.lowest / stopping->guess, 1));
     }
     batch_free(&stop.rows);
     free(stop.mean);

@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* A share of the loss of a guess that is not worth more training. */
+#define NEGLIGIBLE 0.002
+
 static int part_of(const Dataset *rows, ptrdiff_t row)
 {
     return (int)((size_t)(rows->groups ? rows->groups[row] : row) % STOPPING_PARTS);
@@ -31,8 +34,11 @@ double stopping_note(Stopping *stopping, const float *outputs)
     for (int p = 0; p < STOPPING_PARTS; p++)
         if ((chosen[p] = !stopping->answers || total - losses[p] <= stopping->least[p]))
             stopping->least[p] = total - losses[p];
-    if (!stopping->answers)
+    if (!stopping->answers) {
         stopping->answers = NEW(float, (ptrdiff_t)rows->rows * rows->outputs);
+        stopping->guess = loss_of_a_guess(rows);
+    }
+    stopping->flawless |= rows->labels && total / rows->rows < NEGLIGIBLE * stopping->guess;
     for (ptrdiff_t r = 0; r < rows->rows; r++)
         for (int k = 0; k < rows->outputs && chosen[part_of(rows, r)]; k++)
             stopping->answers[r * rows->outputs + k] = outputs[r * rows->outputs + k];

@@ -15,6 +15,8 @@ typedef struct {
     const Dataset *rows;
     float *answers; /* rows by outputs, once a stage is noted; the caller frees them */
     double least[STOPPING_PARTS]; /* loss so far, of the rows outside each part */
+    double guess;                 /* the rows' loss_of_a_guess */
+    bool flawless;                /* a stage has told the classes so surely that the fit may end */
 } Stopping;
 
 /* Note a stage's outputs, as a kind predicts them. Returns their mean log loss or squared error. */

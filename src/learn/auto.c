@@ -36,7 +36,7 @@ static bool suits_short_network(const Dataset *data)
     return is_small(data) ? data->inputs <= 4000 : !suits_long_network(data);
 }
 
-/* The slowest come first, so that ranks finish together. */
+/* The slowest come first in each fold, so that ranks finish together. */
 static const Recipe recipes[] = {
     {"deep:effort=2", 1, suits_long_network},
     {"deep", 1, suits_short_network},
@@ -57,34 +57,64 @@ static const Recipe rule_finder = {"replicant:hidden=2", 1, NULL};
 /* The others have missed something if they leave this share of the loss of a guess. */
 #define UNEXPLAINED 0.8
 
+/* A candidate gets no more folds if, on so many rows, it earns only this share of its prior. */
+enum { TELLING_ROWS = 300 };
+#define WEAK 0.3
+
 typedef struct {
     Folds folds;
     Dataset truths; /* of the held rows */
     int count;
     Candidate candidates[STACK_LIMIT];
-    Stack stack;
-    double weights[STACK_LIMIT];
+    double priors[STACK_LIMIT], weights[STACK_LIMIT];
     float *outputs; /* of the blend, for the held rows */
 } Selection;
 
 static Candidate *enlist(Selection *s, const Recipe *recipe)
 {
-    s->stack.priors[s->count] = recipe->prior;
+    s->priors[s->count] = recipe->prior;
     s->candidates[s->count].spec = spec_among(member_kinds, recipe->spec);
     return &s->candidates[s->count++];
 }
 
-/* Take the candidates that have all their folds into the stack. Returns the blend's loss. */
-static double weigh(Selection *s)
+/* Weigh the candidates that have so many folds, on those folds' rows. Returns the blend's loss. */
+static double weigh(Selection *s, int folds)
 {
-    for (int *m = &s->stack.models; *m < s->count && s->candidates[*m].fitted == s->folds.count;
-         ++*m) {
-        s->stack.scores[*m] = s->candidates[*m].answers;
-        if (s->truths.labels)
-            blend_scores(s->candidates[*m].answers, s->truths.rows, s->truths.outputs);
+    Dataset truths = dataset_range(&s->truths, 0, s->folds.starts[folds]);
+    ptrdiff_t size = (ptrdiff_t)truths.rows * truths.outputs;
+    float *scores = NEW(float, s->count *size);
+    Stack stack = {.truths = &truths};
+    for (int c = 0; c < s->count; c++) {
+        if (s->candidates[c].fitted < folds)
+            continue;
+        COPY(scores + c * size, s->candidates[c].answers, size);
+        if (truths.labels)
+            blend_scores(scores + c * size, truths.rows, truths.outputs);
+        stack.scores[stack.models] = scores + c * size;
+        stack.priors[stack.models++] = s->priors[c];
     }
-    stack_weigh(&s->stack, s->weights);
-    return stack_answer(&s->stack, s->weights, s->outputs);
+    double weights[STACK_LIMIT], *next = weights;
+    stack_weigh(&stack, weights);
+    for (int c = 0; c < s->count; c++)
+        s->weights[c] = s->candidates[c].fitted < folds ? 0 : *next++;
+    double loss = stack_answer(&stack, weights, s->outputs);
+    free(scores);
+    return loss;
+}
+
+static void drop_the_weak(void *context, int folds)
+{
+    Selection *s = context;
+    if (s->folds.starts[folds] < TELLING_ROWS)
+        return;
+    weigh(s, folds);
+    double priors = 0, weights = 0;
+    for (int c = 0; c < s->count; c++) {
+        priors += s->priors[c];
+        weights += s->weights[c];
+    }
+    for (int c = 0; c < s->count; c++)
+        s->candidates[c].dropped = s->weights[c] / weights < WEAK * s->priors[c] / priors;
 }
 
 static int first_fold_errors(const Selection *s, const float *outputs)
@@ -105,13 +135,14 @@ static bool all_agree(Team *team, bool on_first_rank)
 static void look_for_rule(Selection *s, Team *team)
 {
     Candidate *finder = enlist(s, &rule_finder);
-    folds_fit(&s->folds, finder, 1, 1, team);
+    Race race = {.candidates = finder, .count = 1};
+    folds_fit(&s->folds, &race, 1, team);
     if (!all_agree(team, team->rank == 0 && 2 * first_fold_errors(s, finder->answers) <
                                                 first_fold_errors(s, s->outputs)))
         return;
-    folds_fit(&s->folds, finder, 1, s->folds.count, team);
+    folds_fit(&s->folds, &race, s->folds.count, team);
     if (team->rank == 0)
-        weigh(s);
+        weigh(s, s->folds.count);
 }
 
 /* Candidates with no weight are released. */
@@ -146,13 +177,12 @@ static void *fit_shared(const Dataset *data, Rng rng, Team *team, HeldOut *held_
     Selection s = {.folds = folds_new(data, rng)};
     Dataset targets = {.outputs = data->outputs, .labels = data->labels, .values = data->values};
     s.truths = dataset_subset(&targets, s.folds.held, s.folds.starts[s.folds.count]);
-    s.stack.truths = &s.truths;
     s.outputs = NEW(float, (ptrdiff_t)s.truths.rows * data->outputs);
     for (int r = 0; r < LENGTH(recipes); r++)
         if (!recipes[r].suits || recipes[r].suits(data))
             enlist(&s, &recipes[r]);
-    folds_fit(&s.folds, s.candidates, s.count, s.folds.count, team);
-    double loss = team->rank == 0 ? weigh(&s) : 0;
+    folds_fit(&s.folds, &(Race){s.candidates, s.count, drop_the_weak, &s}, s.folds.count, team);
+    double loss = team->rank == 0 ? weigh(&s, s.folds.count) : 0;
     if (all_agree(team, data->labels && loss > UNEXPLAINED * loss_of_a_guess(data)))
         look_for_rule(&s, team);
 

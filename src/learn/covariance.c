@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Each step sees a sample of the rows. Classes are not normal, and overfit in more steps. */
-enum { SAMPLE_ROWS = 256, CLASS_STEPS = 7, REGRESSION_STEPS = 12 };
+enum { SAMPLE_ROWS = 160, CLASS_STEPS = 7, REGRESSION_STEPS = 12 };
 
 #define LEAST_NOISE 1e-4
 

@@ -8,7 +8,7 @@
 enum { AMPLE_HELD_ROWS = 20000, AMPLE_TRAINING_ROWS = 160000 };
 
 /* Importance answers so many shuffled rows for each held one, until they are ample; then one. */
-enum { SHUFFLES_A_ROW = 6, AMPLE_SHUFFLES = 2000 };
+enum { SHUFFLES_A_ROW = 4, AMPLE_SHUFFLES = 1000 };
 enum { SHUFFLED_COLUMN_LIMIT = 64, FEWEST_SHUFFLED = 8 };
 
 Folds folds_new(const Dataset *data, Rng rng)
@@ -51,17 +51,24 @@ typedef struct {
 
 typedef struct {
     const Folds *folds;
-    Candidate *candidates;
+    const Race *race;
     const Team *team;
     int tasks, started;
-    _Atomic int finished; /* results may be collected on another thread */
+    _Atomic int taken; /* results may be collected on another thread */
     Task *queue;
     Bytes *results; /* in the order of the queue */
 } Work;
 
+static Candidate *candidate_of(const Work *work, const Task *task)
+{
+    return &work->race->candidates[task->candidate];
+}
+
 static bool next_task(void *context, Bytes *task)
 {
     Work *work = context;
+    while (work->started < work->tasks && candidate_of(work, &work->queue[work->started])->dropped)
+        work->started++;
     if (work->started == work->tasks)
         return false;
     bytes_append(task, &work->queue[work->started++], sizeof(Task));
@@ -94,14 +101,14 @@ static void fit_fold(void *context, Team *ranks, Bytes *message, Bytes *result)
     const Work *work = context;
     const Folds *folds = work->folds;
     Task task = *(const Task *)(const void *)message->data;
-    const Spec *spec = &work->candidates[task.candidate].spec;
+    const Spec *spec = &candidate_of(work, &task)->spec;
     Dataset view = *folds->data, kept, held;
     view.x = spec->kind->views & VIEW_INPUTS ? view.x : NULL;
     view.cells = spec->kind->views & VIEW_FEATURES ? view.cells : NULL;
     dataset_split(&view, folds->fold_of_row, task.fold, &kept, &held);
     const Dataset *train = folds->too_few ? &held : &kept;
     Rng rng = rng_branch(rng_branch(folds->rng, (uint64_t)task.candidate), (uint64_t)task.fold);
-    progress_part(work->finished, work->tasks);
+    progress_part(work->taken, work->tasks);
 
     Model model = {.kind = spec->kind, .encoding = (Encoding *)view.encoding};
     Stopping stopping = {.rows = &held};
@@ -120,23 +127,11 @@ static void fit_fold(void *context, Team *ranks, Bytes *message, Bytes *result)
     dataset_free(&held);
 }
 
-static void collect(void *context, Bytes *result)
-{
-    Work *work = context;
-    const Task *task = (const void *)result->data;
-    int place = 0;
-    while (work->queue[place].candidate != task->candidate || work->queue[place].fold != task->fold)
-        place++;
-    bytes_append(&work->results[place], result->data, result->size);
-    work->finished++;
-}
-
-/* Results are taken in a fixed order, so that no sum depends on the ranks. */
 static void take_result(const Work *work, Bytes *result)
 {
     const Folds *folds = work->folds;
     const Task *task = (const void *)result->data;
-    Candidate *candidate = &work->candidates[task->candidate];
+    Candidate *candidate = candidate_of(work, task);
     ptrdiff_t outputs = folds->data->outputs, columns = folds->data->encoding->columns;
     if (candidate->fitted++ == 0) {
         candidate->answers = NEW(float, folds->starts[folds->count] * outputs);
@@ -155,15 +150,45 @@ static void take_result(const Work *work, Bytes *result)
     candidate->bodies[task->fold] =
         task->body ? task->body
                    : candidate->spec.kind->archive(&archive, NULL, folds->data->encoding);
+}
+
+/* Results are taken in the order of the queue, so that nothing depends on the ranks. */
+static void collect(void *context, Bytes *result)
+{
+    Work *work = context;
+    const Task *task = (const void *)result->data;
+    int place = 0;
+    while (work->queue[place].candidate != task->candidate || work->queue[place].fold != task->fold)
+        place++;
+    bytes_append(&work->results[place], result->data, result->size);
+    while (work->taken < work->tasks) {
+        task = &work->queue[work->taken];
+        if (!candidate_of(work, task)->dropped) {
+            if (work->results[work->taken].size == 0)
+                return;
+            take_result(work, &work->results[work->taken]);
+            bytes_free(&work->results[work->taken]);
+        }
+        if (++work->taken < work->tasks && task[1].fold > task->fold && work->race->review)
+            work->race->review(work->race->context, task[1].fold);
+    }
+}
+
+/* Ranks do not wait for a review, so they may fit a fold that is then not wanted. */
+static void discard(const Work *work, Bytes *result)
+{
+    const Task *task = (const void *)result->data;
+    if (result->size > 0 && task->body)
+        candidate_of(work, task)->spec.kind->release(task->body);
     bytes_free(result);
 }
 
-void folds_fit(const Folds *folds, Candidate *candidates, int count, int end, Team *team)
+void folds_fit(const Folds *folds, const Race *race, int end, Team *team)
 {
-    Work work = {folds, candidates, team, .queue = NEW(Task, count * end),
-                 .results = NEW(Bytes, count * end)};
-    for (int c = 0; c < count; c++)
-        for (int fold = candidates[c].fitted; fold < end; fold++)
+    Work work = {folds, race, team, .queue = NEW(Task, race->count * end),
+                 .results = NEW(Bytes, race->count * end)};
+    for (int fold = race->candidates->fitted; fold < end; fold++)
+        for (int c = 0; c < race->count; c++)
             work.queue[work.tasks++] = (Task){c, fold, NULL};
     memory_keep_freed();
     team->farm(team, &(Farm){.context = &work,
@@ -171,8 +196,7 @@ void folds_fit(const Folds *folds, Candidate *candidates, int count, int end, Te
                              .next = next_task,
                              .work = fit_fold,
                              .collect = collect});
-    for (int i = 0; team->rank == 0 && i < work.tasks; i++)
-        take_result(&work, &work.results[i]);
-    free(work.queue);
-    free(work.results);
+    for (int i = 0; i < work.tasks; i++)
+        discard(&work, &work.results[i]);
+    FREE_ALL(work.queue, work.results);
 }

@@ -24,12 +24,22 @@ void folds_free(Folds *folds);
 typedef struct {
     Spec spec;
     int fitted;               /* folds so far */
+    bool dropped;             /* it gets no more */
     void *bodies[FOLD_LIMIT]; /* each of them the caller's */
     float *answers;           /* for the held rows */
     double *importances;      /* of each column, summed over the folds */
 } Candidate;
 
+/* Candidates that take their folds in step, from the same one. */
+typedef struct {
+    Candidate *candidates;
+    int count;
+    /* On rank 0, when all that are left have so many folds: it may drop some. It may be NULL. */
+    void (*review)(void *context, int folds);
+    void *context;
+} Race;
+
 /* Fit each candidate's folds below `end`. All ranks call this, and rank 0 gets the results. */
-void folds_fit(const Folds *folds, Candidate *candidates, int count, int end, Team *team);
+void folds_fit(const Folds *folds, const Race *race, int end, Team *team);
 
 #endif

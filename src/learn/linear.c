@@ -72,6 +72,8 @@ static double choose_penalty(Fold *folds, int count, Linear *best, Stopping *sto
             chosen = penalty;
             keep_weights(best, folds->ridge.weights);
         }
+        if (stopping && stopping->flawless)
+            break;
         penalty /= PENALTY_STEP;
     }
     for (Fold *fold = folds; fold < folds + count; fold++) {

@@ -44,8 +44,7 @@ static void choose_features(DeepShape *deep, const Problem *problem, const Encod
 static Configuration configuration_for(const DeepShape *deep, int rows, double effort)
 {
     double size = rows / 1000.0, root = sqrt(size), weights = (double)deep_weights(deep);
-    double length =
-        (deep->shape.head == HEAD_SOFTMAX ? 56000 : 42000) * root / fourth_root(weights / 5000);
+    double length = 56000 * root / fourth_root(weights / 5000);
     return (Configuration){.shape = deep->shape,
                            .deep = deep,
                            .noise = {(float)MIN(0.13 / root, 0.5), (float)MIN(0.055 / root, 0.2)},

@@ -262,7 +262,7 @@ static int add_useful_rounds(Booster *booster, Stopping *stopping, Rng rng)
         }
         int left =
             MIN((int)booster->settings[ROUNDS], best + PATIENCE + best / 5) - booster->rounds;
-        if (left <= 0)
+        if (left <= 0 || stopping->flawless)
             break;
         add_rounds(booster, MIN(left, LOOK_ROUNDS + booster->rounds / 32), rng);
     }

@@ -114,7 +114,7 @@ auto_finds_parity_in_rows_that_it_has_not_seen() {
 fitpar_writes_the_bytes_of_broodfit() {
     needs_mpi
     made_up 200 55555 'e < a * b ? "yes" : "no"' >classes.csv
-    made_up 200 66666 'a * b + e / 9' >numbers.csv
+    made_up 800 66666 'a * b + e / 9' >numbers.csv # enough for weak kinds to be dropped early
     sh "$ROOT/problems/data/parity.sh" 6 >parity.csv
     for case in "2 classes.csv" "3 numbers.csv" "2 parity.csv" "2 -a forest classes.csv"; do
         # shellcheck disable=SC2086 # the words are apart

@@ -4,7 +4,9 @@
 
 #include "learn/auto.h"
 #include "learn/blend.h"
+#include "learn/folds.h"
 #include "learn/gaussian.h"
+#include "learn/kinds.h"
 #include "learn/stacking.h"
 
 static Dataset numeric(int rows, int inputs)
@@ -137,6 +139,52 @@ static void auto_finds_the_telling_inputs(void)
     check_learns_waves(&auto_kind);
 }
 
+/* With one positive in many, a small loss may still be that of a guess. */
+static void only_a_stage_far_better_than_a_guess_is_flawless(void)
+{
+    enum { ROWS = 10000 };
+    static float outputs[ROWS][2];
+    Dataset data = blank(ROWS, 1, 2);
+    Stopping stopping = {.rows = &data};
+    data.labels[0] = 1;
+    for (int sure = 0; sure <= 1; sure++) {
+        for (int r = 0; r < ROWS; r++) {
+            outputs[r][1] = sure ? (float)data.labels[r] : 1.0F / ROWS;
+            outputs[r][0] = 1 - outputs[r][1];
+        }
+        CHECK(stopping_note(&stopping, *outputs) < 0.002 && stopping.flawless == sure);
+    }
+    free(stopping.answers);
+    dataset_free(&data);
+}
+
+static void drop_the_first_after_two_folds(void *context, int folds)
+{
+    Candidate *candidates = context;
+    CHECK(candidates[0].fitted == MIN(folds, 2) && candidates[1].fitted == folds);
+    candidates[0].dropped = folds >= 2;
+}
+
+static void a_dropped_candidate_gets_no_more_folds(void)
+{
+    Dataset data = waves(100, 6);
+    Encoding *encoding = encoding_for(&data);
+    data.encoding = encoding;
+    Folds folds = folds_new(&data, rng_seeded(1));
+    Candidate candidates[] = {{.spec = spec_parse("linear")}, {.spec = spec_parse("linear")}};
+    folds_fit(&folds, &(Race){candidates, 2, drop_the_first_after_two_folds, candidates},
+              folds.count, team_solo());
+    CHECK(candidates[0].fitted == 2 && candidates[1].fitted == FOLD_LIMIT);
+    for (Candidate *each = candidates; each < candidates + 2; each++) {
+        for (int fold = 0; fold < each->fitted; fold++)
+            each->spec.kind->release(each->bodies[fold]);
+        FREE_ALL(each->answers, each->importances);
+    }
+    folds_free(&folds);
+    encoding_free(encoding);
+    dataset_free(&data);
+}
+
 int main(void)
 {
     RUN(stopping_does_not_flatter);
@@ -144,5 +192,7 @@ int main(void)
     RUN(weights_calibrate_a_timid_model);
     RUN(gaussian_process_finds_the_telling_inputs);
     RUN(auto_finds_the_telling_inputs);
+    RUN(only_a_stage_far_better_than_a_guess_is_flawless);
+    RUN(a_dropped_candidate_gets_no_more_folds);
     return 0;
 }
