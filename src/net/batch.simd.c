@@ -70,10 +70,25 @@ static void spread_rows(const float *rows, int count, int width, const int32_t *
     }
 }
 
+/* Ask together for rows that lie past the caches. Were it not inlined, gcc would drop the call. */
+INLINE void prefetch_rows(const Batch *batch)
+{
+    enum { CACHED_VALUES = 1 << 18, LINE_VALUES = 16, MOST_LINES = 8 };
+    const Patterns *patterns = batch->patterns;
+    ptrdiff_t width = batch->inputs, reach = MIN(width + LINE_VALUES - 1, MOST_LINES * LINE_VALUES);
+    if (!batch->picks || patterns_extent(patterns) * width < CACHED_VALUES)
+        return;
+    for (int at = 0; at < MIN(batch->packed, TILE_PATTERNS); at++)
+        for (ptrdiff_t i = 0; i < reach; i += LINE_VALUES)
+            __builtin_prefetch(patterns->rows + batch->numbers[at] * width + MIN(i, width - 1));
+}
+
 void SIMD_NAME(pack_window)(Batch *batch)
 {
     const Patterns *patterns = batch->patterns;
     list_numbers(batch);
+    if (patterns->input == INPUT_ROWS)
+        prefetch_rows(batch);
     list_codes(batch);
     for (int at = 0; at < batch->packed || at % LANES != 0; at += VEC_WIDTH) {
         ptrdiff_t lane = at % LANES, before = at - lane;

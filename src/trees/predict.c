@@ -77,18 +77,21 @@ typedef struct {
 /* Move each walker one level, with no branch, and keep those that have not reached a leaf. */
 static inline int step(const Fork *forks, BinnedRows binned, bool wide, Walker *walkers, int count)
 {
-    int kept = 0;
-    for (const Walker *walker = walkers; walker < walkers + count; walker++) {
+    for (Walker *walker = walkers; walker < walkers + count; walker++) {
         const Fork *fork = &forks[walker->fork];
         int32_t row = walker->row;
         ptrdiff_t at = (fork->column >> 1) * binned.stride + row;
         int32_t bin = wide ? ((int32_t *)binned.bins)[at] : ((uint8_t *)binned.bins)[at];
         /* Taking 1 from each bin wraps MISSING_BIN round to the top. */
         int32_t shift = fork->column & 1;
-        int32_t next = fork->next[(uint32_t)(bin - shift) > (uint32_t)(fork->bin - shift)];
-        binned.leaves[row] = ~next;
-        walkers[kept] = (Walker){row, next};
-        kept += next >= 0;
+        walker->fork = fork->next[(uint32_t)(bin - shift) > (uint32_t)(fork->bin - shift)];
+    }
+    /* In the same loop, each load would wait to learn where the store before it goes. */
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        Walker walker = walkers[kept] = walkers[i];
+        binned.leaves[walker.row] = ~walker.fork;
+        kept += walker.fork >= 0;
     }
     return kept;
 }
