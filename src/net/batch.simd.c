@@ -1,6 +1,6 @@
 /* Patterns into packs. */
-#include "base/memory.h"
 #include "net/batch.h"
+#include "base/memory.h"
 #include "net/vecmath.h"
 
 /* Padding repeats the last pattern, so that no lane needs a case of its own. */
