@@ -141,13 +141,15 @@ void SIMD_NAME(load_tile)(Tile *tile, Batch *batch, int place)
 {
     bool shared = tile->pass->nets > 1;
     int width = shared ? 1 : LANES;
-    ptrdiff_t at = batch_reach(batch, place);
+    ptrdiff_t at = batch_reach(batch, place), lane = at % LANES, before = at - lane;
     tile->place = place;
     tile->count = MIN(tile->pass->columns * width, batch->window + batch->packed - place);
+    if (shared) /* its columns are lanes, and the next pack's do not follow on from them */
+        tile->count = MIN(tile->count, LANES - (int)lane);
     tile->columns = DIVIDE_UP(tile->count, width);
-    tile->x = (Matrix){batch->x + at * batch->stride, LANES,
+    tile->x = (Matrix){batch->x + before * batch->stride + lane, LANES,
                        shared ? 1 : (ptrdiff_t)batch->stride * LANES, shared};
-    tile->values = (Matrix){batch->values + at * batch->outputs, LANES,
+    tile->values = (Matrix){batch->values + before * batch->outputs + lane, LANES,
                             shared ? 1 : (ptrdiff_t)batch->outputs * LANES, shared};
     tile->numbers = batch->numbers + at;
     tile->codes = batch->codes + at;

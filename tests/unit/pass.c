@@ -15,6 +15,7 @@ typedef struct {
     Patterns patterns;
     Loss loss;
     int weights;
+    int columns;  /* of a tile, which has fewer than usual in a huge network */
     float *lanes; /* LANES networks, a pack for each weight */
 } Case;
 
@@ -145,6 +146,7 @@ static Case case_new(int number)
     c.patterns = random_patterns(&rng, &c.shape, input, target, count);
     c.weights = shape_weights(&c.shape);
     c.lanes = random_floats(&rng, c.weights * LANES, 0.7F);
+    c.columns = rng_below(&rng, 2) ? 1 + rng_below(&rng, LANES - 1) : TILE_PATTERNS / LANES;
     return c;
 }
 
@@ -160,6 +162,7 @@ static float *run_case(const Case *c, int nets, int room, Tally tallies[LANES])
     Pass pass = pass_new(&c->shape, nets);
     Batch batch = batch_new(&c->patterns, &c->shape, room);
     float *gradient = NEW_ALIGNED(float, c->weights *nets);
+    pass.columns = c->columns;
     pass.loss = c->loss;
     pass.weighs_loss = true;
     pass.tolerance = 0.6F;
