@@ -94,6 +94,26 @@ static double objective(Search *s, const double *weights)
     return sum;
 }
 
+/*
+ * Give m the best amount of weight from n or, if they are one, from nowhere. Good models answer so
+ * nearly alike that their sum is all but fixed, and a weight can hardly move alone.
+ */
+static void trade(Quadratic *q, int models, double *weights, int m, int n)
+{
+    double paid = m != n, bends[STACK_LIMIT];
+    for (int i = 0; i < models; i++)
+        bends[i] = q->curvatures[i][m] - paid * q->curvatures[i][n];
+    double curvature = bends[m] - paid * bends[n];
+    if (!(curvature > 0))
+        return;
+    double move = CLAMP((paid * q->slopes[n] - q->slopes[m]) / curvature, -weights[m],
+                        m != n ? weights[n] : HUGE_VAL);
+    weights[m] += move;
+    weights[n] -= paid * move;
+    for (int i = 0; i < models; i++)
+        q->slopes[i] += move * bends[i];
+}
+
 /* The least of the objective's quadratic model about the weights whose outputs are at hand. */
 static void newton_point(const Search *s, const double *weights, double *next)
 {
@@ -109,13 +129,11 @@ static void newton_point(const Search *s, const double *weights, double *next)
         }
     }
     COPY(next, weights, models);
-    for (int sweep = 0; sweep < SWEEPS * models * models; sweep++) {
-        int m = sweep % models;
-        double move = s->dropped[m] ? 0 : MAX(-q.slopes[m] / q.curvatures[m][m], -next[m]);
-        next[m] += move;
-        for (int n = 0; n < models; n++)
-            q.slopes[n] += move * q.curvatures[n][m];
-    }
+    for (int sweep = 0; sweep < SWEEPS; sweep++)
+        for (int m = 0; m < models; m++)
+            for (int n = 0; n <= m; n++)
+                if (!s->dropped[m] && !s->dropped[n])
+                    trade(&q, models, next, m, n);
 }
 
 static void descend(Search *s, double *weights)

@@ -65,6 +65,24 @@ static void weights_follow_the_errors(void)
     dataset_free(&truths);
 }
 
+static void an_exact_model_outweighs_nearly_exact_ones(void)
+{
+    enum { ROWS = 1000, MODELS = 3 };
+    static float scores[MODELS][ROWS];
+    Rng rng = rng_seeded(7);
+    Dataset truths = numeric(ROWS, 1);
+    for (int r = 0; r < ROWS; r++) {
+        truths.values[r] = rng_normal(&rng);
+        for (int m = 0; m < MODELS; m++)
+            scores[m][r] = truths.values[r] + (m == 1 ? 1e-5F : 3e-3F) * rng_normal(&rng);
+    }
+    double weights[STACK_LIMIT];
+    stack_weigh(&(Stack){MODELS, {scores[0], scores[1], scores[2]}, {1, 1, 1}, &truths}, weights);
+    CHECK_NEAR(weights[1], 1, 1e-4);
+    CHECK(weights[0] == 0 && weights[2] == 0);
+    dataset_free(&truths);
+}
+
 static void weights_calibrate_a_timid_model(void)
 {
     enum { ROWS = 4000 };
@@ -189,6 +207,7 @@ int main(void)
 {
     RUN(stopping_does_not_flatter);
     RUN(weights_follow_the_errors);
+    RUN(an_exact_model_outweighs_nearly_exact_ones);
     RUN(weights_calibrate_a_timid_model);
     RUN(gaussian_process_finds_the_telling_inputs);
     RUN(auto_finds_the_telling_inputs);
