@@ -366,8 +366,6 @@ void log_read(Results *results, const char *path)
         check_complete(&import, &results->entries[import.first_entry + i], import.models.texts[i]);
     reader_close(import.reader);
     words_free(&import.models);
-    void *arrays[] = {import.of_class, import.row_of_number[0], import.row_of_number[1],
-                      import.places, import.scratch.data};
-    for (int i = 0; i < LENGTH(arrays); i++)
-        free(arrays[i]);
+    FREE_ALL(import.of_class, import.row_of_number[0], import.row_of_number[1], import.places,
+             import.scratch.data);
 }

@@ -66,7 +66,7 @@ typedef struct {
     double gain;     /* the fall in impurity, times the node's weight */
 } Split;
 
-/* Find the node's split , or return false if it has none. */
+/* Find the node's split, or return false if it has none. */
 typedef bool SplitSearch(Splitter *node, Split *split);
 SIMD_DECLARE(SplitSearch, impurity_split);
 

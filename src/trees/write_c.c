@@ -65,17 +65,6 @@ static void write_walk(const Trees *trees, const char *name, const CSource *sour
 
 void trees_write_c(const void *body, const char *name, const CSource *source)
 {
-    static const char *const poolings[] = {
-        [POOLING_MEAN] = "    for (int o = 0; o < outputs; o++)\n"
-                         "        y[o] /= (float)trees;\n",
-        [POOLING_SOFTMAX] = "    float top = y[0], total = 0;\n"
-                            "    for (int o = 1; o < outputs; o++)\n"
-                            "        top = top > y[o] ? top : y[o];\n"
-                            "    for (int o = 0; o < outputs; o++)\n"
-                            "        total += y[o] = expf(y[o] - top);\n"
-                            "    for (int o = 0; o < outputs; o++)\n"
-                            "        y[o] /= total;\n",
-        [POOLING_SUM] = ""};
     const Trees *trees = body;
     write_edges(trees, name, source);
     write_nodes(trees, name, source);
@@ -87,5 +76,10 @@ void trees_write_c(const void *body, const char *name, const CSource *source)
     source_print(source, name, "    const long trees = %d, outputs = %d;\n", trees->count,
                  trees->outputs);
     write_walk(trees, name, source);
-    source_print(source, name, "%s}\n", poolings[trees->pooling]);
+    if (trees->pooling == POOLING_MEAN)
+        source_code(source, name,
+                    "    for (int o = 0; o < outputs; o++)\n        y[o] /= (float)trees;\n");
+    if (trees->pooling == POOLING_SOFTMAX)
+        source_softmax(source, trees->outputs);
+    source_code(source, name, "}\n");
 }
