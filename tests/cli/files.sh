@@ -103,16 +103,6 @@ reader_that_does_not_read_costs_no_model() {
     contains model "network 6 2 1"
 }
 
-# After the first, the job waits a while for a reader of its model.
-second_interrupt_kills() {
-    mkfifo pipe
-    cntback -N7 -e0 -t 1000 -o pipe -k checkpoint >report 2>err &
-    job=$!
-    await checkpoint
-    (while kill -INT $job 2>/dev/null; do sleep 0.02; done) &
-    ends $job 130
-}
-
 # The patterns are far too many to be printed before the signal comes.
 killed_program_leaves_no_draft() {
     echo earlier >patterns
@@ -133,5 +123,5 @@ ignored_hangup_stays_ignored() {
 run inputs_are_spared_under_any_name closed_output_is_not_the_trace links_are_followed_and_kept \
     permissions_are_those_that_the_shell_gives failed_rename_loses_nothing \
     closed_pipe_spares_the_model pipe_without_a_reader_can_be_left \
-    reader_that_does_not_read_costs_no_model second_interrupt_kills \
-    killed_program_leaves_no_draft ignored_hangup_stays_ignored standard_output_is_shared_in_order
+    reader_that_does_not_read_costs_no_model killed_program_leaves_no_draft \
+    ignored_hangup_stays_ignored standard_output_is_shared_in_order

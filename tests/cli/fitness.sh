@@ -76,14 +76,25 @@ options_that_need_patterns_are_refused() {
     refuses 'only -a textbook has crossover' polseq -c0.5
 }
 
+# A job listens by the time that its report begins, and this generation would take 200 seconds.
 signal_loses_no_evaluation() {
-    tasksseq -T arm -D 0.02 -p 200 -k checkpoint -o model >stopped 2>err &
-    sleep 0.5
+    tasksseq -T arm -D 0.1 -p 2000 -k checkpoint -o model >stopped 2>err &
+    await stopped
+    sleep 0.4 # for a few calls
     kill $!
     ends $! 3
     contains model 'network 2 6 2'
-    exits 1 tasksseq -T arm -D 0.02 -p 200 -k checkpoint -t 0
+    exits 1 tasksseq -T arm -D 0.1 -p 2000 -k checkpoint -t 0
     holds "$(column evaluations out) > 0 && $(column steps out) == 0"
+}
+
+# After the first, the job waits for the call to return.
+second_interrupt_kills() {
+    tasksseq -D 60 >report 2>err &
+    job=$!
+    await report
+    (while kill -INT $job 2>/dev/null; do sleep 0.02; done) &
+    ends $job 130
 }
 
 # agree PROBLEM RANKS OPTION...
@@ -109,5 +120,5 @@ ranks_share_calls_and_sweeps() {
 
 run saved_network_balances_in_another_simulator double_pole_takes_few_evaluations \
     biases_and_curves_are_found_too large_inputs_are_scaled calls_are_counted \
-    saved_start_is_evaluated_as_it_is \
+    saved_start_is_evaluated_as_it_is second_interrupt_kills \
     options_that_need_patterns_are_refused signal_loses_no_evaluation ranks_share_calls_and_sweeps

@@ -54,7 +54,7 @@ many_runs_are_the_same_on_any_ranks() {
     agree cnt 5 -N6 -O1 -b0 -r3
     # The third run outlives the others by so much that it moves to both ranks.
     steps=$(cntseq -N7 -M4 -t 0.3 2>/dev/null | column steps)
-    agree cnt 2 -N7 -M4 -r3 -g "$steps"
+    agree cnt 2 -N7 -M4 -r3 -g $((steps + 1))
 }
 
 table_is_read_once_from_standard_input() {

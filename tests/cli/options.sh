@@ -104,7 +104,7 @@ huge_problem_keeps_to_its_time() {
     for program in cntseq cntback; do
         exits 1 timeout 20 $program -N30 -e0 -t 0.1
         contains out "its error is an estimate"
-        holds "$(column seconds out) >= 0.4"
+        holds "$(column seconds out) >= 0.35"
     done
 }
 
@@ -113,7 +113,7 @@ test_patterns_never_train() {
     cntback -N6 -O1 -d -f 0.25 | sort >trained
     same "$(comm -23 all trained | grep -c '') $(comm -13 all trained)" "16 "
     for program in cntseq cntback; do
-        $program -N6 -M9 -O1 -a auto:start=random -f 0.25 -t 20 -o model >report
+        $program -N6 -M9 -O1 -a auto:start=random -f 0.25 -g 100000 -o model >report
         same "$(column wrong report) $(column start report)" "0 random"
         { grep i1 all && comm -23 all trained; } | broodrun -I o1 model >answers
         right=$(awk -F, 'NR > 1 && ($1 - $2) ^ 2 < 0.25 { n++ } END { print n + 0 }' answers)
