@@ -104,10 +104,19 @@ each_line_is_answered_as_it_comes() {
 
 letter_case_is_folded_alike() {
     awk 'BEGIN { print "État,y"; for (i = 0; i < 10; i++) print "été,a\nΣΟΦΙΑ,b\nмир,c\nÅ b,d" }' >t.csv
-    printf 'état\nÉTÉ\nσοφια\nМИР\nå\302\240B\n' >rows
+    printf 'état\nÉTÉ\nσοφια\302\240\n\302\240 МИР\nå\302\240B\n' >rows
     exits 0 broodfit -a forest -o model t.csv
     c_agrees model rows
     same "$(cut -d , -f 1 answers | tr -d '\n')" predictedabcd
+}
+
+c_reads_signs_plurals_offsets_and_blank_names() {
+    awk 'BEGIN { print "price,rate,fee,stay,,y"; split("+01|-0330| +05:45| UTC|Z", zones, "|")
+        for (i = 0; i < 60; i++)
+            printf "%s$%d.50,%d.5%%,%d €,%d day%s,2024-01-31 %02d:00:00%s,%d.5\n", i % 4 ? "" : "-",
+                i % 7, i % 11, i % 13, i % 9, i % 9 == 1 ? "" : "s", i % 24, zones[i % 5 + 1], i }' >t.csv
+    exits 0 broodfit -a linear -o model t.csv
+    c_agrees model t.csv
 }
 
 c_follows_format_1() {
@@ -208,4 +217,5 @@ run stored_files_give_their_answers c_follows_every_kind_and_type_of_column c_fo
     floats_are_written_without_a_double the_size_is_that_of_the_compiled_constants \
     each_line_is_answered_as_it_comes letter_case_is_folded_alike c_links_into_a_program \
     inputs_are_matched_by_name_or_position unseen_categories_get_one_notice users_text_stays_text \
+    c_reads_signs_plurals_offsets_and_blank_names \
     damaged_files_are_refused a_failed_write_is_an_error rows_stream_without_end
