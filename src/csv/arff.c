@@ -26,11 +26,22 @@ static const char *next_line(const char *line)
     return *line ? line + 1 + (line[0] == '\r' && line[1] == '\n') : NULL;
 }
 
-bool arff_starts(const char *text)
+/* NULL if the text has nothing else. */
+static const char *past_comments(const char *text)
 {
     while (text && strchr("%\r\n", *line_text(text)))
         text = next_line(text);
-    return text && starts_with(line_text(text), "@relation");
+    return text;
+}
+
+bool arff_in_doubt(const char *text)
+{
+    return !(text = past_comments(text)) || !next_line(text);
+}
+
+bool arff_starts(const char *text)
+{
+    return (text = past_comments(text)) && starts_with(line_text(text), "@relation");
 }
 
 static const char *take_name(const char *at, Field *name)

@@ -25,6 +25,8 @@ typedef struct {
     long lines;
 } ArffHeader;
 
+/* Whether the text ends within its comments or the line after them. */
+bool arff_in_doubt(const char *text);
 /* Whether the text starts with @relation, after any comments. */
 bool arff_starts(const char *text);
 /* Returns false if the text ends before the @data line does. */

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PREAMBLE_LIMIT = 100 };
+enum { PREAMBLE_LIMIT = 100, CAPTION_LIMIT = 2 };
 
 static bool is_word(Field field)
 {
@@ -214,12 +214,12 @@ static bool is_title(const Preview *preview, int row)
 
 static Layout headed_layout(const Preview *preview, int header)
 {
-    Layout layout = {.titles = header, .header = header, .units = -1, .data = header + 1};
+    Layout layout = {.titles = header, .header = header, .data = header + 1};
     layout.row_names = has_row_names(preview, header);
     layout.columns = preview->rows[header].count + layout.row_names;
     layout.columns = MIN(layout.columns, MAX(preview->rows[header].used, used_width(preview)));
-    if (is_caption(preview, layout.data))
-        layout.units = layout.data++;
+    while (layout.data <= header + CAPTION_LIMIT && is_caption(preview, layout.data))
+        layout.data++;
     return layout;
 }
 
@@ -254,11 +254,8 @@ Layout layout_find(const Preview *preview, const Words *expected)
     /* A separator that trails on every row makes no column, where none is expected. */
     bool trailing =
         used_width(preview) == preview->width - 1 && expected && preview->width > expected->count;
-    return (Layout){.titles = first,
-                    .header = -1,
-                    .units = -1,
-                    .data = first,
-                    .columns = preview->width - trailing};
+    return (Layout){
+        .titles = first, .header = -1, .data = first, .columns = preview->width - trailing};
 }
 
 int name_original(const Words *names, int column)

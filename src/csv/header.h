@@ -1,4 +1,4 @@
-/* Where a table starts among its first rows: past titles, the header, and a row of units. */
+/* Where a table starts among its first rows: past titles, the header, and rows of units. */
 #ifndef BROOD_CSV_HEADER_H
 #define BROOD_CSV_HEADER_H
 
@@ -7,8 +7,8 @@
 
 /* Rows are those of the preview; -1 is none. */
 typedef struct {
-    int titles; /* how many rows stand above the table */
-    int header, units, data;
+    int titles;       /* how many rows stand above the table */
+    int header, data; /* any rows between them hold units or the like */
     int columns;
     bool row_names; /* the header has no field for the first column, as R writes it */
 } Layout;

@@ -35,6 +35,13 @@ static void refill(Reader *reader)
                                    : fetch_more(text, size, reader->stream, reader->name);
 }
 
+/* Whether the row that was scanned may go on in text that has yet to be fetched. */
+static bool is_cut_short(const Reader *reader, const char *from, const char *next, const char *end)
+{
+    bool whole_line = reader->by_line && next > from && reader->row.fault != unclosed_quote;
+    return next == end && reader->more && !whole_line;
+}
+
 /* R writes a quote within quotes as \", and the first such row may come after the preview. */
 static const char *rescan_escaped(Reader *reader, const char *from, const char *next,
                                   const char *end)
@@ -43,12 +50,15 @@ static const char *rescan_escaped(Reader *reader, const char *from, const char *
     const char *at = memchr(from, '\\', (size_t)(next - from));
     while (at && at[1] != '"')
         at = memchr(at + 1, '\\', (size_t)(next - at - 1));
-    if (!at || row->quoting != QUOTES_DOUBLED)
+    /* Only a dialogue cannot wait to see whether the doubled quotes make a row. */
+    if (!at || row->quoting != QUOTES_DOUBLED ||
+        (!reader->by_line && is_cut_short(reader, from, next, end)))
         return next;
     row->quoting = QUOTES_ESCAPED;
     next = record_scan(row, from, end);
     row->quoting = QUOTES_DOUBLED;
-    return row->fault || row->count != reader->columns ? record_scan(row, from, end) : next;
+    bool fits = !row->fault && row->count == reader->columns;
+    return fits || is_cut_short(reader, from, next, end) ? next : record_scan(row, from, end);
 }
 
 /* Scan up to a record that is not empty. Returns false at the end of the file. */
@@ -62,8 +72,7 @@ static bool next_record(Reader *reader)
         if (row->fault || row->count != reader->columns)
             next = rescan_escaped(reader, from, next, end);
         check_row_size(reader, (size_t)(next - from));
-        bool whole_line = reader->by_line && next > from && row->fault != unclosed_quote;
-        if (next == end && reader->more && !whole_line) {
+        if (is_cut_short(reader, from, next, end)) {
             refill(reader);
             continue;
         }
@@ -120,9 +129,8 @@ static void note_skipped(Reader *reader, const Preview *preview, const Layout *l
     if (layout->titles > 0)
         note(&reader->notes, "passed over: the text above line %ld, as a title",
              preview->rows[layout->titles].line);
-    if (layout->units >= 0)
-        note(&reader->notes, "passed over: line %ld, as a row of units",
-             preview->rows[layout->units].line);
+    for (int r = layout->header + 1; layout->header >= 0 && r < layout->data; r++)
+        note(&reader->notes, "passed over: line %ld, as a row of units", preview->rows[r].line);
 }
 
 static void set_columns(Reader *reader, int columns, bool headed)
@@ -226,6 +234,9 @@ static Reader *start(Reader settings, const Words *expected)
         refill(reader);
     bytes_resize(&reader->text, reader->text.size);
     foreign_refuse_start(&reader->text, reader->name);
+    while (reader->more && !reader->by_line && reader->text.size < ROW_BYTE_LIMIT &&
+           arff_in_doubt(reader->text.data))
+        refill(reader);
     if (arff_starts(reader->text.data))
         start_arff(reader);
     else
@@ -371,6 +382,23 @@ void reader_recall(Reader *reader, int column, const char *text, long line)
     row->values[column] =
         marks_read(reader->guesses[column], row->fields[column], &row->marks[column]);
     reader->line = line;
+}
+
+bool reader_is_near_end(Reader *reader)
+{
+    size_t offset = reader->offset;
+    long line = reader->line;
+    /* Only the unread text is kept, so the row counts as unread while more is fetched. */
+    for (reader->at = offset - reader->dropped;; refill(reader)) {
+        const char *at = reader->text.data + reader->at;
+        int lines = 0;
+        for (; lines <= SUMMARY_ROWS && *(at += strspn(at, " \t\r\n,;")); lines++)
+            at += strcspn(at, "\r\n");
+        if (lines > SUMMARY_ROWS || !reader->more) {
+            reader_revisit(reader, offset, line);
+            return lines <= SUMMARY_ROWS;
+        }
+    }
 }
 
 int reader_summary_column(const Reader *reader)

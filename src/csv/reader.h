@@ -10,6 +10,8 @@
 
 #include <stdio.h>
 
+enum { SUMMARY_ROWS = 4 }; /* the most rows of totals that end a table */
+
 typedef struct Reader {
     const char *name; /* of the file, for messages */
     int columns;
@@ -60,6 +62,8 @@ bool reader_next(Reader *reader);
 void reader_revisit(Reader *reader, size_t offset, long line);
 /* Make a text that was on this line the column's latest cell, without the rest of its row. */
 void reader_recall(Reader *reader, int column, const char *text, long line);
+/* Whether the latest row is one of the last SUMMARY_ROWS. It reads ahead. */
+bool reader_is_near_end(Reader *reader);
 /* The column where the latest row starts with its only word, if that is like "Total"; or -1. */
 int reader_summary_column(const Reader *reader);
 /* Refuse a cell of the latest row, showing its place and text before the cause. */

@@ -25,7 +25,7 @@ RowStream stream_open(const Encoding *encoding, Reader *reader)
                                 .low = MAX(source->low - margin, -DBL_MAX),
                                 .high = MIN(source->high + margin, DBL_MAX)};
     }
-    return (RowStream){reader, coder, .monitors = monitors};
+    return (RowStream){reader, coder, .monitors = monitors, .label_place = -1};
 }
 
 static double category_in(RowStream *stream, int column)
@@ -64,7 +64,7 @@ static double monitored_cell(RowStream *stream, Monitor *monitor)
 }
 
 /* Whether the latest row has a label such as "Total", and the model knows no such category. */
-static bool holds_totals(const RowStream *stream)
+static bool holds_totals(RowStream *stream)
 {
     const Coder *coder = &stream->coder;
     int place = reader_summary_column(stream->reader);
@@ -75,7 +75,11 @@ static bool holds_totals(const RowStream *stream)
         if (coder->places[coder->needed[k]] == place)
             return words_match(&coder->encoding->sources[coder->needed[k]].categories, label.text,
                                label.size) < 0;
-    return true;
+    /* Of other columns it knows nothing. As in training, a label among the rows is a value. */
+    if (place != stream->label_place &&
+        (stream->rows == 0 || stream->reader->by_line || !reader_is_near_end(stream->reader)))
+        stream->label_place = place;
+    return place != stream->label_place;
 }
 
 static bool next_row(RowStream *stream)

@@ -19,6 +19,7 @@ typedef struct {
     int64_t rows;      /* so far */
     Monitor *monitors; /* for each needed column */
     bool noticed;      /* an unseen category */
+    int label_place;   /* where an answered row had a word such as "Mean", or -1 */
     Bytes text;
 } RowStream;
 

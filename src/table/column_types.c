@@ -244,7 +244,7 @@ static ColumnType decide_texts(Draft *draft, int column)
                           holds_categories(&census, sheet_numbers(sheet, column), words)))
         return decide_categories(draft, column, TYPE_CATEGORY);
     if (words > 0)
-        sheet_refuse_word(sheet, column);
+        sheet_refuse_words(sheet, column);
     format->type = CELLS_NUMBERS;
     return TYPE_NUMBER;
 }
@@ -338,8 +338,25 @@ static CellType first_reading(Draft *draft, int column)
                    : CELLS_NUMBERS;
     /* So few words are a mistake whatever they are, and need no second pass to show it. */
     if (counts->words <= numbers / 20 && counts->padded == 0 && !holds_names(draft, column))
-        sheet_refuse_word(sheet, column);
+        sheet_refuse_words(sheet, column);
     return CELLS_CATEGORIES;
+}
+
+/* A model keeps the order that another column lent, as new rows may not show it again. */
+static void share_date_orders(Sheet *sheet)
+{
+    Table *table = &sheet->table;
+    DateOrder *orders = sheet->reader->orders;
+    date_orders_share(orders, table->columns);
+    for (int c = 0; c < table->columns; c++) {
+        ColumnFormat *format = &table->formats[c];
+        bool lent = format->type == CELLS_DATES && !format->order && orders[c];
+        DateSurvey survey = {0};
+        for (int k = 0; lent && k < table->categories[c].count && survey.ordered == 0; k++)
+            date_survey(&survey, text_field(table->categories[c].texts[k]));
+        if (survey.ordered > 0)
+            format->order = orders[c];
+    }
 }
 
 void column_types_decide(Draft *draft)
@@ -362,6 +379,6 @@ void column_types_decide(Draft *draft)
                                                                       : decide_numbers(draft, c);
         draft->types[c] = draft->types[c] == TYPE_GROUP ? TYPE_GROUP : type;
     }
-    date_orders_share(sheet->reader->orders, table->columns);
+    share_date_orders(sheet);
     sheet_evaluate(sheet);
 }

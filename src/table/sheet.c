@@ -168,7 +168,7 @@ static bool holds_sums(const Sheet *sheet)
 static void drop_totals(Sheet *sheet)
 {
     Table *table = &sheet->table;
-    for (; sheet->rows - table->rows < 4 && table->rows > 2; table->rows--) {
+    for (; sheet->rows - table->rows < SUMMARY_ROWS && table->rows > 2; table->rows--) {
         sheet_visit(sheet, table->rows - 1);
         if (!is_labelled_summary(sheet) && !holds_sums(sheet))
             break;
@@ -305,14 +305,13 @@ void sheet_evaluate(Sheet *sheet)
             evaluate(sheet, c);
 }
 
-void sheet_refuse_word(Sheet *sheet, int column)
+void sheet_refuse_words(Sheet *sheet, int column)
 {
     const Record *row = &sheet->reader->row;
     double value;
     for (int r = 0; r < sheet->rows; r++) {
         sheet_visit(sheet, r);
         if (isinf(row->values[column]) && !field_stand_in(row->fields[column], &value))
-            break;
+            reader_refuse_word(sheet->reader, column);
     }
-    reader_refuse_word(sheet->reader, column);
 }

@@ -48,7 +48,7 @@ bool sheet_is_blank(const Sheet *sheet, int column);
 void sheet_spell_out(Sheet *sheet);
 /* Make values of the categories in the columns whose format no longer has any. */
 void sheet_evaluate(Sheet *sheet);
-/* Refuse the first word of a column. */
-_Noreturn void sheet_refuse_word(Sheet *sheet, int column);
+/* Refuse a column's first word. None is left if a later row has shown them all to be numbers. */
+void sheet_refuse_words(Sheet *sheet, int column);
 
 #endif

@@ -284,6 +284,48 @@ joined_exports_are_one_table() {
     contains out "18 rows of 3 columns"
 }
 
+# A file is read in pieces, and a pipe whole.
+fits_as_from_a_pipe() {
+    fits t.csv
+    sed '' t.csv | broodfit -a forest:trees=10 -o piped - >/dev/null
+    cmp model piped
+    same "$(broodrun model t.csv | grep -c '')" $(($1 + 1))
+}
+
+pieces_of_a_file_make_the_same_table() {
+    made % 3000 'print "% a line of a licence that is longer than a piece"'
+    printf '@relation r\n@attribute a real\n@attribute y {p,q}\n@data\n1,p\n2,q\n' >>t.csv
+    fits_as_from_a_pipe 2
+    made a,said,y 9000 'said = r < 300 ? "no" : "a \\\"b\\\" c\nand a second line, to be cut"
+        print r % 7 ",\"" said "\"," r % 2'
+    fits_as_from_a_pipe 9000
+}
+
+late_rows_settle_the_mark_and_the_order() {
+    made 'a\tb\ty' 300 'print (r == 250 ? 0 : 1 + r % 9) ",125\t" r % 5 "\t" (r % 9 < 4)'
+    fits t.csv
+    same "$(answers 'a,b\n2.125,0\n8.125,0\n')" "1 0 "
+    made a,b,y 300 'print 1 + int(r / 20) "/03/2024," 1 + r % 7 "/" 1 + r % 2 "/2023," r % 2'
+    fits t.csv
+    same "$(answers 'a,b\n1/03/2024,2/1/2023\n1/03/2024,1/2/2023\n')" "0 1 "
+}
+
+two_rows_of_captions_are_passed_over() {
+    made 'volts,air,y\nV,deg C,\nMin,Avg,Smp' 40 'print unit() "," unit() "," r % 2'
+    fits_as_from_a_pipe 40
+    contains out "passed over: line 3"
+}
+
+a_column_that_says_mean_holds_no_totals() {
+    made statistic,x,y 40 'print "Mean," unit() "," r % 2'
+    fits_as_from_a_pipe 40
+    made site,x,y 40 'print (r < 39 ? "north" : "Mean") "," unit() "," r % 2'
+    fits_as_from_a_pipe 39
+    made level,x,y 40 'print (r % 3 ? "average" : "low") "," unit() "," r % 2'
+    fits -X level t.csv
+    same "$(broodrun model t.csv | grep -c '')" 41
+}
+
 arff_is_read_with_its_declared_types() {
     cat >t.arff <<'END'
 % A comment, with 'quotes'.
@@ -344,4 +386,6 @@ run tick_boxes_are_inputs dates_give_the_same_answers_in_any_spelling dates_in_d
     test_rows_need_the_same_labels test_rows_of_a_known_subject_are_warned_of \
     new_rows_may_spell_flags_and_order_columns_otherwise \
     quotes_as_r_writes_them_are_read joined_exports_are_one_table \
+    pieces_of_a_file_make_the_same_table late_rows_settle_the_mark_and_the_order \
+    two_rows_of_captions_are_passed_over a_column_that_says_mean_holds_no_totals \
     arff_is_read_with_its_declared_types other_programs_formats_are_refused_by_name
