@@ -130,13 +130,17 @@ static const char *take_time(const char *at, Digits digits, Parts *parts)
     if (parts->timed || (*at == mark ? !take_sixtieths(&at, mark, &minutes) : hours > 24))
         return NULL;
     bool precise = take_sixtieths(&at, mark, &seconds);
-    if (precise && (*at == '.' || *at == ',') && is_digit(at[1]))
+    /* Only seconds have a fraction, so 45:12.3 has no hours. */
+    bool short_time = !precise && mark == ':' && parts->count == 0;
+    bool has_fraction = (precise || short_time) && (*at == '.' || *at == ',') && is_digit(at[1]);
+    if (has_fraction)
         at = decimal_scan(at, *at, &fraction);
     if (!at)
         return NULL;
     at = take_half_day(at, &hours);
     parts->timed = true;
-    parts->seconds = hours * 3600 + minutes * 60 + seconds + fraction;
+    parts->seconds +=
+        (hours * 60 + minutes) * (short_time && has_fraction ? 1 : 60) + seconds + fraction;
     /* Alone, 10:00-12:00 is a range and has no zone. */
     return *at && (parts->count > 0 || precise) ? take_zone(at, &parts->seconds) : at;
 }
@@ -218,15 +222,26 @@ static bool separates(const char *at, const Parts *parts)
     return strchr(" -/.,'", *at) != NULL;
 }
 
+/* A duration may start with days, as pandas writes 3 days 04:05:06 and -1 days +23:00:00. */
+static const char *take_days(const char *text, Parts *parts)
+{
+    Digits days = {0};
+    const char *end = digits_scan(text + (*text == '-'), &days);
+    if (*end != ' ' || days.count == 0 || days.count > 6 || strncmp(end, " day", 4) != 0)
+        return *text == '-' ? NULL : text;
+    parts->seconds = (*text == '-' ? -1.0 : 1.0) * DAY_SECONDS * (double)days.value;
+    return end + 4 + strspn(end + 4, "s, +");
+}
+
 static bool take_apart(Field field, Parts *parts)
 {
     char text[TEXT_LIMIT + 2] = {0};
-    if (field.size < 4 || field.size >= TEXT_LIMIT || *field.text == '-')
+    if (field.size < 4 || field.size >= TEXT_LIMIT)
         return false;
     memcpy(text, field.text, field.size);
     *parts =
         (Parts){.dashed = strchr(text, '-') || strchr(text, '\''), .number_first = is_digit(*text)};
-    const char *at = text;
+    const char *at = take_days(text, parts);
     while (at && *at) {
         if (is_digit(*at))
             at = take_number(at, parts);

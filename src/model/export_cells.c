@@ -52,7 +52,7 @@ static const char matching_code[] =
     "\n";
 
 static const char date_code[] =
-    "/* The seconds in a time such as 14:30, 2:30:15 PM or 14:30+01:00. */\n"
+    "/* The seconds in a time such as 14:30, 2:30:15 PM, 14:30+01:00 or 45:12.3. */\n"
     "static REAL @_time(const char *text)\n"
     "{\n"
     "    char *at;\n"
@@ -60,6 +60,8 @@ static const char date_code[] =
     "    REAL seconds = *at == ':' ? @_strtoreal(at + 1, &at) : 0;\n"
     "    if (hours < 0 || hours > 999 || minutes < 0 || minutes > 60)\n"
     "        return *text ? (REAL)NAN : 0;\n"
+    "    if (*at == '.')\n"
+    "        return (REAL)(60 * hours + minutes) + @_strtoreal(at, &at);\n"
     "    at += strspn(at, \" \");\n"
     "    if (*at && strchr(\"aApP\", *at) && (at[1] | 32) == 'm') {\n"
     "        hours = hours % 12 + ((*at | 32) == 'p' ? 12 : 0);\n"
@@ -99,6 +101,10 @@ static const char date_code[] =
     "\"dec\"};\n"
     "    long n[3] = {0, 0, 0}, month = 0;\n"
     "    int count = 0;\n"
+    "    const char *days = strstr(text, \" day\");\n"
+    "    if (days && strchr(days, ':'))\n"
+    "        return (REAL)strtol(text, NULL, 10) + @_time(days + strspn(days, \" days,+\")) / "
+    "86400;\n"
     "    while (*text && count + (month > 0) < 3 && text[strspn(text, \"0123456789\")] != ':') {\n"
     "        char name[4] = \"\", *end;\n"
     "        if (*text >= '0' && *text <= '9') {\n"

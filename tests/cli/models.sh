@@ -119,6 +119,18 @@ c_reads_signs_plurals_offsets_and_blank_names() {
     c_agrees model t.csv
 }
 
+durations_are_read_alike_in_any_spelling() {
+    for spelling in '"%d:%02d:%02d.5", s / 3600, s / 60 % 60, s % 60' '"%d:%02d.5", s / 60, s % 60' \
+        '"0 days %02d:%02d:%02d.500", s / 3600, s / 60 % 60, s % 60' \
+        '"-1 days +%02d:%02d:%02d.5", 24 + s / 3600, s / 60 % 60, s % 60'; do
+        awk 'BEGIN { print "lap,y"; for (i = 0; i < 40; i++) {
+            s = i * 7919 % 9000; printf '"$spelling"'; print "," s } }' >t.csv
+        [ -f model ] || exits 0 broodfit -a linear -o model t.csv
+        c_agrees model t.csv
+        broodrun -I y model t.csv | awk -F, 'NR > 1 && ($1 - $2) ^ 2 > 4 { exit 1 }'
+    done
+}
+
 c_follows_format_1() {
     for model in "$KEPT"/*.model; do
         brood2c -m "$model" >model.c
@@ -217,5 +229,5 @@ run stored_files_give_their_answers c_follows_every_kind_and_type_of_column c_fo
     floats_are_written_without_a_double the_size_is_that_of_the_compiled_constants \
     each_line_is_answered_as_it_comes letter_case_is_folded_alike c_links_into_a_program \
     inputs_are_matched_by_name_or_position unseen_categories_get_one_notice users_text_stays_text \
-    c_reads_signs_plurals_offsets_and_blank_names \
+    c_reads_signs_plurals_offsets_and_blank_names durations_are_read_alike_in_any_spelling \
     damaged_files_are_refused a_failed_write_is_an_error rows_stream_without_end
