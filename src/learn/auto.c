@@ -57,9 +57,10 @@ static const Recipe rule_finder = {"replicant:hidden=2", 1, NULL};
 /* The others have missed something if they leave this share of the loss of a guess. */
 #define UNEXPLAINED 0.8
 
-/* A candidate gets no more folds if, on so many rows, it earns only this share of its prior. */
-enum { TELLING_ROWS = 300 };
+/* A candidate that earns only this share of its prior gets no more folds. */
 #define WEAK 0.3
+/* To tell that takes so many held rows, and so many of them outside the commonest class. */
+enum { TELLING_ROWS = 300, TELLING_MINORITY = 60 };
 
 typedef struct {
     Folds folds;
@@ -82,7 +83,7 @@ static double weigh(Selection *s, int folds)
 {
     Dataset truths = dataset_range(&s->truths, 0, s->folds.starts[folds]);
     ptrdiff_t size = (ptrdiff_t)truths.rows * truths.outputs;
-    float *scores = NEW(float, s->count *size);
+    float *scores = NEW(float, size * s->count);
     Stack stack = {.truths = &truths};
     for (int c = 0; c < s->count; c++) {
         if (s->candidates[c].fitted < folds)
@@ -102,10 +103,19 @@ static double weigh(Selection *s, int folds)
     return loss;
 }
 
+static bool are_telling(const Dataset *truths, int rows)
+{
+    int32_t *sizes = NEW(int32_t, truths->outputs), most = 0;
+    for (int r = 0; truths->labels && r < rows; r++)
+        most += ++sizes[truths->labels[r]] > most;
+    free(sizes);
+    return rows >= TELLING_ROWS && rows - most >= TELLING_MINORITY;
+}
+
 static void drop_the_weak(void *context, int folds)
 {
     Selection *s = context;
-    if (s->folds.starts[folds] < TELLING_ROWS)
+    if (!are_telling(&s->truths, s->folds.starts[folds]))
         return;
     weigh(s, folds);
     double priors = 0, weights = 0;
