@@ -345,6 +345,20 @@ static bool check_same_job(const Checkpoint *checkpoint, const Job *job)
     return same_options && !foreign;
 }
 
+static double limit_of(double budget)
+{
+    return budget < 0 ? HUGE_VAL : budget;
+}
+
+/* With no budget a run gives up by itself, and any budget makes it go on. */
+static bool allows_more(Budget budget, Budget earlier)
+{
+    if (earlier.steps < 0 && earlier.seconds < 0)
+        return budget.steps >= 0 || budget.seconds >= 0;
+    return limit_of((double)budget.steps) > limit_of((double)earlier.steps) ||
+           limit_of(budget.seconds) > limit_of(earlier.seconds);
+}
+
 void checkpoint_load(Checkpoint *checkpoint, JobResults *results)
 {
     const Job *job = results->job;
@@ -361,7 +375,7 @@ void checkpoint_load(Checkpoint *checkpoint, JobResults *results)
                  "networks",
                  checkpoint->filed.release.data, checkpoint->filed.options.data);
         }
-        if (budget.steps != job->budget.steps || budget.seconds != job->budget.seconds)
+        if (allows_more(job->budget, budget))
             job_results_reopen(results);
     }
     bytes_free(&checkpoint->text);

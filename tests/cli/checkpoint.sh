@@ -25,12 +25,15 @@ finished_rows_are_printed_again() {
 }
 
 time_goes_on() {
-    : >checkpoint
-    exits 1 cntback -e0 -t 0.2 -k checkpoint
-    mv out first
-    exits 1 cntback -e0 -t 0.1 -k checkpoint
-    same_rows first out
-    holds "$(column seconds out) >= 0.2"
+    for program in cntback cntseq; do
+        : >checkpoint
+        exits 1 $program -e0 -t 0.2 -k checkpoint
+        mv out first
+        exits 1 $program -e0 -t 0.1 -k checkpoint
+        same "$(grep -v '^#' out)" "$(grep -v '^#' first)"
+        exits 1 $program -e0 -t 0.3 -k checkpoint
+        holds "$(column seconds out) >= 0.3"
+    done
 }
 
 signals_stop_and_save() {
