@@ -1,9 +1,11 @@
 #include "table/column_types.h"
 
+#include "base/fail.h"
 #include "table/names.h"
 #include "table/spellings.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The different texts of a column, by what they look like. Fillers are none of the others. */
@@ -63,6 +65,26 @@ static bool holds_codes(const Sheet *sheet, int column, const Census *census)
            (census->one_width || padded > sheet_numbers(sheet, column) / 20);
 }
 
+/* Results of races have 59:12 beside 1:02:03, but so may a list of hours worked. */
+static void refuse_doubtful_minutes(const Table *table, int column)
+{
+    const Words *texts = &table->categories[column];
+    const char *two_parts = NULL, *three_parts = NULL;
+    for (int k = 0; k < texts->count; k++) {
+        const char *text = texts->texts[k], *colon = text + strspn(text, "0123456789");
+        if (*colon != ':')
+            continue;
+        if (strchr(colon + 1, ':'))
+            three_parts = text;
+        else if (strlen(colon) == 3 && strtol(text, NULL, 10) > 24)
+            two_parts = text;
+    }
+    if (two_parts && three_parts)
+        fail("%s: column %d (%s): \"%s\" may be minutes or hours, beside \"%s\": give every time "
+             "its hours, minutes and seconds, or leave the column out with -X",
+             table->name, column + 1, table->names.texts[column], two_parts, three_parts);
+}
+
 /* A few cells that are no dates do not count against it: they will be refused. */
 static bool find_dates(Draft *draft, int column, const Census *census)
 {
@@ -76,6 +98,7 @@ static bool find_dates(Draft *draft, int column, const Census *census)
                  !field_tells_nothing(text_field(texts->texts[k]));
     if (!declared && (spare < 0 || census->words == 0))
         return false;
+    refuse_doubtful_minutes(&draft->sheet.table, column);
     if (!declared && date_order(&survey))
         reader->orders[column] = date_order(&survey);
     draft->sheet.table.formats[column] = (ColumnFormat){
