@@ -111,4 +111,4 @@ clean:
 .DELETE_ON_ERROR:
 
 include src/install/install.mk $(wildcard tests/*/*.mk)
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(patsubst %,$(BUILD)/%/*.d,src/* backprop ga par problems tests/* tests/*/*))
