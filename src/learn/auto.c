@@ -44,8 +44,9 @@ static const Recipe recipes[] = {
      "leaf=vector",
      1, NULL},
     /* The first booster smooths its thresholds, and a table of sharp rules needs them exact. */
-    {"boost:rounds=200:depth=3:eta=0.4:lambda=auto:weight=0:rows=0.8:columns=auto:leaf=vector", 0.5,
-     NULL},
+    {"boost:rounds=200:depth=3:eta=0.4:lambda=auto:weight=0:rows=0.8:sample=30000:columns=auto:"
+     "leaf=vector",
+     0.5, NULL},
     {"gaussian", 1, is_small},
     {"forest:split=random:trees=20", 0.5, is_small_with_classes},
     {"linear", 0.5, NULL},
