@@ -1,5 +1,4 @@
-/* Training rows in small batches, with fresh input noise each time, so that none is learned by
- * heart. */
+/* Training rows in small batches, with fresh input noise so that none is learned by heart. */
 #ifndef BROOD_BACKPROP_BATCHES_H
 #define BROOD_BACKPROP_BATCHES_H
 

@@ -6,8 +6,7 @@
 #include "table/labelled.h"
 
 typedef struct {
-    int32_t
-        *order; /* the training rows, the held-back ones and the test rows; the caller frees it */
+    int32_t *order; /* the training, held-back and test rows; the caller frees it */
     int training, held, tested;
 } Holdout;
 

@@ -50,7 +50,7 @@ void job_results_record(JobResults *results, const Update *update);
 void job_results_recount(JobResults *results);
 /* The states are another release's: let each unsolved run go on from its best network. */
 void job_results_inherit(JobResults *results);
-/* The budget has changed: open the spent runs again. */
+/* The budget has grown: open the spent runs again. */
 void job_results_reopen(JobResults *results);
 /* The network to save, or NULL. Ties go to the lower seed, whatever the order of the updates. */
 const Winner *job_results_winner(const JobResults *results);

@@ -4,8 +4,7 @@
 
 #include "run/trainer.h"
 
-/* Train on the problem that the program is linked with. Frees the trainer; rank 0 returns the exit
- * status. */
+/* Train on the problem that is linked in, and free the trainer. Rank 0 returns the exit status. */
 int run_main(int argc, char **argv, Trainer *trainer, Team *team);
 
 #endif

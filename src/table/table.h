@@ -6,7 +6,7 @@
 #include "csv/words.h"
 
 enum { ROW_LIMIT = 100000000, CELL_LIMIT = 1000000000 };
-enum { ROWS_AHEAD = 32 }; /* rows, for which memory is asked in good time */
+enum { ROWS_AHEAD = 32 }; /* how far a pass prefetches */
 
 typedef struct {
     const char *name; /* of the file, for messages */
