@@ -122,11 +122,13 @@ void *allocate(size_t count, size_t size)
 static void *cleared(char *block, size_t bytes)
 {
 #ifdef __linux__
-    size_t page = bytes >= VAST_BLOCK ? (size_t)sysconf(_SC_PAGESIZE) : 1;
-    size_t head = -(uintptr_t)block % page, tail = (bytes - head) % page;
-    if (page > 1 && madvise(block + head, bytes - head - tail, MADV_DONTNEED) == 0) {
-        memset(block + bytes - tail, 0, tail);
-        bytes = head;
+    if (bytes >= VAST_BLOCK) {
+        size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        size_t head = -(uintptr_t)block % page, tail = (bytes - head) % page;
+        if (madvise(block + head, bytes - head - tail, MADV_DONTNEED) == 0) {
+            memset(block + bytes - tail, 0, tail);
+            bytes = head;
+        }
     }
 #endif
     return memset(block, 0, bytes);
