@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_ROWS = 2000, LANES = 4 };
+enum { SAMPLE_ROWS = 2000, ABREAST = 4 };
 
 Grouping grouping_parse(const Reader *reader, const char *option)
 {
@@ -54,17 +54,17 @@ static int32_t *first_equal_row(const Table *table, const int32_t *inputs, int c
 {
     uint64_t *keys = NEW(uint64_t, table->rows);
     /* Several rows at a time, so that no hash waits for its last step. */
-    int part = DIVIDE_UP(table->rows, LANES);
+    int part = DIVIDE_UP(table->rows, ABREAST);
     for (int r = 0; r < part; r++) {
-        const double *cells[LANES];
-        uint64_t hashes[LANES] = {0};
-        for (int k = 0; k < LANES; k++)
+        const double *cells[ABREAST];
+        uint64_t hashes[ABREAST] = {0};
+        for (int k = 0; k < ABREAST; k++)
             cells[k] = table_row(table, MIN(r + k * part, table->rows - 1));
         for (int i = 0; i < count; i++)
-#pragma GCC unroll LANES
-            for (int k = 0; k < LANES; k++)
+#pragma GCC unroll ABREAST
+            for (int k = 0; k < ABREAST; k++)
                 hashes[k] = hash_cell(hashes[k], cells[k][inputs[i]]);
-        for (int k = 0; k < LANES; k++)
+        for (int k = 0; k < ABREAST; k++)
             keys[MIN(r + k * part, table->rows - 1)] = hashes[k];
     }
     int32_t *first = first_with_key(keys, table->rows);

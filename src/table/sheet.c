@@ -10,14 +10,14 @@
 enum { MANY_CATEGORIES = 1000, SUMMED = 4 };
 
 /* Cells of one column that wait for the numbers of their categories. */
-typedef struct Batch {
+typedef struct CellBatch {
     Bytes texts;
     int32_t rows[WORDS_BATCH], count;
-} Batch;
+} CellBatch;
 
 static void number_batch(Sheet *sheet, int column)
 {
-    Batch *batch = sheet->batches[column];
+    CellBatch *batch = sheet->batches[column];
     int32_t numbers[WORDS_BATCH];
     words_add_batch(&sheet->table.categories[column], batch->texts.data, batch->count, numbers);
     for (int i = 0; i < batch->count; i++)
@@ -49,8 +49,8 @@ static void put_category(Sheet *sheet, int row, int column)
         return;
     }
     if (!sheet->batches[column])
-        sheet->batches[column] = NEW(Batch, 1);
-    Batch *batch = sheet->batches[column];
+        sheet->batches[column] = NEW(CellBatch, 1);
+    CellBatch *batch = sheet->batches[column];
     bytes_append(&batch->texts, field.text, field.size);
     batch->texts.size++; /* past its NUL */
     batch->rows[batch->count++] = row;
@@ -193,7 +193,7 @@ Sheet sheet_read(Reader *reader)
         .table = {.name = reader->name, .columns = reader->columns, .headed = reader->headed},
         .reader = reader,
         .counts = NEW(Counts, reader->columns),
-        .batches = NEW(Batch *, reader->columns),
+        .batches = NEW(CellBatch *, reader->columns),
     };
     sheet.table.categories = NEW(Words, reader->columns);
     sheet.table.formats = NEW(ColumnFormat, reader->columns);

@@ -22,10 +22,10 @@ typedef struct {
 typedef struct {
     Table table;
     Reader *reader;
-    int rows;               /* as read; the table may gain and lose some later */
-    Place *places;          /* of each row */
-    Counts *counts;         /* of each column */
-    struct Batch **batches; /* of each column that has many categories */
+    int rows;                   /* as read; the table may gain and lose some later */
+    Place *places;              /* of each row */
+    Counts *counts;             /* of each column */
+    struct CellBatch **batches; /* of each column that has many categories */
     Bytes scratch;
 } Sheet;
 
