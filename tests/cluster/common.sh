@@ -18,13 +18,13 @@ same_rows() {
     cmp first.rows second.rows
 }
 
-# await FILE: until it has something in it.
+# await FILE [TEXT]: until it has something in it, or that.
 await() {
     for _ in $(seq 1200); do
-        [ ! -s "$1" ] || return 0
+        ! grep -qsF -- "${2-}" "$1" || return 0
         sleep 0.05
     done
-    die "$1 never came"
+    die "$1 never came${2+ to hold \"$2\"}"
 }
 
 # ends PID STATUS: of a job in the background.
@@ -57,13 +57,18 @@ figures() {
     done
 }
 
-# isolate SCRIPT: run the script again with a network, mounts and a host name of its own.
+# isolate SCRIPT: run the script again with a network, mounts, processes and a host name of its own.
+# Whatever it starts ends with it, and so do the files that a killed MPI job leaves.
 isolate() {
-    [ -z "$ISOLATED" ] || return 0
-    if ! command -v ip >/dev/null || ! unshare --net --mount --uts true; then
+    if [ -n "$ISOLATED" ]; then
+        mount -t tmpfs none /dev/shm
+        export TMPDIR="$scratch"
+        return
+    fi
+    if ! command -v ip >/dev/null || ! unshare --net --mount --uts --pid --fork true; then
         echo "skip all: needs root, unshare and ip (Debian: apt-get install iproute2)"
         exit 0
     fi
-    ISOLATED=1 unshare --net --mount --uts sh "$1"
+    ISOLATED=1 unshare --net --mount --uts --pid --fork --mount-proc --kill-child sh "$1"
     exit
 }

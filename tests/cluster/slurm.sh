@@ -12,11 +12,13 @@ SlurmUser=root
 AuthInfo=socket=$PWD/munge.socket,cred_expire=10
 StateSaveLocation=$PWD/state
 SlurmdSpoolDir=$PWD/spool
+TmpFS=$PWD
 SlurmctldPidFile=$PWD/slurmctld.pid
 SlurmdPidFile=$PWD/slurmd.pid
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
+SchedulerParameters=sched_interval=2
 MailProg=/bin/true
 NodeName=node NodeAddr=10.77.0.1 CPUs=2
 PartitionName=all Nodes=node Default=YES State=UP
@@ -41,23 +43,26 @@ start_slurm() {
 }
 
 drain_queue() {
-    for _ in $(seq 300); do
+    for _ in $(seq 90); do
         [ -n "$(squeue --noheader)" ] || return 0
         sleep 2
     done
-    scancel --me
-    die "the queue never emptied"
+    die "the queue never emptied: $(scontrol show job | grep -E 'JobState|Restarts')"
 }
 
-# Slurm looks at its clock every 30 s, so the warning comes within 35 of the job's 40 s.
+# Slurm looks at its clock every 30 s, so the warning comes within 30 of the job's 40 s. The second
+# attempt gets a longer limit: the scheduler has the same beat, and may start it just before a look.
 job_requeues_itself_until_done() {
     needs_mpi
     start_slurm
     export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1
     job=$(sbatch --parsable --ntasks=2 --time=2 --signal=B:USR1@115 \
         "$ROOT/par/examples/slurm-requeue.sh" cntpar -N8 -b24 -y32 -e0 -t 40)
+    await "slurm-$job.out" "stopped by a signal"
+    scontrol update JobId="$job" TimeLimit=10
     drain_queue
-    contains "slurm-$job.out" "stopped by a signal"
+    scontrol show job "$job" >record
+    contains record " Restarts=1 "
     holds "$(column seconds "brood-$job.report") >= 40"
     steps=$(($(column steps "brood-$job.report") + 70)) # an island may be two intervals of -y ahead
     exits 1 cntseq -N8 -b24 -y32 -e0 -g $steps -k "brood-$job.checkpoint" -o resumed -j rows
