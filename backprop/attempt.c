@@ -41,8 +41,7 @@ Attempt attempt_new(const Choices *choices, const Task *task, Pause *pause)
                        .learner = learner_new(shape_weights(shape)),
                        .sample = {.problem = task->problem, .shape = shape},
                        .pass = method_pass(&choices->method, task->tolerance, 1)};
-    attempt.pass.abandons = pause_in_pass;
-    attempt.pass.context = pause;
+    pause_within(pause, &attempt.pass);
     attempt.margin = attempt.pass.margin;
     attempt.gradient = NEW_ALIGNED(float, attempt.learner.size + shape->inputs);
     attempt.trend = attempt.gradient + attempt.learner.size;

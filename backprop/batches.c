@@ -69,11 +69,12 @@ float noise_for_margin(const Problem *problem)
 
 static void sort_by_class(Batches *batches, const Patterns *patterns, int classes)
 {
-    int32_t *labels = NEW(int32_t, batches->walk.count);
-    for (int row = 0; row < batches->walk.count; row++)
+    int32_t *labels = NEW(int32_t, batches->order.walk.count);
+    for (int row = 0; row < batches->order.walk.count; row++)
         labels[row] = pattern_code(patterns, row);
     batches->class_starts = NEW(int32_t, classes + 1);
-    batches->by_class = order_by_label(labels, batches->walk.count, classes, batches->class_starts);
+    batches->by_class =
+        order_by_label(labels, batches->order.walk.count, classes, batches->class_starts);
     free(labels);
 }
 
@@ -81,7 +82,7 @@ Batches batches_new(const Problem *problem, const Shape *shape, int size)
 {
     const Patterns *patterns = &problem->patterns;
     int rows = trainable_patterns(problem);
-    Batches batches = {.size = MIN(size, rows), .walk = {.count = rows}};
+    Batches batches = {.size = MIN(size, rows), .order.walk.count = rows};
     batches.picks = NEW(int32_t, 2 * (ptrdiff_t)batches.size);
     batches.batch = batch_new(patterns, shape, batches.size);
     if (patterns->input == INPUT_ROWS && patterns->target == TARGET_CLASS &&
@@ -101,16 +102,16 @@ void batches_free(Batches *batches)
 
 void batches_archive(Archive *archive, Batches *batches)
 {
-    walk_archive(archive, &batches->walk);
-    archive_int(archive, &batches->left, 0, batches->walk.count);
-    archive_bits(archive, &batches->rng.state);
+    walk_archive(archive, &batches->order.walk);
+    archive_int(archive, &batches->order.left, 0, batches->order.walk.count);
+    archive_bits(archive, &batches->order.rng.state);
 }
 
 void batches_restart(Batches *batches, Rng rng)
 {
-    batches->walk = (Walk){.count = batches->walk.count, .key = rng_next(&rng)};
-    batches->left = batches->walk.count;
-    batches->rng = rng;
+    batches->order.walk = (Walk){.count = batches->order.walk.count, .key = rng_next(&rng)};
+    batches->order.left = batches->order.walk.count;
+    batches->order.rng = rng;
 }
 
 static void add_multiples(float *restrict x, const float *restrict mates,
@@ -128,7 +129,8 @@ static void add_mates(Batches *batches, float *factors)
     int32_t *picks = batches->picks + batches->size;
     for (int at = 0; at < batch->count; at++) {
         const int32_t *start = batches->class_starts + batch->codes[at];
-        picks[at] = batches->by_class[start[0] + rng_below(&batches->rng, start[1] - start[0])];
+        picks[at] =
+            batches->by_class[start[0] + rng_below(&batches->order.rng, start[1] - start[0])];
         factors[at] = -factors[at];
     }
     batch_pick(&batches->mates, picks, batch->count);
@@ -145,7 +147,7 @@ static void add_noise_along_classes(Batches *batches, float size)
     float factors[TILE_PATTERNS] = {0};
     batch_reach(&batches->batch, 0);
     for (int at = 0; at < batches->batch.count; at++)
-        factors[at] = 0.70710678F * size * rng_normal(&batches->rng);
+        factors[at] = 0.70710678F * size * rng_normal(&batches->order.rng);
     add_mates(batches, factors);
     add_mates(batches, factors);
 }
@@ -153,22 +155,22 @@ static void add_noise_along_classes(Batches *batches, float size)
 Batch *batches_next(Batches *batches, InputNoise noise)
 {
     Batch *batch = &batches->batch;
-    if (batches->size == batches->walk.count && noise.along == 0 && noise.around == 0) {
+    if (batches->size == batches->order.walk.count && noise.along == 0 && noise.around == 0) {
         /* The order within a batch is of no account, so a whole set can stay packed. */
         if (batch->picks || batch->count == 0)
             batch_range(batch, 0, batches->size);
-        batches->left = 0;
+        batches->order.left = 0;
         return batch;
     }
-    if (batches->left == 0)
-        batches_restart(batches, batches->rng);
-    int count = MIN(batches->size, batches->left);
-    walk_take(&batches->walk, batches->picks, count);
-    batches->left -= count;
+    if (batches->order.left == 0)
+        batches_restart(batches, batches->order.rng);
+    int count = MIN(batches->size, batches->order.left);
+    walk_take(&batches->order.walk, batches->picks, count);
+    batches->order.left -= count;
     batch_pick(batch, batches->picks, count);
     if (noise.along > 0 && batches->by_class)
         add_noise_along_classes(batches, noise.along);
     if (noise.around > 0)
-        batch_add_noise(batch, noise.around, (uint32_t)rng_next(&batches->rng));
+        batch_add_noise(batch, noise.around, (uint32_t)rng_next(&batches->order.rng));
     return batch;
 }

@@ -18,11 +18,16 @@ typedef struct {
 /* A value of InputNoise.around that suits the distance between rows with different answers. */
 float noise_for_margin(const Problem *problem);
 
+/* All that decides which batches come next. */
 typedef struct {
-    int size;
     Rng rng;
     Walk walk; /* through this epoch */
     int left;  /* rows in it */
+} BatchOrder;
+
+typedef struct {
+    int size;
+    BatchOrder order;
     int32_t *picks;
     Batch batch, mates;
     int32_t *by_class, *class_starts; /* the rows in order of class, if they have classes */

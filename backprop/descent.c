@@ -68,10 +68,9 @@ void *descent_open(const Choices *choices, const Task *task, Team *ranks, Archiv
                    .attempt = attempt_new(choices, task, &d->pause),
                    .champion = champion_new(&problem->shape),
                    .validator = validator_new(task, &choices->method.shape,
-                                              attempt_most_quota(choices, problem)),
+                                              attempt_most_quota(choices, problem), &d->pause),
                    .pause = {.ranks = ranks}};
     d->kept = NEW(float, d->attempt.learner.size);
-    d->validator.pause = &d->pause;
     if (choices->batch > 0)
         d->epoch = epoch_new(&problem->patterns, &d->attempt.pass, choices->batch, choices->rule);
     if (saved) {

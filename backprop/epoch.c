@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 
-/* Work that cannot be left comes in pieces: so many picks, or weights times patterns online. */
-enum { PICKS_AT_ONCE = 1 << 20, ONLINE_WORK = 1 << 25 };
+/* An update can be abandoned after so many picks. */
+enum { PICKS_AT_ONCE = 1 << 20 };
 
 Epoch epoch_new(const Patterns *patterns, const Pass *pass, int size, Rule rule)
 {
@@ -13,7 +13,7 @@ Epoch epoch_new(const Patterns *patterns, const Pass *pass, int size, Rule rule)
     if (size == 1 && pass->loss != LOSS_MARGIN && online_fits(shape, &(Step){.rule = rule})) {
         epoch.online = online_new(shape);
         epoch.online.squared = shape->head == HEAD_SIGMOID && pass->loss == LOSS_SQUARED;
-        epoch.size = MIN(CLAMP(ONLINE_WORK / shape_weights(shape), 1, TILE_PATTERNS), count);
+        epoch.size = MIN(TILE_PATTERNS, count);
     }
     epoch.picks = NEW(int32_t, epoch.size);
     epoch.batch = batch_new(patterns, shape, epoch.size);
@@ -42,11 +42,6 @@ void epoch_begin(Epoch *epoch, uint64_t key)
     epoch->tally = (Tally){0};
 }
 
-static bool abandoned(const Pass *pass, int64_t work)
-{
-    return pass->abandons && pass->abandons(pass->context, work);
-}
-
 int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, Step *step)
 {
     Tally tally;
@@ -54,16 +49,17 @@ int epoch_advance(Epoch *epoch, Pass *pass, Learner *learner, float *gradient, S
     int taken = 0;
     for (int left = epoch->size; left > 0; left -= PICKS_AT_ONCE) {
         taken += walk_take(&walk, epoch->picks + taken, MIN(left, PICKS_AT_ONCE));
-        if (abandoned(pass, taken))
+        if (pass_abandons(pass, taken))
             return 0;
     }
     batch_pick(&epoch->batch, epoch->picks, taken);
     if (epoch->online.weights) {
-        tally = online_learn(&epoch->online, learner, &epoch->batch, step, pass->tolerance);
+        if (!online_learn(&epoch->online, pass, learner, &epoch->batch, step, &tally))
+            return 0;
     } else {
         pass_run(pass, learner->weights, &epoch->batch, gradient, &tally);
         pass_measure(pass, learner->weights, &epoch->batch, &tally);
-        if (abandoned(pass, 0))
+        if (pass_abandons(pass, 0))
             return 0;
         step->scale = 1 / (float)MAX(taken, 1);
         learner_step(learner, gradient, step);

@@ -167,27 +167,38 @@ static void update(Training *training, int rows)
     }
 }
 
-int training_step(Training *training)
+static bool learn_online(Training *training, Batch *batch)
 {
-    Batch *batch = batches_next(&training->batches, training->configuration.noise);
+    Learner learner = training->learner;
+    learner.weights = training->weights;
+    return online_learn(&training->online, &training->pass, &learner, batch,
+                        &training->configuration.step, training->tallies);
+}
+
+static bool learn_at_once(Training *training, Batch *batch)
+{
     float *weights = training->learner.weights;
-    if (training->online.weights) {
-        Learner learner = training->learner;
-        learner.weights = training->weights;
-        training->tallies[0] =
-            online_learn(&training->online, &learner, batch, &training->configuration.step,
-                         training->pass.tolerance);
-        training->taken++;
-        return batch->count;
-    }
     present(training, training->weights, batch, training->gradient + (training->weights - weights));
+    if (pass_abandons(&training->pass, 0))
+        return false;
     if (training->configuration.lbfgs)
         lbfgs_step(&training->lbfgs, weights, training->gradient, training->tallies);
     else
         update(training, batch->count);
+    return true;
+}
+
+int training_step(Training *training)
+{
+    BatchOrder before = training->batches.order;
+    Batch *batch = batches_next(&training->batches, training->configuration.noise);
+    if (!(training->online.weights ? learn_online : learn_at_once)(training, batch)) {
+        training->batches.order = before;
+        return 0;
+    }
     /* The last move of L-BFGS is untried, and may have overshot. */
     if (++training->taken == training->steps && training->configuration.lbfgs)
-        COPY(weights, training->lbfgs.lowest, training->learner.size);
+        COPY(training->learner.weights, training->lbfgs.lowest, training->learner.size);
     return batch->count;
 }
 

@@ -44,7 +44,7 @@ void training_archive(Archive *archive, Training *training);
 
 /* Go back to the first update, from the weights as they are. */
 void training_restart(Training *training, Rng rng);
-/* Make the next update, and return how many rows it took. */
+/* Make the next update, and return how many rows it took: 0, with no change, if it is abandoned. */
 int training_step(Training *training);
 /* Which network has the lowest loss on the batch. The tallies then hold each one's loss. */
 int training_lowest_loss(Training *training, const float *weights, Batch *batch);

@@ -31,7 +31,8 @@ typedef struct {
     bool from_saved;
     Training training;
     Stall stall;
-    Tally epoch[LANES]; /* of its rows so far, as each was met */
+    Tally epoch[LANES];  /* of its rows so far, as each was met */
+    bool validation_due; /* of that epoch, or of the saved network: a run can leave and resume it */
 } Run;
 
 static Configuration configuration_of(const Run *run)
@@ -53,6 +54,7 @@ static void prepare_attempt(Run *run)
     run->training = training_new(&configuration, run->task->problem);
     run->training.pass.tolerance = run->validator.pass.tolerance =
         tolerance_as_float(run->task->tolerance);
+    pause_within(&run->pause, &run->training.pass);
 }
 
 static void begin_attempt(Run *run)
@@ -69,6 +71,11 @@ static void begin_attempt(Run *run)
                            training->nets);
     training_restart(training, rng_seeded(rng_next(&run->rng)));
     stall_reset(&run->stall);
+}
+
+static bool is_as_saved(const Run *run)
+{
+    return run->task->start && run->progress.steps == 0 && run->training.taken == 0;
 }
 
 /* Hand over one of the networks. Units that a narrow one lacks have weights of 0. */
@@ -91,15 +98,9 @@ static void submit(Run *run, int net)
                       run->from_saved ? ORIGIN_SAVED
                       : aligned       ? ORIGIN_STAIRCASE
                                       : ORIGIN_RANDOM);
-}
-
-/* Let the network last handed over challenge the champion. */
-static void weigh(Run *run)
-{
-    validator_weigh(&run->validator, &run->champion, NULL, &run->rng);
-    run->progress.presentations += run->validator.presentations;
-    run->progress.solved = run->champion.solved;
-    run->validator.presentations = 0;
+    /* Recoding it there and back has rounded it. */
+    if (is_as_saved(run))
+        COPY(run->validator.candidate.net.weights, run->task->start->weights, shape_weights(wide));
 }
 
 static void run_archive(Archive *archive, Run *run)
@@ -117,6 +118,10 @@ static void run_archive(Archive *archive, Run *run)
     }
     stall_archive(archive, &run->stall);
     training_archive(archive, &run->training);
+    if (archive->reading)
+        run->validation_due = archive->at < archive->end;
+    if (run->validation_due)
+        archive_tag(archive, "validation-due");
 }
 
 void *noisy_open(const NoisyPlan *plan, const Task *task, Team *ranks, Archive *saved)
@@ -128,7 +133,7 @@ void *noisy_open(const NoisyPlan *plan, const Task *task, Team *ranks, Archive *
                  .task = task,
                  .rng = rng_seeded(task->seed),
                  .champion = champion_new(&problem->shape),
-                 .validator = validator_new(task, shape, 0),
+                 .validator = validator_new(task, shape, 0, &run->pause),
                  .pause = {.ranks = ranks},
                  .deciding = batch_new(&problem->patterns, shape, TILE_PATTERNS),
                  .widened = NEW(float, shape_weights(shape))};
@@ -136,13 +141,9 @@ void *noisy_open(const NoisyPlan *plan, const Task *task, Team *ranks, Archive *
     batch_range(&run->deciding, problem->patterns.count - count, count);
     if (saved) {
         run_archive(saved, run);
-        return run;
-    }
-    begin_attempt(run);
-    if (task->start) {
-        submit(run, 0);
-        COPY(run->validator.candidate.net.weights, task->start->weights, shape_weights(shape));
-        weigh(run);
+    } else {
+        begin_attempt(run);
+        run->validation_due = task->start;
     }
     return run;
 }
@@ -201,16 +202,10 @@ static void trace(const Run *run, Watch *watch, Tally tally)
     watch->trace(watch, &row);
 }
 
-static void end_epoch(Run *run, Watch *watch)
+static void end_epoch(Run *run, Watch *watch, int net)
 {
     Training *training = &run->training;
-    int net = 0, held_back = run->task->problem->held_back;
-    if (training->nets > 1) {
-        net = training_lowest_loss(training, training->weights, &run->deciding);
-        run->progress.presentations += (int64_t)training->nets * run->deciding.count;
-    }
-    submit(run, net);
-    weigh(run);
+    int held_back = run->task->problem->held_back;
     stall_note(&run->stall, run->validator.candidate.merit.error, LEAST_GAIN);
     run->progress.steps++;
     if (watch->trace)
@@ -218,7 +213,7 @@ static void end_epoch(Run *run, Watch *watch)
     CLEAR(run->epoch, LANES);
     bool finished = training->taken == training->steps;
     if (finished && run->task->patience == 0) {
-        training_restart(training, training->batches.rng);
+        training_restart(training, training->batches.order.rng);
     } else if (!run->progress.solved &&
                (finished || stall_outlasts(&run->stall, run->task->patience))) {
         /* Among so many epochs, some would beat the first attempt on a few rows by chance. */
@@ -229,21 +224,55 @@ static void end_epoch(Run *run, Watch *watch)
     run->progress.exhausted = is_exhausted(run);
 }
 
+/* Let the best of the networks side by side challenge the champion. */
+static void validate(Run *run, Watch *watch)
+{
+    Training *training = &run->training;
+    Validator *validator = &run->validator;
+    int net = 0;
+    validator->presentations = 0;
+    if (training->nets > 1) {
+        net = training_lowest_loss(training, training->weights, &run->deciding);
+        validator->presentations = (int64_t)training->nets * run->deciding.count;
+    }
+    submit(run, net);
+    if (run->pause.leaving || !validator_weigh(validator, &run->champion, NULL, &run->rng))
+        return;
+    run->validation_due = false;
+    run->progress.presentations += validator->presentations;
+    run->progress.solved = run->champion.solved;
+    if (!is_as_saved(run))
+        end_epoch(run, watch, net);
+}
+
+static void take_step(Run *run)
+{
+    Training *training = &run->training;
+    int64_t presented = (int64_t)training_step(training) * training->nets;
+    if (presented == 0)
+        return;
+    run->progress.presentations += presented;
+    for (int net = 0; net < training->nets; net++) {
+        run->epoch[net].error += training->tallies[net].error;
+        run->epoch[net].wrong += training->tallies[net].wrong;
+    }
+    run->validation_due = training->batches.order.left == 0;
+    /* The pass has counted its own work, but not the update, nor the packing of the rows. */
+    pause_abandons(&run->pause, (int64_t)LANES * shape_weights(&training->shape) + 100 * presented);
+}
+
 static Progress train(void *context, Watch *watch)
 {
     Run *run = context;
-    Training *training = &run->training;
     pause_reset(&run->pause, watch);
+    /* A saved network is validated even if no step is allowed. */
+    if (run->validation_due && is_as_saved(run))
+        validate(run, watch);
     while (!watch_is_over(watch, &run->progress) && !run->pause.wanted) {
-        int64_t presented = (int64_t)training_step(training) * training->nets;
-        run->progress.presentations += presented;
-        for (int net = 0; net < training->nets; net++) {
-            run->epoch[net].error += training->tallies[net].error;
-            run->epoch[net].wrong += training->tallies[net].wrong;
-        }
-        pause_abandons(&run->pause, (presented + LANES) * (shape_weights(&training->shape) + 100));
-        if (training->batches.left == 0)
-            end_epoch(run, watch);
+        if (run->validation_due)
+            validate(run, watch);
+        else
+            take_step(run);
     }
     return run->progress;
 }

@@ -4,6 +4,8 @@
 
 /* A larger working copy would take longer to make than it saves. */
 enum { MOST_WEIGHTS = 1 << 22 };
+/* A batch can be abandoned after so many weights times patterns. */
+enum { WORK_AT_ONCE = 1 << 25 };
 
 bool online_fits(const Shape *shape, const Step *step)
 {
@@ -47,13 +49,21 @@ static void transfer(const Online *online, float *working, float *usual, bool in
             move(working + (shape->inputs + k) * row + j, usual++, inwards);
 }
 
-Tally online_learn(Online *online, Learner *learner, Batch *batch, const Step *step,
-                   float tolerance)
+bool online_learn(Online *online, const Pass *pass, Learner *learner, Batch *batch,
+                  const Step *step, Tally *tally)
 {
+    int weights = shape_weights(&online->shape);
+    *tally = (Tally){0};
     transfer(online, online->weights, learner->weights, true);
     transfer(online, online->velocities, learner->first, true);
-    Tally tally = SIMD_CHOOSE(learn_online)(online, batch, step, tolerance);
+    for (int first = 0, end; first < batch->count; first = end) {
+        end = MIN(first + WORK_AT_ONCE / weights, batch->count);
+        *tally =
+            SIMD_CHOOSE(learn_online)(online, batch, first, end, step, pass->tolerance, *tally);
+        if (pass_abandons(pass, (int64_t)(end - first) * weights))
+            return false;
+    }
     transfer(online, online->weights, learner->weights, false);
     transfer(online, online->velocities, learner->first, false);
-    return tally;
+    return true;
 }

@@ -23,11 +23,16 @@ bool online_fits(const Shape *shape, const Step *step);
 Online online_new(const Shape *shape);
 void online_free(Online *online);
 
-/* Update the learner after each pattern of the batch, and tally each as it was met. */
-Tally online_learn(Online *online, Learner *learner, Batch *batch, const Step *step,
-                   float tolerance);
+/*
+ * Update the learner after each pattern of the batch, and tally each as it was met, by the pass's
+ * tolerance. Returns false, with the learner as it was, if the pass abandons the work.
+ */
+bool online_learn(Online *online, const Pass *pass, Learner *learner, Batch *batch,
+                  const Step *step, Tally *tally);
 
-typedef Tally LearnOnline(const Online *online, Batch *batch, const Step *step, float tolerance);
+/* Learn the patterns from `first` up to `end`, and add them to the tally. */
+typedef Tally LearnOnline(const Online *online, Batch *batch, int first, int end, const Step *step,
+                          float tolerance, Tally tally);
 SIMD_DECLARE(LearnOnline, learn_online);
 
 #endif

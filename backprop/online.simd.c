@@ -118,13 +118,13 @@ INLINE void backwards(const Online *net, Pattern pattern, Activation kind, Vec r
     }
 }
 
-INLINE Tally learn(Online net, Batch *batch, const Step *step, float tolerance, Activation kind)
+INLINE Tally learn(Online net, Batch *batch, int first, int end, const Step *step, float tolerance,
+                   Tally tally, Activation kind)
 {
     Vec rate = vec_all(step->rate), momentum = vec_all(step->momentum);
     bool one_hot = batch->patterns->input == INPUT_ONE_HOT;
-    Tally tally = {0};
     batch_reach(batch, 0);
-    for (ptrdiff_t at = 0; at < batch->count; at++) {
+    for (ptrdiff_t at = first; at < end; at++) {
         ptrdiff_t lane = at % LANES, before = at - lane;
         Pattern pattern = {batch->x + before * batch->stride + lane,
                            batch->values + before * batch->outputs + lane,
@@ -141,9 +141,10 @@ INLINE Tally learn(Online net, Batch *batch, const Step *step, float tolerance, 
     return tally;
 }
 
-Tally SIMD_NAME(learn_online)(const Online *online, Batch *batch, const Step *step, float tolerance)
+Tally SIMD_NAME(learn_online)(const Online *online, Batch *batch, int first, int end,
+                              const Step *step, float tolerance, Tally tally)
 {
     if (online->shape.activation == HIDDEN_CENTRED)
-        return learn(*online, batch, step, tolerance, HIDDEN_CENTRED);
-    return learn(*online, batch, step, tolerance, online->shape.activation);
+        return learn(*online, batch, first, end, step, tolerance, tally, HIDDEN_CENTRED);
+    return learn(*online, batch, first, end, step, tolerance, tally, online->shape.activation);
 }

@@ -32,9 +32,15 @@ bool pause_abandons(Pause *pause, int64_t work)
     return pause->leaving;
 }
 
-bool pause_in_pass(void *pause, int64_t work)
+static bool abandons_pass(void *pause, int64_t work)
 {
     return pause_abandons(pause, work);
+}
+
+void pause_within(Pause *pause, Pass *pass)
+{
+    pass->abandons = abandons_pass;
+    pass->context = pause;
 }
 
 static void merge_bits(void *lower, const void *higher, size_t size)

@@ -2,6 +2,7 @@
 #ifndef BROOD_PAUSE_H
 #define BROOD_PAUSE_H
 
+#include "net/pass.h"
 #include "run/trainer.h"
 
 typedef struct {
@@ -20,8 +21,8 @@ void pause_reset(Pause *pause, Watch *watch);
 void pause_ask(Pause *pause);
 /* Count work, in weights times patterns, ask if it is time to, and return Pause.leaving. */
 bool pause_abandons(Pause *pause, int64_t work);
-/* The same, as Pass.abandons, whose context is the Pause. */
-bool pause_in_pass(void *pause, int64_t work);
+/* Have the pass make that call as it goes. */
+void pause_within(Pause *pause, Pass *pass);
 
 /* Each of the replicated ranks has filled in its part of a record of zeros: give all the whole. */
 void pause_pool(Pause *pause, void *record, size_t size);

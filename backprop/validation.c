@@ -7,6 +7,8 @@
 
 /* In weights times patterns: all of a hasty sweep, and a rank's part of a round of a split one. */
 enum { HASTY_WORK = 1 << 27, ROUND_WORK = 1 << 28, ROUND_TILES = 1 << 14 };
+/* Rows that are held back choose the network, so a hasty sweep allows them more. */
+#define HASTY_HELD_BACK_WORK (INT64_C(1) << 31)
 
 Champion champion_new(const Shape *shape)
 {
@@ -40,7 +42,7 @@ void champion_archive(Archive *archive, Champion *champion)
     archive_words(archive, champion->net.weights, (size_t)shape_weights(&champion->net.shape));
 }
 
-Validator validator_new(const Task *task, const Shape *shape, int sample_size)
+Validator validator_new(const Task *task, const Shape *shape, int sample_size, Pause *pause)
 {
     const Problem *problem = task->problem;
     const Shape *plain = &problem->shape;
@@ -49,6 +51,7 @@ Validator validator_new(const Task *task, const Shape *shape, int sample_size)
     int sampled = sample_size < trainable_patterns(problem) ? sample_size : 0;
     Validator validator = {.task = task,
                            .shape = *shape,
+                           .pause = pause,
                            .sample_size = sampled,
                            .quota = DIVIDE_UP(sampled, 8),
                            /* Finding more is not worth much longer than training on them takes. */
@@ -217,7 +220,31 @@ static void restock(Sweep *sweep, Sample *sample, Rng *rng)
     sample_admit(sample, validator->found, validator->found_count, validator->pass.tolerance, rng);
 }
 
-static bool weigh(Sweep sweep, Champion *champion, Sample *sample, Rng *rng)
+/* They stay packed, so it is the pass that asks. Replicated ranks all take every one. */
+static void sweep_all_held_back(Sweep *sweep)
+{
+    Validator *validator = sweep->validator;
+    pause_within(sweep->pause, &validator->pass);
+    sweep_batch(sweep, &validator->held_back, NULL);
+    validator->pass.abandons = NULL;
+}
+
+/* At random, since a table may be sorted. */
+static void sweep_some_held_back(Sweep *sweep)
+{
+    Validator *validator = sweep->validator;
+    const Batch *all = &validator->held_back;
+    Walk walk = {.count = all->count};
+    while (sweep_goes_on(sweep)) {
+        int count = walk_take(&walk, validator->numbers, validator->tile);
+        for (int i = 0; i < count; i++)
+            validator->numbers[i] += all->first;
+        batch_pick(&validator->sweep, validator->numbers, count);
+        sweep_batch(sweep, &validator->sweep, NULL);
+    }
+}
+
+static bool weigh(Sweep sweep, int held_back_limit, Champion *champion, Sample *sample, Rng *rng)
 {
     Validator *validator = sweep.validator;
     const Problem *problem = validator->task->problem;
@@ -227,10 +254,13 @@ static bool weigh(Sweep sweep, Champion *champion, Sample *sample, Rng *rng)
         candidate->merit = MERIT_WORST;
         return true;
     }
-    Sweep held_back = sweep, *decisive = problem->held_back > 0 ? &held_back : &sweep;
-    if (problem->held_back > 0) {
-        if (sweep_batch(&held_back, &validator->held_back, NULL).wrong == 0 &&
-            solving_ends(problem))
+    Sweep held_back = {validator, sweep.pause, .limit = held_back_limit};
+    const Sweep *decisive = problem->held_back > 0 ? &held_back : &sweep;
+    if (held_back_limit < problem->held_back) {
+        sweep_some_held_back(&held_back);
+    } else if (problem->held_back > 0) {
+        sweep_all_held_back(&held_back);
+        if (held_back.wrong == 0 && solving_ends(problem))
             sweep_in_order(&sweep, false);
     } else if (validator->quota > 0) {
         sweep_at_random(&sweep, rng);
@@ -253,21 +283,30 @@ static bool weigh(Sweep sweep, Champion *champion, Sample *sample, Rng *rng)
 
 bool validator_weigh(Validator *validator, Champion *champion, Sample *sample, Rng *rng)
 {
-    Pause never = {0};
-    Sweep sweep = {validator, validator->pause ? validator->pause : &never,
-                   .limit = trainable_patterns(validator->task->problem)};
-    return weigh(sweep, champion, sample, rng);
+    const Problem *problem = validator->task->problem;
+    Sweep sweep = {validator, validator->pause, .limit = trainable_patterns(problem)};
+    return weigh(sweep, problem->held_back, champion, sample, rng);
+}
+
+/* As many of these patterns as the work allows, in whole tiles. */
+static int affordable(const Validator *validator, int patterns, int64_t work)
+{
+    return (int)MIN(DIVIDE_UP(work, tile_work(validator)) * validator->tile, patterns);
 }
 
 static int hasty_patterns(const Validator *validator)
 {
-    int enough = (int)DIVIDE_UP(HASTY_WORK, tile_work(validator)) * validator->tile;
-    return MIN(enough, trainable_patterns(validator->task->problem));
+    return affordable(validator, trainable_patterns(validator->task->problem), HASTY_WORK);
+}
+
+static int hasty_held_back(const Validator *validator)
+{
+    return affordable(validator, validator->task->problem->held_back, HASTY_HELD_BACK_WORK);
 }
 
 int64_t validator_hasty_work(const Validator *validator)
 {
-    int64_t patterns = (int64_t)hasty_patterns(validator) + validator->task->problem->held_back;
+    int64_t patterns = (int64_t)hasty_patterns(validator) + hasty_held_back(validator);
     return (patterns + TILE_PATTERNS) * (shape_weights(&validator->shape) + 16);
 }
 
@@ -278,6 +317,6 @@ void validator_challenge(Validator *validator, Champion *champion)
     int64_t presentations = validator->presentations;
     Sweep sweep = {validator, &never, .limit = hasty_patterns(validator)};
     if (!champion->solved)
-        weigh(sweep, champion, NULL, &rng);
+        weigh(sweep, hasty_held_back(validator), champion, NULL, &rng);
     validator->presentations = presentations;
 }

@@ -23,7 +23,7 @@ void champion_archive(Archive *archive, Champion *champion);
 typedef struct {
     const Task *task;
     Shape shape;           /* in training */
-    Pause *pause;          /* if set, a sweep can be abandoned, and replicated ranks split it */
+    Pause *pause;          /* it may abandon a sweep, which its replicated ranks split */
     int64_t presentations; /* since the caller last took them */
     int sample_size;       /* 0 if training is on all patterns */
     Champion candidate;    /* the one being validated */
@@ -38,7 +38,7 @@ typedef struct {
     float *misses;
 } Validator;
 
-Validator validator_new(const Task *task, const Shape *shape, int sample_size);
+Validator validator_new(const Task *task, const Shape *shape, int sample_size, Pause *pause);
 void validator_free(Validator *validator);
 double validator_bytes(const Problem *problem);
 
@@ -50,7 +50,7 @@ void validator_receive(Validator *validator, const float *weights, int stride, O
  * false, with the champion and the sample as they were, if the sweep was abandoned.
  */
 bool validator_weigh(Validator *validator, Champion *champion, Sample *sample, Rng *rng);
-/* The same for Trainer.best: it sweeps for milliseconds at most, and leaves no mark on the run. */
+/* The same for Trainer.best: it sweeps a bounded part, and leaves no mark on the run. */
 void validator_challenge(Validator *validator, Champion *champion);
 /* What that costs, in weights times patterns. */
 int64_t validator_hasty_work(const Validator *validator);

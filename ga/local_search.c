@@ -58,6 +58,7 @@ static void learn_noisy(LocalSearch *search, Population *children, const Learnin
         *training =
             training_new(search->configuration = configuration, search->attempt.task->problem);
         training->steps = settings->method.textbook ? training->steps : settings->steps;
+        pause_within(search->pause, &training->pass);
     }
     for (int child = 0; child < children->size; child++) {
         population_read(children, child, training->weights);
@@ -66,9 +67,8 @@ static void learn_noisy(LocalSearch *search, Population *children, const Learnin
         if (!settings->method.textbook)
             training->pace /= (float)(1 << rng_below(learning->rng, 3));
         while (training->taken < settings->steps) {
-            int rows = training_step(training);
-            search->presentations += rows;
-            if (pause_abandons(search->pause, (int64_t)(rows + LANES) * children->weights))
+            search->presentations += training_step(training);
+            if (pause_abandons(search->pause, (int64_t)LANES * children->weights))
                 return;
         }
         population_write(children, child, training->weights);

@@ -21,11 +21,10 @@ Offspring *offspring_new(const Settings *settings, const Task *task, Team *ranks
     offspring->children = population_new(largest_island(settings), offspring->weights);
     offspring->pass = method_pass(&settings->method, task->tolerance, LANES);
     offspring->pass.weighs_loss = true;
-    offspring->pass.abandons = pause_in_pass;
-    offspring->pass.context = &offspring->pause;
+    pause_within(&offspring->pause, &offspring->pass);
     offspring->margin = offspring->pass.margin;
-    offspring->validator = validator_new(task, &settings->method.shape, settings->sample);
-    offspring->validator.pause = &offspring->pause;
+    offspring->validator =
+        validator_new(task, &settings->method.shape, settings->sample, &offspring->pause);
     if (settings->steps > 0) {
         offspring->validator.quota = DIVIDE_UP(offspring->validator.sample_size, 4);
         offspring->search = local_search_new(settings, task, &offspring->validator);

@@ -54,6 +54,12 @@ double pass_bytes(const Shape *shape, int nets);
 /* Fill in a tally for each network and, unless it is NULL, the gradient of its summed loss. */
 void pass_run(Pass *pass, const float *weights, Batch *batch, float *gradient, Tally *tallies);
 
+/* Tell Pass.abandons of this work. With none, ask whether the last pass was abandoned. */
+static inline bool pass_abandons(const Pass *pass, int64_t work)
+{
+    return pass->abandons && pass->abandons(pass->context, work);
+}
+
 /* Fill in the errors that LOSS_MARGIN left out of these tallies, and return the first. */
 Tally pass_measure(Pass *pass, const float *weights, Batch *batch, Tally *tallies);
 

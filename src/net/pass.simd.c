@@ -211,8 +211,7 @@ void SIMD_NAME(run_pass)(Pass *pass, const float *weights, Batch *batch, float *
         if (gradient)
             first_layer_backwards(&tile, &slopes, one_hot);
         SIMD_NAME(tally_tile)(&tile, tallies);
-        int64_t work = (int64_t)tile.columns * LANES * (shape_weights(shape) + 16);
-        if (pass->abandons && pass->abandons(pass->context, work))
+        if (pass_abandons(pass, (int64_t)tile.columns * LANES * (shape_weights(shape) + 16)))
             return;
     }
     for (int i = 0; pass->nets == 1 && i < pulls; i++)

@@ -1,14 +1,10 @@
-/* The genetic operators, the strategy, and that no pause changes the course of either trainer. */
-#include "backprop/trainer.h"
+/* The genetic operators and the strategy. */
 #include "base/memory.h"
 #include "ga/breed.h"
 #include "ga/strategy.h"
-#include "ga/trainer.h"
 #include "net/answer.h"
 #include "net/apply.h"
 #include "tests/check.h"
-
-#include <string.h>
 
 static const Shape small = {3, 4, 2, HIDDEN_CENTRED, HEAD_SIGMOID, 0};
 
@@ -190,121 +186,6 @@ static void one_row_is_answered_as_a_batch_is(void)
     cpu_path_set(usual);
 }
 
-/* Not linear, and not a number for some networks. */
-static double fit_of_a_wave(const Net *net)
-{
-    double misses = 0;
-    for (int i = -4; i <= 4; i++) {
-        float output;
-        net_answer(net, &(float){(float)i}, &output);
-        misses += fabs(output - (i * i % 3 ? 0.8 : 0.3));
-    }
-    return net->weights[1] < -1 ? NAN : -misses;
-}
-
-static int32_t scrambled(int32_t k)
-{
-    return (int32_t)((uint32_t)(k * k) * 0x9e3779b1U >> 31) & (k % 7 == 0);
-}
-
-typedef struct {
-    Watch watch;
-    int asked, period, leaves, next_leave;
-    uint64_t trace;
-} Interrupter;
-
-static bool wants_pause(Watch *watch)
-{
-    Interrupter *self = (Interrupter *)watch;
-    bool pauses = self->period > 0 && ++self->asked % self->period == 0;
-    /* Ever more rarely, so that even a long generation ends. */
-    watch->leaving = pauses && self->asked >= self->next_leave;
-    if (watch->leaving)
-        self->next_leave = self->asked + ++self->leaves;
-    return pauses;
-}
-
-static void hash_row(Watch *watch, const TraceRow *row)
-{
-    double values[] = {(double)row->step, (double)row->presentations, row->error,
-                       row->wrong,        (double)row->evaluations,   row->fitness};
-    ((Interrupter *)watch)->trace =
-        hash_bytes(((Interrupter *)watch)->trace, values, sizeof values);
-}
-
-/* A digest of a run that is saved and opened again at each pause. */
-static uint64_t run_digest(Trainer *trainer, const Task *task, int steps, int period, int *pauses)
-{
-    Interrupter self = {{steps, .wants_pause = wants_pause, .trace = hash_row}, .period = period};
-    Net net = net_new(&task->problem->shape);
-    void *run = trainer->open(trainer, task, team_solo(), NULL);
-    Progress progress;
-    while (progress = trainer->train(run, &self.watch), !watch_is_over(&self.watch, &progress)) {
-        Bytes text = {0};
-        trainer->best(run, &net);
-        trainer->save(run, &text);
-        trainer->close(run);
-        Archive saved = archive_reader(&text, "state");
-        run = trainer->open(trainer, task, team_solo(), &saved);
-        bytes_free(&text);
-        ++*pauses;
-    }
-    trainer->best(run, &net);
-    trainer->close(run);
-    uint64_t digest = hash_bytes(self.trace + (uint64_t)progress.presentations, net.weights,
-                                 (size_t)shape_weights(&net.shape) * sizeof(float));
-    net_free(&net);
-    return digest;
-}
-
-static const Problem exact = {.shape = {.inputs = 11, .hidden = 3, .outputs = 1},
-                              .patterns = {2048, INPUT_BITS, .code = scrambled}};
-static const Problem noisy = {.shape = {.inputs = 11, .hidden = 3, .outputs = 1},
-                              .patterns = {2048, INPUT_BITS, .code = scrambled},
-                              .noisy = true,
-                              .held_back = 300};
-static const Problem wave = {.shape = {.inputs = 1, .hidden = 3, .outputs = 1},
-                             .fitness = fit_of_a_wave};
-
-static void check_pauses(Trainer *trainer, const char *options, const Problem *problem, int steps)
-{
-    Task task = {problem, .seed = 5, .tolerance = 0.4, .patience = 3};
-    Command command = {0};
-    char *words = text_copy(options), *argv[8] = {"test"};
-    int argc = 1, pauses = 0;
-    for (char *word = strtok(words, " "); word; word = strtok(NULL, " "))
-        argv[argc++] = word;
-    trainer->declare(trainer, &command);
-    command_parse(&command, argc, argv);
-    trainer->settle(trainer, &task);
-    uint64_t unbroken = run_digest(trainer, &task, steps, 0, &pauses);
-    CHECK(run_digest(trainer, &task, steps, 2, &pauses) == unbroken);
-    CHECK(run_digest(trainer, &task, steps, 7, &pauses) == unbroken);
-    CHECK(pauses >= 4);
-    free(words);
-    trainer_free(trainer);
-}
-
-static void pauses_do_not_change_evolution(void)
-{
-    check_pauses(genetic_trainer(), "-b0 -p50 -i3 -y4", &exact, 90);
-    check_pauses(genetic_trainer(), "-b0 -i1 -aauto:start=random", &exact, 90);
-    check_pauses(genetic_trainer(), "-b9 -i3 -y2", &exact, 15);
-    check_pauses(genetic_trainer(), "-b9 -i2 -y3", &noisy, 30);
-    check_pauses(genetic_trainer(), "-atextbook -b2 -p20", &exact, 12);
-    check_pauses(genetic_trainer(), "-i2 -y5", &wave, 60);
-    check_pauses(genetic_trainer(), "-atextbook -p20", &wave, 30);
-}
-
-static void pauses_do_not_change_backpropagation(void)
-{
-    check_pauses(backprop_trainer(), "-aauto", &exact, 600);
-    check_pauses(backprop_trainer(), "-aauto", &noisy, 90);
-    check_pauses(backprop_trainer(), "-arprop", &exact, 40);
-    check_pauses(backprop_trainer(), "-asgd -z1", &exact, 25);
-    check_pauses(backprop_trainer(), "-aadam -z50", &exact, 25);
-}
-
 int main(void)
 {
     RUN(children_take_whole_units_from_fit_parents);
@@ -313,7 +194,5 @@ int main(void)
     RUN(the_textbook_mixes_single_weights_and_keeps_one_elite);
     RUN(the_strategy_follows_valleys_among_few_weights_or_many);
     RUN(one_row_is_answered_as_a_batch_is);
-    RUN(pauses_do_not_change_evolution);
-    RUN(pauses_do_not_change_backpropagation);
     return 0;
 }

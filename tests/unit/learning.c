@@ -134,15 +134,16 @@ static void compare_online(const Shape *shape, const Patterns *patterns, Loss lo
     init_scattered(shape, patterns, &rng, fused.weights, 1);
     COPY(plain.weights, fused.weights, plain.size);
     batch_range(&batch, 0, patterns->count);
-    double error = online_learn(&online, &fused, &batch, &step, 0.4F).error;
+    Tally all;
+    CHECK(online_learn(&online, &pass, &fused, &batch, &step, &all));
     for (int k = 0; k < patterns->count; k++) {
         Tally tally;
         batch_range(&batch, k, 1);
         pass_run(&pass, plain.weights, &batch, slopes.weights, &tally);
         learner_step(&plain, slopes.weights, &step);
-        error -= tally.error;
+        all.error -= tally.error;
     }
-    CHECK_NEAR(error, 0, 1e-2);
+    CHECK_NEAR(all.error, 0, 1e-2);
     for (int i = 0; i < shape_weights(shape); i++)
         CHECK_NEAR(fused.weights[i], plain.weights[i], 1e-4);
     learner_free(&fused);
