@@ -4,23 +4,21 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/note.h"
-#include "csv/foreign.h"
 #include "csv/header.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-enum { QUOTED_LIMIT = 60, FEW_OTHERS = 8 };
+enum { QUOTED_LIMIT = 60 };
 
-static void check_row_size(const Reader *reader, size_t size)
+void reader_check_row_size(const Reader *reader, size_t size)
 {
     if (size > ROW_BYTE_LIMIT)
         fail("%s:%ld: a row is past the limit of 64 MB", reader->name, reader->next_line);
 }
 
-/* Drop the text that has been read, and add a line or at least double what is left. */
-static void refill(Reader *reader)
+void reader_refill(Reader *reader)
 {
     Bytes *text = &reader->text;
     size_t left = text->size - reader->at;
@@ -61,8 +59,7 @@ static const char *rescan_escaped(Reader *reader, const char *from, const char *
     return fits || is_cut_short(reader, from, next, end) ? next : record_scan(row, from, end);
 }
 
-/* Scan up to a record that is not empty. Returns false at the end of the file. */
-static bool next_record(Reader *reader)
+bool reader_next_record(Reader *reader)
 {
     Record *row = &reader->row;
     for (;;) {
@@ -71,9 +68,9 @@ static bool next_record(Reader *reader)
         const char *next = record_scan(row, from, end);
         if (row->fault || row->count != reader->columns)
             next = rescan_escaped(reader, from, next, end);
-        check_row_size(reader, (size_t)(next - from));
+        reader_check_row_size(reader, (size_t)(next - from));
         if (is_cut_short(reader, from, next, end)) {
-            refill(reader);
+            reader_refill(reader);
             continue;
         }
         reader->offset = reader->dropped + reader->at;
@@ -87,186 +84,6 @@ static bool next_record(Reader *reader)
         if (next == end && !reader->more)
             return false;
     }
-}
-
-/* How much of the unread text makes a preview; 0 if more is needed. */
-static size_t preview_ready(const Reader *reader)
-{
-    const char *text = reader->text.data + reader->at;
-    size_t size = reader->text.size - reader->at;
-    if (reader->by_line && reader->more)
-        return strspn(text, " \t\r\n") < size ? size : 0;
-    return preview_size(text, size, reader->more);
-}
-
-static Preview *read_preview(Reader *reader, Quoting quoting)
-{
-    size_t size;
-    while (!(size = preview_ready(reader)) && reader->more) {
-        check_row_size(reader, reader->text.size / 8);
-        refill(reader);
-    }
-    check_row_size(reader, size / 8);
-    return preview_new(reader->text.data + reader->at, size, quoting);
-}
-
-static void add_name(Reader *reader, Field field)
-{
-    int column = reader->names.count;
-    Bytes name = {0};
-    field_text(field, &name);
-    /* What pandas calls a column once it has read and saved a blank heading. */
-    reader->unnamed[column] = name.size == 0 || strncmp(name.data, "Unnamed: ", 9) == 0;
-    if (name.size == 0)
-        bytes_printf(&name, "column%d", column + 1);
-    while (words_add(&reader->names, name.data, name.size) != column)
-        bytes_printf(&name, ".%d", column + 1);
-    bytes_free(&name);
-}
-
-static void note_skipped(Reader *reader, const Preview *preview, const Layout *layout)
-{
-    if (layout->titles > 0)
-        note(&reader->notes, "passed over: the text above line %ld, as a title",
-             preview->rows[layout->titles].line);
-    for (int r = layout->header + 1; layout->header >= 0 && r < layout->data; r++)
-        note(&reader->notes, "passed over: line %ld, as a row of units", preview->rows[r].line);
-}
-
-static void set_columns(Reader *reader, int columns, bool headed)
-{
-    reader->columns = columns;
-    reader->headed = headed;
-    reader->unnamed = NEW(bool, columns);
-    reader->declared = NEW(Declared, columns);
-    reader->orders = NEW(DateOrder, columns);
-    reader->guesses = NEW(Guesses, columns);
-    record_reserve(&reader->row, columns + 1);
-}
-
-static void survey_dates(Reader *reader, const Preview *preview, int first)
-{
-    for (int c = 0; c < reader->columns; c++) {
-        DateSurvey survey = {0};
-        int others = 0;
-        for (int r = first; r < preview->count && others < FEW_OTHERS && !reader->row.marks[c];
-             r++) {
-            Field field = preview_field(preview, r, c);
-            others += !date_survey(&survey, field) && !field_tells_nothing(field);
-        }
-        if (!reader->orders[c] && others < FEW_OTHERS)
-            reader->orders[c] = date_order(&survey);
-    }
-    date_orders_share(reader->orders, reader->columns);
-}
-
-/* Take the form of the rows from a preview, where they start at this one. */
-static void adopt_form(Reader *reader, const Preview *preview, int first)
-{
-    reader->row.separator = preview->separator;
-    reader->row.quoting = preview->quoting;
-    Guesses guesses =
-        marks_survey(preview, first, reader->row.marks, reader->columns, &reader->shows_mark);
-    if (reader->by_line && !guesses.for_point && preview->separator != ';')
-        guesses.for_point = '.';
-    reader->shows_mark |= preview->quoting == QUOTES_ARFF;
-    for (int c = 0; c < reader->columns; c++)
-        reader->guesses[c] = preview->quoting == QUOTES_ARFF ? (Guesses){'.', '.'} : guesses;
-    survey_dates(reader, preview, first);
-}
-
-static void start_arff(Reader *reader)
-{
-    ArffHeader header;
-    while (!arff_parse(reader->text.data, reader->name, &header)) {
-        if (!reader->more)
-            fail("%s: this ARFF file has no @data line", reader->name);
-        check_row_size(reader, reader->text.size);
-        refill(reader);
-    }
-    set_columns(reader, header.count, true);
-    for (int c = 0; c < header.count; c++) {
-        add_name(reader, header.attributes[c].name);
-        reader->declared[c] = header.attributes[c].type;
-        reader->orders[c] = header.attributes[c].order;
-    }
-    free(header.attributes);
-    reader->at = header.size;
-    reader->next_line += header.lines;
-    Preview *preview = read_preview(reader, QUOTES_ARFF);
-    adopt_form(reader, preview, 0);
-    preview_free(preview);
-}
-
-static void start_plain(Reader *reader, const Words *expected)
-{
-    Preview *preview = read_preview(reader, QUOTES_DOUBLED);
-    if (preview->count == 0)
-        fail("%s: the file is empty", reader->name);
-    while (reader->more && reader->size > 0 && foreign_needs_whole(preview))
-        refill(reader);
-    foreign_refuse_rows(preview, reader->more ? NULL : reader->text.data, reader->name);
-    if (layout_is_one_column(preview, expected) && (reader->by_line || preview_is_cut(preview)))
-        preview_uncut(preview);
-    Layout layout = layout_find(preview, expected);
-    set_columns(reader, layout.columns, layout.header >= 0);
-    for (int c = 0; c < layout.columns; c++) {
-        bool named = reader->headed && c >= layout.row_names;
-        add_name(reader, named ? preview_field(preview, layout.header, c - layout.row_names)
-                               : text_field(""));
-    }
-    adopt_form(reader, preview, layout.data);
-    note_skipped(reader, preview, &layout);
-    const PreviewRow *first = &preview->rows[layout.titles];
-    reader->at += first->offset;
-    reader->next_line = first->line;
-    preview_free(preview);
-    for (int skipped = layout.titles; skipped < layout.data; skipped++)
-        next_record(reader);
-}
-
-static Reader *start(Reader settings, const Words *expected)
-{
-    Reader *reader = NEW(Reader, 1);
-    *reader = settings;
-    reader->next_line = 1;
-    if (reader->stream)
-        refill(reader);
-    bytes_resize(&reader->text, reader->text.size);
-    foreign_refuse_start(&reader->text, reader->name);
-    while (reader->more && !reader->by_line && reader->text.size < ROW_BYTE_LIMIT &&
-           arff_in_doubt(reader->text.data))
-        refill(reader);
-    if (arff_starts(reader->text.data))
-        start_arff(reader);
-    else
-        start_plain(reader, expected);
-    return reader;
-}
-
-Reader *reader_of_text(Bytes text, const char *name, const Words *expected)
-{
-    return start((Reader){.name = name, .text = text, .size = text.size}, expected);
-}
-
-Reader *reader_of_file(const char *path, const Words *expected)
-{
-    return start((Reader){.name = input_name(path), .stream = input_open(path)}, expected);
-}
-
-/* A file that can be read again need not be held: that halves the memory to be paged in. */
-Reader *reader_of_table(const char *path, Team *team, const Words *expected)
-{
-    size_t size = team->size == 1 ? fetch_size(path) : 0;
-    if (size == 0)
-        return reader_of_text(fetch_whole(path, team), input_name(path), expected);
-    return start((Reader){.name = path, .stream = input_open(path), .size = size}, expected);
-}
-
-Reader *reader_of_lines(const char *path, const Words *expected)
-{
-    return start((Reader){.name = input_name(path), .stream = input_open(path), .by_line = true},
-                 expected);
 }
 
 void reader_expect(Reader *reader, int column, double low, double high)
@@ -343,7 +160,7 @@ static bool repeats_header(const Reader *reader)
 bool reader_next(Reader *reader)
 {
     do {
-        if (!next_record(reader))
+        if (!reader_next_record(reader))
             return false;
     } while (repeats_header(reader));
     check_width(reader);
@@ -389,7 +206,7 @@ bool reader_is_near_end(Reader *reader)
     size_t offset = reader->offset;
     long line = reader->line;
     /* Only the unread text is kept, so the row counts as unread while more is fetched. */
-    for (reader->at = offset - reader->dropped;; refill(reader)) {
+    for (reader->at = offset - reader->dropped;; reader_refill(reader)) {
         const char *at = reader->text.data + reader->at;
         int lines = 0;
         for (; lines <= SUMMARY_ROWS && *(at += strspn(at, " \t\r\n,;")); lines++)

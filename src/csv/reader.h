@@ -72,4 +72,13 @@ _Noreturn void reader_refuse(const Reader *reader, int column, const char *cause
 /* Refuse a word of the latest row that stands where a number should. */
 _Noreturn void reader_refuse_word(const Reader *reader, int column);
 
+/* For opening.c. */
+
+/* Drop the text that has been read, and add a line or at least double what is left. */
+void reader_refill(Reader *reader);
+/* Scan up to a record that is not empty. Returns false at the end of the file. */
+bool reader_next_record(Reader *reader);
+/* Refuse a row of this many bytes if it is past the limit. */
+void reader_check_row_size(const Reader *reader, size_t size);
+
 #endif
