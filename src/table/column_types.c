@@ -65,21 +65,30 @@ static bool holds_codes(const Sheet *sheet, int column, const Census *census)
            (census->one_width || padded > sheet_numbers(sheet, column) / 20);
 }
 
-/* Results of races have 59:12 beside 1:02:03, but so may a list of hours worked. */
+/*
+ * Results of races have 59:12 beside 1:02:03, but so may a list of hours worked. Times of day go
+ * no higher than 24, and some show themselves, as 14:02:03 and 1:02:03 PM do.
+ */
 static void refuse_doubtful_minutes(const Table *table, int column)
 {
     const Words *texts = &table->categories[column];
     const char *two_parts = NULL, *three_parts = NULL;
+    long greatest = 0;
+    bool of_day = false;
     for (int k = 0; k < texts->count; k++) {
         const char *text = texts->texts[k], *colon = text + strspn(text, "0123456789");
         if (*colon != ':')
             continue;
-        if (strchr(colon + 1, ':'))
+        long lead = strtol(text, NULL, 10);
+        if (strchr(colon + 1, ':')) {
             three_parts = text;
-        else if (strlen(colon) == 3 && strtol(text, NULL, 10) > 24)
+            of_day |= colon > text + 1 || colon[strspn(colon, "0123456789:.,")] != '\0';
+        } else if (strlen(colon) == 3 && lead > greatest) {
             two_parts = text;
+            greatest = lead;
+        }
     }
-    if (two_parts && three_parts)
+    if (two_parts && three_parts && (greatest > 24 || !of_day))
         fail("%s: column %d (%s): \"%s\" may be minutes or hours, beside \"%s\": give every time "
              "its hours, minutes and seconds, or leave the column out with -X",
              table->name, column + 1, table->names.texts[column], two_parts, three_parts);

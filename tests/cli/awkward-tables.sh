@@ -60,6 +60,10 @@ dates_give_the_same_answers_in_any_spelling() {
 dates_in_doubt_are_refused() {
     made time,y 30 'printf r % 3 ? "%d:30,0\n" : "1:%d:30,1\n", 20 + r'
     refuses 'column 1 (time): "49:30" may be minutes or hours' broodfit -o model t.csv
+    made time,y 30 'printf r % 3 ? "%d:30,0\n" : "1:%d:30,1\n", 10 + r / 2'
+    refuses '"24:30" may be minutes or hours' broodfit -o model t.csv
+    echo 14:10:30,1 >>t.csv
+    fits t.csv
     made day,y 30 'printf "%d/%d/2024,%d\n", 2 + r % 9, 1 + r % 4, r % 2'
     refuses 't.csv:2: column 1 (day): "2/1/2024" may have the day or the month first' \
         broodfit -o model t.csv
