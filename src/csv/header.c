@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { PREAMBLE_LIMIT = 100, CAPTION_LIMIT = 2 };
+enum { CAPTION_LIMIT = 2 };
 
 static bool is_word(Field field)
 {
@@ -221,6 +221,29 @@ static Layout headed_layout(const Preview *preview, int header)
     while (layout.data <= header + CAPTION_LIMIT && is_caption(preview, layout.data))
         layout.data++;
     return layout;
+}
+
+/* An empty line counts; #ff0000 and #12 do not, since they may start a row of data. */
+static bool is_comment(const char *line)
+{
+    return *line == '\r' || *line == '\n' || (*line == '#' && strchr("# \t\r\n,;", line[1]));
+}
+
+static const char *line_after(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    line += *line == '\r';
+    return line + (*line == '\n');
+}
+
+/* By the text, since comments can mislead the choice of a separator. */
+Comments layout_comments(const Preview *preview)
+{
+    const char *start = preview->text.data, *end = start;
+    long lines = -1 - CAPTION_LIMIT;
+    for (const char *line = start; is_comment(line); line = line_after(line))
+        end = ++lines > 0 ? line_after(end) : end;
+    return (Comments){(size_t)(end - start), MAX(lines, 0)};
 }
 
 bool layout_is_one_column(const Preview *preview, const Words *expected)

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { FEW_OTHERS = 8 };
+enum { FEW_OTHERS = 8, MANY_COMMENTS = 10 };
 
 /* How much of the unread text makes a preview; 0 if more is needed. */
 static size_t preview_ready(const Reader *reader)
@@ -33,6 +33,26 @@ static Preview *read_preview(Reader *reader, Quoting quoting)
     return preview_new(reader->text.data + reader->at, size, quoting);
 }
 
+static Preview *read_plain_preview(Reader *reader)
+{
+    Preview *preview = read_preview(reader, QUOTES_DOUBLED);
+    if (preview->count == 0)
+        fail("%s: the file is empty", reader->name);
+    return preview;
+}
+
+/* Instruments and archives write so many that a preview would hold little else. */
+static Preview *skip_comments(Reader *reader, Preview *preview)
+{
+    for (Comments comments; (comments = layout_comments(preview)).lines > 0;) {
+        reader->at += comments.size;
+        reader->next_line += comments.lines;
+        preview_free(preview);
+        preview = read_plain_preview(reader);
+    }
+    return preview;
+}
+
 static void add_name(Reader *reader, Field field)
 {
     int column = reader->names.count;
@@ -49,11 +69,13 @@ static void add_name(Reader *reader, Field field)
 
 static void note_skipped(Reader *reader, const Preview *preview, const Layout *layout)
 {
-    if (layout->titles > 0)
+    long before = reader->next_line - 1;
+    if (layout->titles > 0 || before > 0)
         note(&reader->notes, "passed over: the text above line %ld, as a title",
-             preview->rows[layout->titles].line);
+             before + preview->rows[layout->titles].line);
     for (int r = layout->header + 1; layout->header >= 0 && r < layout->data; r++)
-        note(&reader->notes, "passed over: line %ld, as a row of units", preview->rows[r].line);
+        note(&reader->notes, "passed over: line %ld, as a row of units",
+             before + preview->rows[r].line);
 }
 
 static void set_columns(Reader *reader, int columns, bool headed)
@@ -123,12 +145,12 @@ static void start_arff(Reader *reader)
 
 static void start_plain(Reader *reader, const Words *expected)
 {
-    Preview *preview = read_preview(reader, QUOTES_DOUBLED);
-    if (preview->count == 0)
-        fail("%s: the file is empty", reader->name);
+    Preview *preview = read_plain_preview(reader);
     while (reader->more && reader->size > 0 && foreign_needs_whole(preview))
         reader_refill(reader);
     foreign_refuse_rows(preview, reader->more ? NULL : reader->text.data, reader->name);
+    if (layout_comments(preview).lines >= MANY_COMMENTS)
+        preview = skip_comments(reader, preview);
     if (layout_is_one_column(preview, expected) && (reader->by_line || preview_is_cut(preview)))
         preview_uncut(preview);
     Layout layout = layout_find(preview, expected);
@@ -142,7 +164,7 @@ static void start_plain(Reader *reader, const Words *expected)
     note_skipped(reader, preview, &layout);
     const PreviewRow *first = &preview->rows[layout.titles];
     reader->at += first->offset;
-    reader->next_line = first->line;
+    reader->next_line += first->line - 1;
     preview_free(preview);
     for (int skipped = layout.titles; skipped < layout.data; skipped++)
         reader_next_record(reader);

@@ -3,7 +3,6 @@
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/note.h"
 #include "csv/header.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/note.h"
+#include "csv/header.h"
 #include "table/append.h"
 #include "table/column_types.h"
 #include "table/columns.h"
@@ -206,8 +207,8 @@ static LabelledTable labelled_read(Reader *reader, const TableOptions *options, 
 {
     if (reader->columns == 1)
         fail("%s: the table has only one column: separate the fields by commas, semicolons, tabs "
-             "or spaces",
-             reader->name);
+             "or spaces, and put fewer than %d lines of notes above it",
+             reader->name, PREAMBLE_LIMIT);
     Draft draft = {.options = options,
                    .sheet = sheet_read(reader),
                    .types = NEW(ColumnType, reader->columns),

@@ -71,7 +71,10 @@ other_forms_give_the_same_model() {
     { printf '\357\273\277Study,,,,,,\n\n' && cat t.csv && echo 'Total,,246.1,,,840,'; } >titled.csv
     awk 'NR == 2 { print ",,kg,,,no.," } NR == 9 { sub(/fat/, "FAT") } 1' t.csv >units.csv
     awk 'NR == 1 { header = $0 } NR == 50 { print header } 1' t.csv >joined.csv
-    for file in european.csv titled.csv joined.csv units.csv; do
+    { seq 3000 | sed 's/.*/# Gauge &, as of May; "provisional/' && cat t.csv; } >comments.csv
+    learns comments.csv
+    contains out "the text above line 3001, as a title"
+    for file in european.csv titled.csv comments.csv joined.csv units.csv; do
         learns - <$file
         cmp clean model
     done
