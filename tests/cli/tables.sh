@@ -207,6 +207,6 @@ run the_report_names_each_role warnings_give_the_option_that_mends_them \
     xor_is_fitted_exactly digits_reach_96_percent_and_broodrun_agrees
 # A program under AddressSanitizer cannot start with a cap on its memory.
 # shellcheck disable=SC3045
-if (ulimit -v 200000 && tabback --version) >/dev/null 2>&1; then
+if (ulimit -v 200000 && tabback --version || exit 1) >/dev/null 2>&1; then
     run an_endless_table_is_refused_under_a_memory_cap
 fi
