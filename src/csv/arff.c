@@ -19,13 +19,6 @@ static const char *line_text(const char *line)
     return line + strspn(line, " \t");
 }
 
-/* NULL if the line does not end. */
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\r\n");
-    return *line ? line + 1 + (line[0] == '\r' && line[1] == '\n') : NULL;
-}
-
 /* NULL if the text has nothing else. */
 static const char *past_comments(const char *text)
 {

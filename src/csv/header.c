@@ -229,20 +229,13 @@ static bool is_comment(const char *line)
     return *line == '\r' || *line == '\n' || (*line == '#' && strchr("# \t\r\n,;", line[1]));
 }
 
-static const char *line_after(const char *line)
-{
-    line += strcspn(line, "\r\n");
-    line += *line == '\r';
-    return line + (*line == '\n');
-}
-
 /* By the text, since comments can mislead the choice of a separator. */
 Comments layout_comments(const Preview *preview)
 {
     const char *start = preview->text.data, *end = start;
     long lines = -1 - CAPTION_LIMIT;
-    for (const char *line = start; is_comment(line); line = line_after(line))
-        end = ++lines > 0 ? line_after(end) : end;
+    for (const char *line = start; line && is_comment(line); line = next_line(line))
+        end = ++lines > 0 ? next_line(end) : end;
     return (Comments){(size_t)(end - start), MAX(lines, 0)};
 }
 

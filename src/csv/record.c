@@ -227,6 +227,12 @@ const char *record_scan(Record *record, const char *text, const char *end)
     return at + 1 + (at[0] == '\r' && at[1] == '\n');
 }
 
+const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return *line ? line + 1 + (line[0] == '\r' && line[1] == '\n') : NULL;
+}
+
 bool record_is_empty(const Record *record)
 {
     for (int c = 0; c < record->count; c++)

@@ -29,6 +29,8 @@ extern const char unclosed_quote[];
 
 /* Scan the record at text and return the start of the next. A NUL must stand at end. */
 const char *record_scan(Record *record, const char *text, const char *end);
+/* The start of the next line, whatever the quotes; NULL if this one does not end. */
+const char *next_line(const char *line);
 /* Make room for this many fields. */
 void record_reserve(Record *record, int count);
 /* Whether it holds nothing, or is a comment. */
